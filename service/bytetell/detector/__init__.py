@@ -1,0 +1,1 @@
+"""Bytes in, verdict out. Knows no HTTP, environment or files but its own data."""

@@ -1,0 +1,35 @@
+"""The languages that the model knows, and how likely each is before any byte is read."""
+
+# Relative shares of legacy files. They are far flatter than the world's, so that a few words of a
+# small language can outweigh them.
+_SHARES = {
+    8.0: "en",
+    3.0: "de fr es pt ru",
+    2.0: "it pl ja zh",
+    1.0: "nl sv da nb fi ca cs sk hu sl hr ro lt lv et tr uk bg el he ar th vi ko zh-Hant",
+    0.5: "is be mk sr fa",
+    0.1: "af sq eu gl id ms ga cy eo mt kk ur he-visual",
+    0.03: "gd br az tg uz hi bn ta ka",
+    0.3: "art",  # box drawing with no words beyond ASCII
+    0.02: "und",  # any language without a model of its own
+}
+SHARE = {language: share for share, languages in _SHARES.items() for language in languages.split()}
+
+# The model's columns, in order.
+LANGUAGES = tuple(SHARE)
+COLUMN = {language: column for column, language in enumerate(LANGUAGES)}
+
+# Languages that share their code pages, for the catalogue's `use` column.
+GROUPS = {
+    "western": "en de fr es pt it nl sv da nb fi is ca af sq eu gl id ms ga gd cy br",
+    "nordic": "sv da nb fi is",
+    "central": "pl cs sk hu sl hr",
+    "baltic": "lt lv et",
+    "turkic": "tr az",
+    "cyrillic": "ru uk bg be mk sr",
+}
+
+
+def iso_code(language: str) -> str | None:
+    """The ISO 639-1 code of a column, or None if the column is no language."""
+    return None if language in ("art", "und") else language.partition("-")[0]

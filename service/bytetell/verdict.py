@@ -1,0 +1,203 @@
+"""What the detector answers. The field names are those of the JSON."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["text", "binary", "empty"]
+Basis = Literal["bom", "structure", "declaration", "statistics", "default"]
+Severity = Literal["info", "warning"]
+DeclarationSource = Literal["transport", "html", "xml", "css", "coding", "ofx", "edifact", "json"]
+Ending = Literal["lf", "crlf", "cr"]
+NoteCode = Literal[
+    "unassigned_bytes",
+    "invalid_sequences",
+    "mostly_utf8",
+    "partly_utf8",
+    "gb18030_mark",
+    "ebcdic_suspected",
+    "few_high_bytes",
+    "poor_fit",
+    "ascii_only",
+    "ascii_prefix",
+    "repeated_bom",
+    "inner_bom",
+    "bom_mismatch",
+    "declaration_mismatch",
+    "declaration_unknown",
+    "mixed_line_endings",
+    "no_final_newline",
+    "eof_mark",
+    "zero_padding",
+    "control_characters",
+    "cut_character",
+    "double_encoded",
+    "replacement_characters",
+    "box_drawing",
+    "excel_unreadable",
+    "sample_misleading",
+]
+
+
+@dataclass(frozen=True)
+class Names:
+    """What to pass to each runtime to decode the input from its first byte; None where it has nothing."""
+
+    python: str | None
+    iconv: str | None
+    java: str | None
+    whatwg: str | None
+    postgresql: str | None
+    windows: int | None
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A reading that gives a different text."""
+
+    encoding: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Bom:
+    """The byte order marks at the start, and how many bytes they take."""
+
+    encoding: str
+    count: int
+    bytes: int
+
+
+@dataclass(frozen=True)
+class Declared:
+    """What the input, or its transport, says of itself. `encoding` is None for an unknown label."""
+
+    source: DeclarationSource
+    label: str
+    encoding: str | None
+    honoured: bool
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something to know about the input. `offset` and `line` give the first place."""
+
+    code: NoteCode
+    severity: Severity
+    message: str
+    count: int | None = None
+    offset: int | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Sample:
+    """How many bytes were examined, and whether that was all."""
+
+    bytes: int
+    complete: bool
+
+
+@dataclass(frozen=True)
+class LineEndings:
+    """How many lines end in each way. EBCDIC's NL counts as `lf`."""
+
+    lf: int
+    crlf: int
+    cr: int
+
+
+@dataclass(frozen=True)
+class Text:
+    """Counts over the examined text, without marks, line endings and trailing padding."""
+
+    lines: int
+    characters: int
+    longest_line: int
+    high_bytes: int
+    tabs: int
+    form_feeds: int
+    line_endings: LineEndings
+
+
+@dataclass(frozen=True)
+class ByteRow:
+    """A common byte above 7F (in hex), and its character in each leading candidate, by encoding.
+
+    The character is None where the byte is none by itself: unassigned, or part of a sequence.
+    """
+
+    byte: str
+    count: int
+    characters: dict[str, str | None]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A stretch of one line."""
+
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The same passages, as one leading candidate reads them."""
+
+    encoding: str
+    confidence: float
+    names: Names
+    passages: tuple[Passage, ...]
+
+
+@dataclass(frozen=True)
+class Character:
+    """A character beyond ASCII: its column (in code points, from 1) and its bytes in hex."""
+
+    column: int
+    character: str
+    bytes: str
+
+
+@dataclass(frozen=True)
+class Line:
+    """One line of the text. `truncated` says that `text` is only its start."""
+
+    number: int
+    text: str
+    truncated: bool
+    ending: Ending | None
+    characters: tuple[Character, ...]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why the verdict is what it is. `reason_lines` has, for each reason, its line or None."""
+
+    reasons: tuple[str, ...]
+    reason_lines: tuple[int | None, ...]
+    bytes: tuple[ByteRow, ...]
+    previews: tuple[Preview, ...]
+    lines: tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How an input is encoded."""
+
+    kind: Kind
+    encoding: str | None
+    label: str | None
+    names: Names | None
+    confidence: float
+    weak: bool
+    basis: Basis
+    language: str | None
+    equivalents: tuple[str, ...]
+    alternatives: tuple[Alternative, ...]
+    bom: Bom | None
+    declared: Declared | None
+    format: str | None
+    notes: tuple[Note, ...]
+    sample: Sample
+    text: Text | None
+    explanation: Explanation | None = None
