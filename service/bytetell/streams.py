@@ -1,0 +1,64 @@
+"""Whatever a caller hands over, as the chunks of bytes that the rest of the package reads."""
+
+import io
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Protocol, runtime_checkable
+
+CHUNK_SIZE = 256 * 1024
+
+Data = bytes | bytearray | memoryview
+Pause = Callable[[], object]
+
+
+@runtime_checkable
+class Readable(Protocol):
+    def read(self, size: int, /) -> bytes: ...
+
+
+class Writable(Protocol):
+    def write(self, data: bytes, /) -> object: ...
+
+
+Source = Readable | Iterable[Data] | Data
+
+
+def chunks_of(source: Source) -> Iterator[bytes]:
+    """The source's bytes, in chunks of at most CHUNK_SIZE. A file is read from where it stands."""
+    if isinstance(source, str | os.PathLike | io.TextIOBase):
+        raise TypeError(f"bytetell reads bytes, not {type(source).__name__}: open the file with mode 'rb'")
+    if isinstance(source, Readable):
+        while chunk := source.read(CHUNK_SIZE):
+            yield from split(chunk)
+    else:
+        for data in [source] if isinstance(source, Data) else source:
+            yield from split(data)
+
+
+def split(data: Data) -> Iterator[bytes]:
+    """Any buffer in chunks, so that a large one is never copied whole."""
+    if isinstance(data, bytes) and 0 < len(data) <= CHUNK_SIZE:
+        yield data
+        return
+    try:
+        view = memoryview(data)
+    except TypeError:
+        raise TypeError(f"bytetell reads bytes, not {type(data).__name__}") from None
+    view = view.cast("B") if view.c_contiguous else memoryview(view.tobytes())
+    for start in range(0, len(view), CHUNK_SIZE):
+        yield view[start : start + CHUNK_SIZE].tobytes()
+
+
+def pausing(chunks: Iterable[bytes], pause: Pause | None) -> Iterator[bytes]:
+    """Calls `pause` between chunks, so that a long job lets others run."""
+    for number, chunk in enumerate(chunks):
+        if number and pause:
+            pause()
+        yield chunk
+
+
+def write_all(target: Writable, chunks: Iterable[bytes]) -> None:
+    for chunk in chunks:
+        # An unbuffered file may take only part of what it is given.
+        while isinstance(written := target.write(chunk), int) and 0 < written < len(chunk):
+            chunk = chunk[written:]
