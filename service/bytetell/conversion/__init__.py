@@ -1,0 +1,77 @@
+"""Conversion to UTF-8. The input is spooled, scanned and checked in full before any output is made."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+
+from bytetell.conversion.decoding import Body, Plan, plan_replacing, plan_strict
+from bytetell.conversion.relabel import relabel
+from bytetell.conversion.repair import plan_repair
+from bytetell.conversion.spool import Spool
+from bytetell.detector import examine
+from bytetell.detector.catalogue import BY_NAME, UTF8
+from bytetell.detector.options import Options
+from bytetell.errors import Error
+from bytetell.streams import Pause, pausing
+from bytetell.unpack import unpack
+from bytetell.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Conversion:
+    """A conversion that can no longer be refused."""
+
+    verdict: Verdict
+    plan: Plan
+
+    @property
+    def replaced(self) -> int:
+        """How many bytes are replaced or repaired."""
+        return self.plan.replaced
+
+    def chunks(self) -> Iterator[bytes]:
+        """The UTF-8 text. Read it before leaving `prepare_conversion`."""
+        return relabel(text.encode() for text in self.plan.texts() if text)
+
+
+@contextmanager
+def prepare_conversion(
+    chunks: Iterable[bytes],
+    options: Options,
+    *,
+    spool_limit: int | None = None,
+    unpack_limit: int | None = None,
+    pause: Pause | None = None,
+) -> Iterator[Conversion]:
+    """Reads all of the input, and raises Error if it cannot be converted. `pause` is called between steps."""
+    with closing(Spool(spool_limit)) as spool:
+        content = pausing(unpack(chunks, unpack_limit), pause) if options.unpack else chunks
+        verdict = examine(spool.record(content), replace(options, scan="full"))
+        require_sure_text(verdict, options.min_confidence)
+        body = Body(partial(spool.blocks, pause=pause), verdict.bom.bytes if verdict.bom else 0, spool.size)
+        yield Conversion(verdict, _plan(body, verdict, options))
+
+
+def require_sure_text(verdict: Verdict, min_confidence: float) -> None:
+    """Refuses binary input, and a guess that is less certain than asked. Empty input passes."""
+    if verdict.kind == "binary":
+        detail = f"The input is {verdict.format or 'binary'} data, not text."
+        if verdict.format in ("gzip", "bzip2", "xz"):
+            detail += " The unpack option looks inside one layer of compression."
+        raise Error("not_text", detail, verdict=verdict)
+    if verdict.kind == "text" and verdict.confidence < min_confidence:
+        detail = (
+            f"The best guess, {verdict.encoding}, has confidence {verdict.confidence:g}, "
+            f"below the {min_confidence:g} asked for."
+        )
+        raise Error("low_confidence", detail, verdict=verdict)
+
+
+def _plan(body: Body, verdict: Verdict, options: Options) -> Plan:
+    encoding = BY_NAME[verdict.encoding] if verdict.encoding else options.encoding or UTF8
+    if options.errors == "strict":
+        return plan_strict(body, encoding, verdict)
+    if options.errors == "repair" and (plan := plan_repair(body, encoding, verdict, options)):
+        return plan
+    return plan_replacing(body, encoding)

@@ -1,0 +1,45 @@
+"""Makes a converted file say that it is UTF-8, so that the next parser does not read it the old way."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from bytetell.detector import SAMPLE_SIZE
+from bytetell.detector.declarations import Declaration, find_declaration, markup_declarations
+
+# A template's `{{ charset }}` is no name, and must stay.
+_NAME = re.compile(r"[\w.:-]+")
+
+
+def relabel(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Rewrites the declarations in UTF-8 text. Looking after conversion finds those of UTF-16 files too."""
+    rest = iter(chunks)
+    head = b""
+    for chunk in rest:
+        head += chunk
+        if len(head) >= SAMPLE_SIZE:
+            break
+    if head:
+        yield _rewrite(head)
+    yield from rest
+
+
+def _rewrite(head: bytes) -> bytes:
+    first = find_declaration(head)
+    if not first:
+        return head
+    declarations = list(markup_declarations(head)) if first.source in ("xml", "html") else [first]
+    for declaration in reversed(declarations):  # from the last, so that the other spans stay true
+        if declaration.span and _is_stale(declaration):
+            start, end = declaration.span
+            label = b"utf-8" if declaration.source == "coding" else b"UTF-8"  # Emacs minds the case
+            head = head[:start] + label + head[end:]
+    return head
+
+
+def _is_stale(declaration: Declaration) -> bool:
+    if declaration.label.upper() == "UTF-8":
+        return False
+    if declaration.source in ("xml", "html", "css"):
+        return bool(_NAME.fullmatch(declaration.label))
+    # OFX and EDIFACT headers name their encoding in codes of their own, tied to the format's version.
+    return declaration.source == "coding" and declaration.encoding is not None
