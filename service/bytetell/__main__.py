@@ -1,0 +1,5 @@
+"""`python -m bytetell`."""
+
+from bytetell.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,44 @@
+"""The `bytetell` command."""
+
+import os
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from bytetell.cli.arguments import parse_arguments
+from bytetell.cli.terminal import Exit, complain
+from bytetell.errors import Error
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse_arguments(argv)
+    if arguments.command == "serve":
+        return _serve()
+    return _run(arguments)
+
+
+def _serve() -> Exit:
+    from bytetell.server import serve  # the other commands need neither Flask nor gevent
+
+    try:
+        serve()
+    except Error as problem:
+        complain("serve", problem.detail)
+        return Exit.USAGE
+    return Exit.DONE
+
+
+def _run(arguments: Namespace) -> int:
+    from bytetell.cli import convert, detect
+
+    # Ending by an exception removes a half-written output file.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        return {"detect": detect.run, "convert": convert.run}[arguments.command](arguments)
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return Exit.READER_GONE

@@ -1,0 +1,113 @@
+"""`bytetell convert`."""
+
+import os
+import secrets
+import stat
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from bytetell.cli.report import describe_note, summary
+from bytetell.cli.terminal import Exit, complain, counted, exit_code, open_input, progress, say
+from bytetell.conversion import Conversion, prepare_conversion
+from bytetell.detector.options import Options
+from bytetell.errors import Error
+from bytetell.streams import chunks_of, write_all
+
+
+def run(arguments: Namespace) -> Exit:
+    name = arguments.input
+    output = name if arguments.in_place else arguments.output
+    at_fault = name
+    try:
+        with open_input(name) as source:
+            at_fault = output
+            if not arguments.in_place and _is_same_file(source, output):
+                complain(name, "The output is the input. Use --in-place to replace it.")
+                return Exit.USAGE
+            with _open_output(output) as target:
+                conversion = _convert(name, source, target, arguments.options)
+    except BrokenPipeError:
+        raise
+    except OSError as problem:
+        complain(at_fault, f"{problem.strerror}.")
+        return Exit.FAILED
+    except Error as problem:
+        complain(name, problem.detail)
+        return exit_code(problem)
+    _report(name, conversion, named=arguments.options.encoding is not None)
+    return Exit.DONE
+
+
+def _convert(name: str, source: BinaryIO, target: BinaryIO, options: Options) -> Conversion:
+    with ExitStack() as stack:
+        with progress(f"reading {name}", os.fstat(source.fileno()).st_size) as reading:
+            chunks = counted(chunks_of(source), reading)
+            conversion = stack.enter_context(
+                prepare_conversion(chunks, options, pause=lambda: reading.update(0))
+            )
+        with progress(f"writing {name}", None) as writing:
+            write_all(
+                target, conversion.chunks() if target.isatty() else counted(conversion.chunks(), writing)
+            )
+        target.flush()
+    return conversion
+
+
+def _report(name: str, conversion: Conversion, *, named: bool) -> None:
+    verdict, other = conversion.verdict, conversion.plan.repaired_as
+    say(
+        f"{name}: converted from {verdict.encoding if named and verdict.encoding else summary(verdict)}",
+        sys.stderr,
+    )
+    for note in verdict.notes:
+        if note.severity == "warning":
+            say(f"  {describe_note(note)}", sys.stderr)
+    if conversion.replaced:
+        treatment = f"repaired as {other.name}" if other else "replaced by U+FFFD"
+        say(f"  bytes {treatment}: {conversion.replaced:,}", sys.stderr)
+
+
+def _is_same_file(source: BinaryIO, output: str) -> bool:
+    read = os.fstat(source.fileno())
+    try:
+        written = os.fstat(sys.stdout.fileno()) if output == "-" else Path(output).stat()
+    except FileNotFoundError:
+        return False
+    return stat.S_ISREG(read.st_mode) and os.path.samestat(read, written)
+
+
+@contextmanager
+def _open_output(name: str) -> Iterator[BinaryIO]:
+    if name == "-":
+        yield sys.stdout.buffer
+    elif Path(name).exists() and not Path(name).is_file():  # a pipe or a device cannot be replaced
+        with Path(name).open("wb") as file:
+            yield file
+    else:
+        with _replacing(Path(name).resolve()) as file:
+            yield file
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, with the old one's owner and permissions."""
+    draft = path.with_name(f".bytetell-{secrets.token_hex(8)}")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                old = path.stat()
+                with suppress(
+                    PermissionError, AttributeError
+                ):  # only root may give a file away; not on Windows
+                    os.chown(draft, old.st_uid, old.st_gid)
+                draft.chmod(stat.S_IMODE(old.st_mode))
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

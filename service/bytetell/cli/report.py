@@ -1,0 +1,58 @@
+"""A verdict, for a person to read."""
+
+import math
+from collections.abc import Iterator
+
+from bytetell.verdict import Explanation, Note, Verdict
+
+_BASES = {
+    "bom": "by its byte order mark",
+    "structure": "by its structure",
+    "declaration": "as declared",
+    "statistics": "a guess",
+    "default": "by default",
+}
+
+
+def summary(verdict: Verdict) -> str:
+    """One line: the encoding, how sure and on what ground, and the codes of any warnings."""
+    if verdict.kind != "text":
+        return f"{verdict.kind} ({verdict.format})" if verdict.format else verdict.kind
+    facts = [f"confidence {_rounded_down(verdict.confidence)}", _BASES[verdict.basis]]
+    if verdict.weak:
+        facts.append("weak")
+    if verdict.language:
+        facts.append(f"language {verdict.language}")
+    if not verdict.sample.complete:
+        facts.append(f"first {verdict.sample.bytes // 1024} KB only")
+    warnings = ", ".join(note.code for note in verdict.notes if note.severity == "warning")
+    return f"{verdict.encoding} ({', '.join(facts)})" + (f" warnings: {warnings}" if warnings else "")
+
+
+def describe_note(note: Note) -> str:
+    return f"{note.severity} {note.code}{_place(note.line)}: {note.message}"
+
+
+def details(verdict: Verdict, explanation: Explanation) -> Iterator[str]:
+    """The reasons, the notes, and what each leading candidate makes of the same bytes."""
+    for reason, line in zip(explanation.reasons, explanation.reason_lines, strict=True):
+        yield f"reason{_place(line)}: {reason}"
+    yield from map(describe_note, verdict.notes)
+    for preview in explanation.previews:
+        yield f"as {preview.encoding} ({_rounded_down(preview.confidence)}):"
+        characters = (
+            f"{row.byte}={c}" for row in explanation.bytes if (c := row.characters[preview.encoding])
+        )
+        if table := " ".join(characters):
+            yield f"  bytes: {table}"
+        for passage in preview.passages:
+            yield f"  line {passage.line}: {passage.text}"
+
+
+def _place(line: int | None) -> str:
+    return f" (line {line})" if line else ""
+
+
+def _rounded_down(confidence: float) -> str:
+    """So that a guess never looks certain, or seems to pass a threshold that it fails."""
+    return f"{math.floor(round(confidence * 1000, 6)) / 1000:.3f}"
