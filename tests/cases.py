@@ -1,0 +1,67 @@
+"""Labelled inputs, and the rule that says whether an answer to one is right.
+
+A case file is JSON Lines, gzipped or not, with `id`, `group`, `encoding` (a Python codec, null for
+binary) and `data` (base64). `expect` may name a note code or format that the verdict needs.
+"""
+
+import base64
+import codecs
+import gzip
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+# Case files that are other people's text, and so are kept beside the repository. Often absent.
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+JUDGED_BYTES = 65536
+SURE = 0.95
+
+# Names that other detectors answer with and Python lacks.
+_FOREIGN_NAMES = {"windows-874": "cp874", "mac-centraleurope": "mac-latin2"}
+# The variants of one CJK code page disagree on a few punctuation marks, which is no misreading.
+_VARIANT_OF = {"cp932": "shift_jis", "gb2312": "gbk", "gb18030": "gbk", "cp950": "big5", "big5hkscs": "big5"}
+
+
+@dataclass(frozen=True)
+class Case:
+    id: str
+    group: str
+    encoding: str | None
+    data: bytes
+    expect: str | None = None
+
+    def accepts(self, answer: str | None) -> bool:
+        """Whether the codec `answer` (None for binary) gives the same text as the label."""
+        if answer is None or self.encoding is None:
+            return answer == self.encoding
+        try:
+            given = codecs.lookup(_FOREIGN_NAMES.get(answer.lower(), answer))
+            text = self._text(given)
+        except (LookupError, UnicodeError):
+            return False
+        label = codecs.lookup(self.encoding)
+        written = self._text(label)
+        if _VARIANT_OF.get(given.name, given.name) == _VARIANT_OF.get(label.name, label.name):
+            return text.count("\ufffd") <= written.count("\ufffd")
+        return text == written
+
+    def _text(self, codec: codecs.CodecInfo) -> str:
+        return codec.incrementaldecoder("replace").decode(self.data[:JUDGED_BYTES]).lstrip("\ufeff")
+
+
+def load(path: Path | str) -> list[Case]:
+    content = Path(path).read_bytes()
+    lines = (gzip.decompress(content) if Path(path).suffix == ".gz" else content).splitlines()
+    rows = [json.loads(line) for line in lines if line.strip()]
+    return [
+        Case(row["id"], row["group"], row["encoding"], base64.b64decode(row["data"]), row.get("expect"))
+        for row in rows
+    ]
+
+
+def calibration_error(answers: list[tuple[float, bool]]) -> float:
+    """How far confidence is from the hit rate, over ten equal bins of (confidence, right) pairs."""
+    surplus = [0.0] * 10
+    for confidence, right in answers:
+        surplus[min(9, int(confidence * 10))] += confidence - right
+    return sum(map(abs, surplus)) / len(answers)
