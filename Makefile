@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: serve test lint model bench
+.PHONY: openapi bench-http serve test lint model bench
 
 serve: .venv/.run
 	$(BIN)/bytetell serve
@@ -19,6 +19,12 @@ model: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.compare $(CASES)
+
+bench-http: .venv/.bench
+	$(BIN)/python -m tests.benchmarks.http_service
+
+openapi: .venv/.run
+	$(BIN)/python -m bytetell.api.openapi > openapi.yaml
 
 .venv/.run: requirements.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

@@ -1,0 +1,21 @@
+"""Logs as JSON lines: requests on standard output, gunicorn's own events on standard error."""
+
+import structlog
+from gunicorn.config import Config
+from gunicorn.glogging import Logger
+from structlog.processors import JSONRenderer, TimeStamper, add_log_level, format_exc_info
+from structlog.stdlib import ProcessorFormatter
+from structlog.typing import Processor
+
+_STEPS: list[Processor] = [add_log_level, TimeStamper("iso", key="time"), format_exc_info, JSONRenderer()]
+
+
+class JsonLogger(Logger):  # type: ignore[misc]
+    def setup(self, cfg: Config) -> None:
+        super().setup(cfg)
+        structlog.configure(
+            _STEPS, logger_factory=structlog.WriteLoggerFactory(), cache_logger_on_first_use=True
+        )
+        formatter = ProcessorFormatter(processors=[ProcessorFormatter.remove_processors_meta, *_STEPS])
+        for handler in self.error_log.handlers:
+            handler.setFormatter(formatter)

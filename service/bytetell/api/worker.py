@@ -1,0 +1,113 @@
+"""gunicorn's gevent worker, made safe for early answers, slow clients and shutdown under load."""
+
+import socket
+import sys
+import time
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any
+
+import gevent
+import structlog
+from gevent.pool import Pool
+from gevent.server import StreamServer
+from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
+from gunicorn.util import close_graceful
+from gunicorn.workers.ggevent import GeventWorker
+
+from bytetell.api.problems import PROBLEM_JSON, dump_problem
+from bytetell.api.responses import encode_json
+from bytetell.errors import Error
+from bytetell.streams import CHUNK_SIZE
+
+# How soon a worker notices that it has been told to stop.
+_HEARTBEAT_SECONDS = 0.2
+# Time for a client that is still sending to read an error before its connection is reset.
+_LINGER_SECONDS = 2
+
+
+def _hang_up(client: socket.socket) -> None:
+    close_graceful(client, timeout=_LINGER_SECONDS, max_drain=sys.maxsize)
+
+
+def _drain(body: Any, deadline: float) -> bool:
+    """Reads what the route left unread, and says whether the body's end was reached in time.
+
+    Most clients send everything before they read, and would get a reset in place of their answer.
+    """
+    if body.failed:
+        return False
+    with suppress(OSError, ParseException), gevent.Timeout(max(0.0, deadline - time.monotonic()), False):
+        while body.read(CHUNK_SIZE):
+            gevent.idle()
+        return True
+    return False
+
+
+class Worker(GeventWorker):  # type: ignore[misc]
+    def run(self) -> None:
+        (listener,) = self.sockets
+        connections = Pool(self.worker_connections)
+        # The server has its own copy of the socket, so that the listener outlives it.
+        server = StreamServer(listener.dup(), self._serve_connection, spawn=connections)
+        server.max_accept = 1  # leaves the next connection to a sibling that is less busy
+        server.start()
+        while self.alive:
+            self.notify()
+            gevent.sleep(_HEARTBEAT_SECONDS)
+        server.close()
+        for client, address in self._last_connections(listener):
+            connections.spawn(self._serve_connection, client, address)
+        # The master kills a worker that takes longer than the graceful timeout.
+        while not connections.join(timeout=_HEARTBEAT_SECONDS):
+            self.notify()
+
+    @staticmethod
+    def _last_connections(listener: socket.socket) -> list[tuple[socket.socket, Any]]:
+        """Closes the listener, first taking the clients that the kernel has let in: it would reset them."""
+        waiting = []
+        listener.setblocking(False)
+        with listener, suppress(OSError):
+            while True:
+                waiting.append(listener.accept())
+        return waiting
+
+    def _serve_connection(self, client: socket.socket, address: Any) -> None:
+        # gunicorn wants the listener only for its address, and at shutdown the listener is closed.
+        self.handle(client, client, address)
+
+    def handle_request(self, listener_name: Any, req: Any, sock: socket.socket, addr: Any) -> None:
+        gevent.idle()  # or one busy connection would keep the worker to itself
+        req.unreader.max_body_chunk = CHUNK_SIZE  # gunicorn would read a megabyte ahead
+        upload_deadline = time.monotonic() + self.app.settings.transfer_timeout
+        reusable = False
+        # The routes time their own reading. This bounds a client that does not read its answer.
+        with gevent.Timeout(self.cfg.graceful_timeout, False):
+            with suppress(StopIteration):  # gunicorn's word for closing the connection
+                super().handle_request(listener_name, req, sock, addr)
+                reusable = True
+            if not _drain(req.body, upload_deadline):
+                reusable = False
+                _hang_up(sock)
+        if not reusable:
+            raise StopIteration
+
+    def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
+        """Answers what is not HTTP with a problem. gunicorn would send HTML, and log the query."""
+        if not isinstance(exc, ParseException):
+            structlog.get_logger().error("connection failed", exc_info=exc)
+            return
+        if isinstance(exc, LimitRequestLine | LimitRequestHeaders):
+            error = Error("too_large", "The request's URL or headers are too long.")
+        else:
+            error = Error("broken_body", f"The request is not valid HTTP ({type(exc).__name__}).")
+        problem = dump_problem(error)
+        structlog.get_logger().info("request", status=problem["status"], code=error.code)
+        body = encode_json(problem)
+        head = (
+            f"HTTP/1.1 {problem['status']} {HTTPStatus(problem['status']).phrase}\r\nConnection: close\r\n"
+            f"Content-Type: {PROBLEM_JSON}\r\nContent-Length: {len(body)}\r\n\r\n"
+        )
+        with suppress(OSError):
+            client.sendall(head.encode() + body)
+        _hang_up(client)

@@ -1,0 +1,69 @@
+"""A URL, taken apart without changing a byte that a signature may cover."""
+
+import re
+from base64 import b64encode
+from dataclasses import dataclass
+from string import punctuation
+from urllib.parse import quote, unquote_to_bytes, urlsplit
+
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+_TARGET = re.compile(r"[^/]*//[^/?#]*([^#]*)")
+
+
+def escape(text: str, encoding: str = "utf-8") -> str:
+    """Percent-encodes only what a request line cannot carry: spaces, controls and non-ASCII."""
+    return quote(text, safe=punctuation, encoding=encoding)
+
+
+@dataclass(frozen=True)
+class Location:
+    scheme: str
+    host: str
+    port: int
+    target: str  # path and query
+    credentials: str | None
+
+    @classmethod
+    def parse(cls, url: str) -> "Location":
+        """Raises ValueError, with a message that does not repeat the URL and its secrets."""
+        url = url.strip()
+        try:
+            parts = urlsplit(url)
+            host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+            target = escape(match[1]) if (match := _TARGET.match(url)) else ""
+            credentials = escape(parts.netloc.rpartition("@")[0])
+        except ValueError:
+            raise ValueError("has a malformed host, port or path") from None
+        if parts.scheme not in _DEFAULT_PORTS:
+            raise ValueError("does not start with http:// or https://")
+        if not re.fullmatch(r"[\w.:-]+", host):
+            raise ValueError("names no valid host")
+        port = _DEFAULT_PORTS[parts.scheme] if port is None else port
+        return cls(
+            parts.scheme, host, port, target if target[:1] == "/" else f"/{target}", credentials or None
+        )
+
+    @property
+    def authority(self) -> str:
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        return host if self.port == _DEFAULT_PORTS[self.scheme] else f"{host}:{self.port}"
+
+    @property
+    def url(self) -> str:
+        """The whole URL, against which a relative redirect is resolved."""
+        user = f"{self.credentials}@" if self.credentials else ""
+        return f"{self.scheme}://{user}{self.authority}{self.target}"
+
+    @property
+    def public_url(self) -> str:
+        """The URL without query or credentials."""
+        return f"{self.scheme}://{self.authority}{self.target.partition('?')[0]}"
+
+    @property
+    def headers(self) -> dict[str, str]:
+        """The request headers that the URL implies."""
+        if self.credentials is None:
+            return {"Host": self.authority}
+        user, _, password = self.credentials.partition(":")
+        basic = b64encode(unquote_to_bytes(f"{user}:{password}")).decode()
+        return {"Host": self.authority, "Authorization": f"Basic {basic}"}
