@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: openapi bench-http serve test lint model bench
+.PHONY: test-package bench-scan openapi bench-http serve test lint model bench
 
 serve: .venv/.run
 	$(BIN)/bytetell serve
@@ -9,16 +9,23 @@ serve: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest
 
+test-package: .venv/.dev
+	$(BIN)/pytest tests/check_package.py
+
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 model: .venv/.dev
 	PYTHONPATH=service $(BIN)/python -m training
 
 bench: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.compare $(CASES)
+
+bench-scan: .venv/.run
+	$(BIN)/python -m tests.benchmarks.scan
 
 bench-http: .venv/.bench
 	$(BIN)/python -m tests.benchmarks.http_service
