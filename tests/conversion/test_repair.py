@@ -82,3 +82,24 @@ def test_blocks_never_split_a_character(convert, monkeypatch, page, glue):
 def test_what_nothing_can_read_is_replaced_and_counted(convert, encoding, data):
     result = convert(data, encoding=encoding, errors="repair")
     assert (result.text, result.replaced) == ("a\ufffd", 1)
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("cp1250", "Silný déšť může přijít"),
+        ("cp1251", "Рік, Він, ОК»"),
+        ("cp850", "Fylgja Auðólfsson"),
+        ("cp866", "тем, только так"),
+        ("cp874", "ฮามัด ดิสกะประกาย"),
+        ("cp932", "きゃきゅきょしゃしゅしょ"),
+        ("cp949", "것이 인식되면서 첫 점수"),
+        ("euc_jp", "区切り ────────────"),
+        ("gbk", "小,平,梅 刘"),
+        ("iso8859-2", "KSIĘŻYK"),
+    ],
+)
+def test_legacy_text_that_is_utf8_by_accident_is_left_alone(convert, page, text):
+    assert not text.encode(page).decode("utf-8", "ignore").isascii()
+    result = convert(text.encode(page), encoding=page, errors="repair")
+    assert (result.text, result.replaced) == (text, 0)

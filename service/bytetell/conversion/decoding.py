@@ -79,8 +79,8 @@ def first_bad_offset(body: Body, encoding: Encoding) -> int | None:
 
 
 def _run_with_surrogate(utf7: bytes) -> int:
-    runs = re.finditer(rb"\+[A-Za-z0-9+/]*", utf7)
-    return next(run.start() for run in runs if _SURROGATE.search(run[0].decode("utf-7", "ignore")))
+    runs = re.finditer(rb"\+[A-Za-z0-9+/]*.?", utf7, re.DOTALL)
+    return next((run.start() for run in runs if _SURROGATE.search(run[0].decode("utf-7", "ignore"))), 0)
 
 
 def _decode(body: Body, encoding: Encoding, errors: str) -> Iterator[str]:

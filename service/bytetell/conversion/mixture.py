@@ -5,60 +5,54 @@ is valid UTF-8 here and there by accident, as `Ві` is in windows-1251 and one 
 """
 
 import re
-from functools import cache
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby, pairwise
+from operator import itemgetter
 
-from bytetell.detector.catalogue import CATALOGUE, Encoding
+from bytetell.detector.catalogue import BY_NAME, CATALOGUE, Encoding
 
-_ASCII = bytes(range(0x80))
-_ASCII_LETTER = re.compile(rb"[A-Za-z]")
-_SINGLE_BYTE_WORD = re.compile(rb"([A-Za-z\x80-\xff]+)")
-_MULTI_BYTE_WORD = re.compile(rb"((?:[\x80-\xff][0-9@-~]?|[A-Za-z])+)")  # a trail byte may look like ASCII
-_STRAYS = re.compile("([\udc80-\udcff]+)")  # as `surrogateescape` marks them
+ASCII_BYTES = bytes(range(0x80))
+# Each takes the ASCII after it along, since in a double-byte page that may be a trail byte.
+_FIELD = re.compile(rb'[^,;|\t"<>]+[,;|\t"<>]*|[,;|\t"<>]+')
+_WORD = re.compile(rb"[A-Za-z\x80-\xff]+[^A-Za-z\x80-\xff]*|[^A-Za-z\x80-\xff]+")
+_STRAYS = re.compile("([\udc80-\udcff][\udc80-\udcff0-~]*)")  # as `surrogateescape` marks them
 # A field that was cut to a length in bytes: whole characters, then the start of one more of their size.
 _CUT_CHARACTER = re.compile(
-    "(?<=[\x80-\u07ff]{2})[\udcc2-\udcdf]$|(?<=[\u0800-\ud7ff]{2})[\udce0-\udcef][\udc80-\udcbf]?$"
+    "(?:(?<=[\x80-\u07ff]{2})[\udcc2-\udcdf]|(?<=[\u0800-\ud7ff]{2})[\udce0-\udcef][\udc80-\udcbf]?)"
+    "(?![A-Za-z\x80-\U0010ffff])"
 )
-_EMOJI = range(0x1F000, 0x1FB00)
 
-# Bytes of valid sequences in one word, beyond two for each stray, that are no accident: with any
-# characters, and with characters that people write.
-_CERTAIN_BYTES = 12
+# What people write is what Windows has a code page for. Accidents land all over Unicode.
+_EVERYDAY_PAGES = [page for page in CATALOGUE if page.name.startswith("windows-")]
+_EVERYDAY_PAGES += [BY_NAME[name] for name in ("Shift_JIS", "Big5", "GBK", "IBM437")]
+_ALSO_EVERYDAY = re.compile("[\u0218-\u021b\u1ea0-\u1ef9\uac00-\ud7a3\ufe0f\ufeff\U0001f000-\U0001faff]")
+_ONE_SCRIPT = {"HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HALFWIDTH", "FULLWIDTH", "IDEOGRAPHIC", "HANGUL"}
+
+# Bytes of distinct valid characters in one word, beyond two for each stray, that are no accident: with
+# any characters, and with everyday ones.
+_CERTAIN_BYTES = 18
 _LIKELY_BYTES = 6
 
 
-def _high_bytes(data: bytes) -> int:
-    return len(data.translate(None, _ASCII))
-
-
-def _without_strays(data: bytes) -> bytes:
-    return data.decode("utf-8", "ignore").encode()
-
-
-def _has_sequences(data: bytes) -> bool:
-    return not data.decode("utf-8", "ignore").isascii()
-
-
-@cache
-def _is_familiar(character: str) -> bool:
-    """Whether people write it: Windows has a code page for it. Accidents land all over Unicode."""
-    pages = (page for page in CATALOGUE if page.name.startswith("windows-") or page.kind == "multi")
-    return ord(character) in _EMOJI or any(page.encode(character) for page in pages if page.name != "gb18030")
+def is_utf8(data: bytes) -> bool:
+    return data.isascii() or len(data.decode("utf-8", "ignore").encode()) == len(data)
 
 
 def legacy_part(line: bytes) -> bytes:
-    """A line without what is plainly UTF-8, for finding the code page of the rest."""
+    """A line without what is probably UTF-8, for finding the code page of the rest."""
 
-    def keep(word: re.Match[bytes]) -> bytes:
-        text = word[0].decode("utf-8", "surrogateescape")
-        valid = _high_bytes(_without_strays(word[0]))
-        strays = _high_bytes(word[0]) - valid
-        if not strays:
-            return b"" if valid else word[0]
-        if valid < _LIKELY_BYTES + 2 * strays:
-            return word[0]
-        return "".join(_STRAYS.findall(_CUT_CHARACTER.sub("", text))).encode("utf-8", "surrogateescape")
+    def keep(word: bytes) -> bytes:
+        characters, strays = _take_apart(word)
+        if characters and not strays:
+            return b" "
+        if _size(characters) < _LIKELY_BYTES + 2 * strays:
+            return word
+        text = _CUT_CHARACTER.sub("", word.decode("utf-8", "surrogateescape"))
+        return " ".join([*_STRAYS.findall(text), ""]).encode("utf-8", "surrogateescape")
 
-    return _SINGLE_BYTE_WORD.sub(keep, line) if _has_sequences(line) else line
+    return b"".join(map(keep, _WORD.findall(line))) if _take_apart(line)[0] else line
 
 
 class Mixture:
@@ -67,7 +61,6 @@ class Mixture:
     def __init__(self, page: Encoding, *, mainly_utf8: bool) -> None:
         self._page = page
         self._mainly_utf8 = mainly_utf8
-        self._word = _SINGLE_BYTE_WORD if page.has_table else _MULTI_BYTE_WORD
         self.repaired = 0
 
     def decode(self, lines: bytes) -> str:
@@ -83,43 +76,88 @@ class Mixture:
     def _decode_line(self, line: bytes) -> str:
         if (text := self._decode_unmixed(line)) is not None:
             return text
-        parts = self._word.split(line)
-        sure = [self._is_utf8(part) for part in parts]
-        if not any(sure):
+        if is_utf8(line) and "\ufffd" in self._page.decode(line):
+            return self._as_utf8(line)
+        if not any(_is_surely_utf8(word, self._page) for word in _WORD.findall(line)):
             return self._as_page(line)
-        # Beside a word that is surely UTF-8, a doubtful one that is valid is UTF-8 too.
         return "".join(
-            self._as_utf8(part) if is_utf8 or _without_strays(part) == part else self._as_page(part)
-            for part, is_utf8 in zip(parts, sure, strict=True)
+            (self._as_utf8 if utf8 else self._as_page)(b"".join(part for _, part in parts))
+            for utf8, parts in groupby(self._sort(line), itemgetter(0))
         )
 
-    def _is_utf8(self, word: bytes) -> bool:
-        if word.isascii():
-            return False
-        characters = _without_strays(word).translate(None, _ASCII)
-        valid, strays = len(characters), _high_bytes(word) - len(characters)
-        if valid >= _CERTAIN_BYTES + 2 * strays:
-            return True
-        if valid <= strays or not all(map(_is_familiar, characters.decode())):
-            return False
-        if valid >= _LIKELY_BYTES + 2 * strays:
-            return True
-        reading = self._page.decoder().decode(word, final=True)
-        if reading.isalpha() or (not self._page.has_table and "\ufffd" not in reading):
-            # Both readings are possible. `Último` is UTF-8, but a lone `小` is not Cyrillic `С`.
-            return not strays and bool(_ASCII_LETTER.search(word))
-        return True
+    def _sort(self, line: bytes) -> Iterator[tuple[bool, bytes]]:
+        """The parts of a line that has some UTF-8, each with whether it is UTF-8."""
+        for field in _FIELD.findall(line):
+            words = _WORD.findall(field)
+            sure = [_is_surely_utf8(word, self._page) for word in words]
+            if is_utf8(field) or not any(sure):
+                yield is_utf8(field), field
+            else:
+                yield from ((utf8 or is_utf8(word), word) for utf8, word in zip(sure, words, strict=True))
 
     def _as_page(self, data: bytes) -> str:
         text = self._page.decoder().decode(data, final=True)
-        self.repaired += _high_bytes(data) if self._mainly_utf8 else text.count("\ufffd")
+        self.repaired += len(data.translate(None, ASCII_BYTES)) if self._mainly_utf8 else text.count("\ufffd")
         return text
 
-    def _as_utf8(self, word: bytes) -> str:
-        text = word.decode("utf-8", "surrogateescape")
+    def _as_utf8(self, data: bytes) -> str:
         if not self._mainly_utf8:
-            self.repaired += _high_bytes(_without_strays(word))
-        if cut := _CUT_CHARACTER.search(text):
-            self.repaired += len(cut[0])
-            text = text[: cut.start()] + "\ufffd"
+            self.repaired += _size(_take_apart(data)[0])
+        text = data.decode("utf-8", "surrogateescape")
+        self.repaired += sum(map(len, _CUT_CHARACTER.findall(text)))
+        text = _CUT_CHARACTER.sub("\ufffd", text)
         return _STRAYS.sub(lambda strays: self._as_page(strays[0].encode("utf-8", "surrogateescape")), text)
+
+
+def _take_apart(data: bytes) -> tuple[str, int]:
+    """The valid UTF-8 characters beyond ASCII, and the count of strays."""
+    valid = data.decode("utf-8", "ignore").encode()
+    return valid.translate(None, ASCII_BYTES).decode(), len(data) - len(valid)
+
+
+def _size(characters: str) -> int:
+    return len(characters.encode())
+
+
+def _is_surely_utf8(word: bytes, page: Encoding) -> bool:
+    characters, strays = ("", 0) if word.isascii() else _take_apart(word)
+    if _size(characters) <= strays:
+        return False
+    distinct = "".join(set(characters))
+    if _size(distinct) >= _CERTAIN_BYTES + 2 * strays:
+        return True
+    if not all(_is_everyday(character, page) for character in distinct) or _changes_script(word, page):
+        return False
+    if _size(distinct) >= _LIKELY_BYTES + 2 * strays:
+        return True
+    reading = [c for c in page.decoder().decode(word, final=True) if not c.isascii()]
+    if "\ufffd" in reading or (page.has_table and not all(map(_script, reading))):
+        return page.has_table or not strays
+    # Both readings are words. `Último` is UTF-8, but a lone `小` is not Cyrillic `С`.
+    return not strays and any(_script(chr(byte)) for byte in word if byte < 0x80)
+
+
+def _changes_script(word: bytes, page: Encoding) -> bool:
+    """Whether, read as UTF-8, it has neighbours from two alphabets. East Asian text takes in Latin words."""
+    text = _STRAYS.sub(
+        lambda strays: page.decode(strays[0].encode("utf-8", "surrogateescape")),
+        _CUT_CHARACTER.sub("", word.decode("utf-8", "surrogateescape")),
+    )
+    scripts = list(map(_script, text))
+    allowed = {"CJK", "LATIN"} if scripts.count("CJK") > 1 or not page.has_table else set()
+    return any(a and b and a != b and {a, b} != allowed for a, b in pairwise(scripts))
+
+
+@lru_cache(maxsize=4096)
+def _script(character: str) -> str | None:
+    """The script of a letter or an accent, by the first word of its name. None for anything else."""
+    if unicodedata.category(character) not in ("Lu", "Ll", "Lo", "Mn") or character in "ªºµ\ufe0f":
+        return None
+    script = unicodedata.name(character, "?").split()[0]
+    return "CJK" if script in _ONE_SCRIPT else None if script == "COMBINING" else script
+
+
+@lru_cache(maxsize=4096)
+def _is_everyday(character: str, page: Encoding) -> bool:
+    pages = [page, *_EVERYDAY_PAGES] if page.has_table else _EVERYDAY_PAGES
+    return bool(_ALSO_EVERYDAY.match(character)) or any(each.encode(character) for each in pages)

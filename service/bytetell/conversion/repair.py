@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bytetell.conversion.decoding import Body, Plan
-from bytetell.conversion.mixture import Mixture, legacy_part
+from bytetell.conversion.mixture import ASCII_BYTES, Mixture, is_utf8, legacy_part
 from bytetell.detector import SAMPLE_SIZE, examine
 from bytetell.detector.catalogue import ASCII, BY_NAME, CATALOGUE, UTF8, WINDOWS_1252, Encoding
 from bytetell.detector.options import Options
@@ -41,17 +41,13 @@ def plan_repair(body: Body, encoding: Encoding, verdict: Verdict, options: Optio
     )
 
 
-def _is_utf8(data: bytes) -> bool:
-    return data.isascii() or len(data.decode("utf-8", "ignore").encode()) == len(data)
-
-
 def _damaged_passages(body: Body) -> bytes:
     """A sample of the distinct lines that are not UTF-8."""
     passages: dict[bytes, None] = {}
     size = 0
     for block in _whole_lines(body, UTF8):
-        for line in [] if _is_utf8(block) else dict.fromkeys(block.splitlines()):
-            if not _is_utf8(line) and (passage := _near_high_bytes(legacy_part(line))) not in passages:
+        for line in [] if is_utf8(block) else dict.fromkeys(block.splitlines()):
+            if not is_utf8(line) and (passage := _near_high_bytes(legacy_part(line))) not in passages:
                 passages[passage] = None
                 size += len(passage)
         if size > SAMPLE_SIZE:
@@ -61,7 +57,7 @@ def _damaged_passages(body: Body) -> bytes:
 
 def _near_high_bytes(line: bytes) -> bytes:
     """The line from a little before its first byte above 7F, so that long ones cannot fill the sample."""
-    first = len(line) - len(line.lstrip(bytes(range(0x80))))
+    first = len(line) - len(line.lstrip(ASCII_BYTES))
     return line[max(0, first - 200) : first + 2000]
 
 
