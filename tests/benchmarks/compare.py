@@ -164,9 +164,7 @@ def main() -> None:
     if empty := [title for title, cases in case_sets.items() if not cases]:
         parser.error(f"no cases in {', '.join(empty)}")
 
-    print(
-        f"Python {platform.python_version()}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores"
-    )
+    print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores")
     sets = {}
     for title, cases in (case_sets or {"Generated tables": list(tables.generate())}).items():
         sets[title] = {name: answers_of(detector(name), cases) for name in PACKAGES}
