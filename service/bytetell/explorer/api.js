@@ -30,7 +30,8 @@ function call(path, body, { type = "application/octet-stream", signal, onProgres
     if (body) request.setRequestHeader("Content-Type", type);
     if (credentials.token) request.setRequestHeader("Authorization", `Bearer ${credentials.token}`);
     request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
-    request.onload = () => (request.status === 200 ? resolve(request) : problemOf(request).then(reject, reject));
+    request.onload = () =>
+      request.status === 200 ? resolve(request) : problemOf(request).then(reject, reject);
     request.onerror = () =>
       reject(new Problem({ detail: "The service could not be reached, or the file could not be read." }));
     request.onabort = () => reject(signal.reason);
@@ -45,10 +46,14 @@ const json = async (answer) => JSON.parse(await (await answer).response.text());
 export function detect({ file, url }, chosen, control) {
   const options = { ...chosen, explain: true };
   if (url) {
-    return json(call("detect/url", JSON.stringify({ url, ...options }), { ...control, type: "application/json" }));
+    return json(
+      call("detect/url", JSON.stringify({ url, ...options }), { ...control, type: "application/json" }),
+    );
   }
   const sample = file.slice(0, options.unpack ? PACKED_SAMPLE_UPLOAD : SAMPLE_UPLOAD);
-  return json(call(`detect?${new URLSearchParams(options)}`, options.scan === "full" ? file : sample, control));
+  return json(
+    call(`detect?${new URLSearchParams(options)}`, options.scan === "full" ? file : sample, control),
+  );
 }
 
 export async function convert(file, options, control) {
@@ -56,4 +61,5 @@ export async function convert(file, options, control) {
   return { text: request.response, replaced: Number(request.getResponseHeader("Bytetell-Replaced")) };
 }
 
-export const encodings = async () => (await json(call("encodings"))).encodings.map(({ encoding }) => encoding);
+export const encodings = async () =>
+  (await json(call("encodings"))).encodings.map(({ encoding }) => encoding);

@@ -15,8 +15,12 @@ export function element(tag, attributes = {}, ...children) {
 
 export function section(id, title, hint, ...children) {
   const heading = element("h2", { id: `${id}-title` }, title);
-  return element("section", { id, class: "card", "aria-labelledby": heading.id },
-    element("header", {}, heading, hint && element("p", { class: "muted" }, hint)), children);
+  return element(
+    "section",
+    { id, class: "card", "aria-labelledby": heading.id },
+    element("header", {}, heading, hint && element("p", { class: "muted" }, hint)),
+    children,
+  );
 }
 
 export const button = (label, onclick, attributes = {}) =>
@@ -36,8 +40,11 @@ const STAND_INS = { "\t": "⇥", "\u00a0": "⍽" };
 function standIn(character) {
   const code = character.codePointAt(0);
   const sign = STAND_INS[character] ?? (code < 0x20 ? `^${String.fromCharCode(code + 0x40)}` : null);
-  return element("span", { class: sign ? "unseen" : "unseen boxed", title: codePoint(character) },
-    sign ?? codePoint(character));
+  return element(
+    "span",
+    { class: sign ? "unseen" : "unseen boxed", title: codePoint(character) },
+    sign ?? codePoint(character).replace("U+00", ""),
+  );
 }
 
 /** A file's text or name as nodes, with a stand-in for each invisible character. */

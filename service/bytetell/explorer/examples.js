@@ -18,6 +18,15 @@ export const EXAMPLES = [
     "2024-03-02;Nájem garáže;-1200,00",
     "2024-03-05;Lékárna U Anděla;-389,50",
   ]),
-  example("one accent in a table", "orders.csv", "windows-1252", ["id,town,total", "1,Odense,40", "2,Køge,15"]),
-  example("a Russian DOS listing", "tree.txt", "ibm866", ["C:.", "├───Отчёты", "│   └───Январь", "└───Письма"]),
+  example("one accent in a table", "orders.csv", "windows-1252", [
+    "id,town,total",
+    "1,Odense,40",
+    "2,Køge,15",
+  ]),
+  example("a Russian DOS listing", "tree.txt", "ibm866", [
+    "C:.",
+    "├───Отчёты",
+    "│   └───Январь",
+    "└───Письма",
+  ]),
 ];

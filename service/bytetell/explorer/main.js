@@ -39,7 +39,10 @@ async function run(doing, task, remediesFor = () => []) {
   byId("problem").hidden = true;
   announce(`${doing}…`);
   try {
-    const done = await task({ signal, onProgress: (sent) => sent < 1 && announce(`${doing}… ${percent(sent)} sent`) });
+    const done = await task({
+      signal,
+      onProgress: (sent) => sent < 1 && announce(`${doing}… ${percent(sent)} sent`),
+    });
     if (!signal.aborted) announce(done);
   } catch (error) {
     if (signal.aborted) return;
@@ -70,13 +73,19 @@ function download(shown, encoding, errors = "strict") {
   const task = async (control) => {
     const { text, replaced } = await api.convert(body, { encoding, errors, unpack }, control);
     save(text, target);
-    const mended = replaced ? `, with ${counted(replaced, "byte")} ${errors === "repair" ? "repaired" : "replaced"}` : "";
+    const mended = replaced
+      ? `, with ${counted(replaced, "byte")} ${errors === "repair" ? "repaired" : "replaced"}`
+      : "";
     return `Saved ${target}, read as ${encoding}${mended}.`;
   };
-  run(`Converting from ${encoding}`, task, ({ code }) => (code === "undecodable" ? [
-    button("Repair stray bytes and download", () => download(shown, encoding, "repair")),
-    button("Replace them with � and download", () => download(shown, encoding, "replace")),
-  ] : []));
+  run(`Converting from ${encoding}`, task, ({ code }) =>
+    code === "undecodable"
+      ? [
+          button("Repair stray bytes and download", () => download(shown, encoding, "repair")),
+          button("Replace them with � and download", () => download(shown, encoding, "replace")),
+        ]
+      : [],
+  );
 }
 
 function sections(verdict, { file, name: givenName }, unpack, far) {
@@ -154,4 +163,5 @@ function onFileDrag(type, act) {
 onFileDrag("dragover");
 onFileDrag("dragleave");
 onFileDrag("drop", (files) =>
-  (files.length > 1 ? complain("Drop one file at a time.") : examineFile(files[0])));
+  files.length > 1 ? complain("Drop one file at a time.") : examineFile(files[0]),
+);

@@ -9,7 +9,8 @@ function differences(text, other) {
   const common = Array.from({ length: text.length + 1 }, () => new Uint16Array(other.length + 1));
   for (let i = text.length - 1; i >= 0; i--) {
     for (let j = other.length - 1; j >= 0; j--) {
-      common[i][j] = text[i] === other[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
+      common[i][j] =
+        text[i] === other[j] ? common[i + 1][j + 1] + 1 : Math.max(common[i + 1][j], common[i][j + 1]);
     }
   }
   let j = 0;
@@ -38,24 +39,55 @@ function reading(preview, previews, download) {
   const wins = preview === previews[0];
   const others = wins ? previews.slice(1) : previews.slice(0, 1);
   const passage = ({ line, text }, index) =>
-    element("li", { id: wins && `passage-${line}`, tabindex: wins && -1 },
+    element(
+      "li",
+      { id: wins && `passage-${line}`, tabindex: wins && -1 },
       element("span", { class: "line-number" }, number(line)),
-      element("bdi", {}, marked(text, others.map((other) => other.passages[index].text))));
-  return element("article", { class: wins ? "reading winner" : "reading", "aria-label": preview.encoding },
-    element("header", {}, element("h3", {}, preview.encoding), element("span", {}, percent(preview.confidence))),
+      element(
+        "bdi",
+        {},
+        marked(
+          text,
+          others.map((other) => other.passages[index].text),
+        ),
+      ),
+    );
+  return element(
+    "article",
+    { class: wins ? "reading winner" : "reading", "aria-label": preview.encoding },
+    element(
+      "header",
+      {},
+      element("h3", {}, preview.encoding),
+      element("span", {}, percent(preview.confidence)),
+    ),
     element("ol", {}, preview.passages.map(passage)),
-    download && button("Download as UTF-8", () => download(preview.encoding),
-      { class: wins && "primary", "aria-label": `Download as UTF-8, read as ${preview.encoding}` }));
+    download &&
+      button("Download as UTF-8", () => download(preview.encoding), {
+        class: wins && "primary",
+        "aria-label": `Download as UTF-8, read as ${preview.encoding}`,
+      }),
+  );
 }
 
 /** `download` takes an encoding. It is null for a URL, which the service cannot convert. */
 export function readingsSection({ previews }, download) {
   const hint = [
-    previews.length > 1 ? "The same bytes in each candidate, with the differences marked." : "No rival reading.",
+    previews.length > 1
+      ? "The same bytes in each candidate, with the differences marked."
+      : "No rival reading.",
     download ? "" : "To convert this file, save it and drop it here.",
   ];
-  return section("readings", "Readings", hint.join(" "),
-    element("div", { class: "readings" }, previews.map((preview) => reading(preview, previews, download))));
+  return section(
+    "readings",
+    "Readings",
+    hint.join(" "),
+    element(
+      "div",
+      { class: "readings" },
+      previews.map((preview) => reading(preview, previews, download)),
+    ),
+  );
 }
 
 export function bytesSection({ bytes, previews }) {
@@ -69,9 +101,33 @@ export function bytesSection({ bytes, previews }) {
     return element("tr", { class: "characters" }, element("th", { scope: "row" }, encoding), bytes.map(cell));
   }
   const row = (name, tag, cellText) =>
-    element("tr", {}, element("th", { scope: "row" }, name), bytes.map((byte) => element(tag, {}, cellText(byte))));
-  return section("bytes", "Bytes above 7F", "The commonest. A dash is no character by itself.",
-    scroller("Byte table", element("table", {},
-      element("thead", {}, row("Byte", "th", ({ byte }) => byte)),
-      element("tbody", {}, row("Count", "td", ({ count }) => number(count)), previews.map(characters)))));
+    element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, name),
+      bytes.map((byte) => element(tag, {}, cellText(byte))),
+    );
+  return section(
+    "bytes",
+    "Bytes above 7F",
+    "The commonest. A dash is no character by itself.",
+    scroller(
+      "Byte table",
+      element(
+        "table",
+        {},
+        element(
+          "thead",
+          {},
+          row("Byte", "th", ({ byte }) => byte),
+        ),
+        element(
+          "tbody",
+          {},
+          row("Count", "td", ({ count }) => number(count)),
+          previews.map(characters),
+        ),
+      ),
+    ),
+  );
 }

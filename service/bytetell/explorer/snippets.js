@@ -8,22 +8,40 @@ const sqlQuoted = (text) => `'${text.replaceAll("'", "''")}'`;
 
 // Each has the field of `names` that it uses, and code for a path, a name, and a count of bytes to skip.
 const RUNTIMES = {
-  Python: ["python", (path, name, skip) => (skip
-    ? `text = open(${quoted(path)}, "rb").read()[${skip}:].decode("${name}")`
-    : `text = open(${quoted(path)}, encoding="${name}", newline="").read()`)],
-  pandas: ["python", (path, name, skip) => (skip
-    ? `with open(${quoted(path)}, "rb") as file:\n    file.seek(${skip})\n    table = pd.read_csv(file, encoding="${name}")`
-    : `table = pd.read_csv(${quoted(path)}, encoding="${name}")`)],
-  iconv: ["iconv", (path, name, skip) => (skip
-    ? `tail -c +${skip + 1} < ${shellQuoted(path)} | iconv -f ${name} -t UTF-8`
-    : `iconv -f ${name} -t UTF-8 < ${shellQuoted(path)}`)],
-  Java: ["java", (path, name, skip) => (skip
-    ? `byte[] data = Files.readAllBytes(Path.of(${quoted(path)}));\n`
-      + `String text = new String(data, ${skip}, data.length - ${skip}, Charset.forName("${name}"));`
-    : `String text = Files.readString(Path.of(${quoted(path)}), Charset.forName("${name}"));`)],
+  Python: [
+    "python",
+    (path, name, skip) =>
+      skip
+        ? `text = open(${quoted(path)}, "rb").read()[${skip}:].decode("${name}")`
+        : `text = open(${quoted(path)}, encoding="${name}", newline="").read()`,
+  ],
+  pandas: [
+    "python",
+    (path, name, skip) =>
+      skip
+        ? `with open(${quoted(path)}, "rb") as file:\n    file.seek(${skip})\n    table = pd.read_csv(file, encoding="${name}")`
+        : `table = pd.read_csv(${quoted(path)}, encoding="${name}")`,
+  ],
+  iconv: [
+    "iconv",
+    (path, name, skip) =>
+      skip
+        ? `tail -c +${skip + 1} < ${shellQuoted(path)} | iconv -f ${name} -t UTF-8`
+        : `iconv -f ${name} -t UTF-8 < ${shellQuoted(path)}`,
+  ],
+  Java: [
+    "java",
+    (path, name, skip) =>
+      skip
+        ? `byte[] data = Files.readAllBytes(Path.of(${quoted(path)}));\n` +
+          `String text = new String(data, ${skip}, data.length - ${skip}, Charset.forName("${name}"));`
+        : `String text = Files.readString(Path.of(${quoted(path)}), Charset.forName("${name}"));`,
+  ],
   // A mark is dropped with the header row.
-  PostgreSQL: ["postgresql", (path, name) =>
-    `\\copy my_table FROM ${sqlQuoted(path)} WITH (FORMAT csv, HEADER, ENCODING '${name}')`],
+  PostgreSQL: [
+    "postgresql",
+    (path, name) => `\\copy my_table FROM ${sqlQuoted(path)} WITH (FORMAT csv, HEADER, ENCODING '${name}')`,
+  ],
 };
 
 /** The name to pass, and the bytes to skip first: some names drop one mark, and none drops more. */
@@ -49,11 +67,20 @@ function snippets(verdict, preview, path) {
   return Object.entries(RUNTIMES).map(([runtime, [field, write]]) => {
     const [name, skip] = nameAndSkip(verdict, preview, field);
     const code = name && element("code", {}, write(path, name, skip));
-    return element("div", { class: "snippet", "data-runtime": runtime },
+    return element(
+      "div",
+      { class: "snippet", "data-runtime": runtime },
       element("h3", {}, runtime),
-      code ? element("pre", {}, code)
-        : element("p", { class: "muted" }, `Cannot read ${preview.encoding}. Convert the file to UTF-8 first.`),
-      code && button("Copy", (event) => copy(code, event.target), { "aria-label": `Copy the ${runtime} code` }));
+      code
+        ? element("pre", {}, code)
+        : element(
+            "p",
+            { class: "muted" },
+            `Cannot read ${preview.encoding}. Convert the file to UTF-8 first.`,
+          ),
+      code &&
+        button("Copy", (event) => copy(code, event.target), { "aria-label": `Copy the ${runtime} code` }),
+    );
   });
 }
 
@@ -62,9 +89,23 @@ export function snippetsSection(verdict, fileName) {
   // A line break in a name would end a pasted command early.
   const path = fileName.replace(/[\p{Cc}\p{Cf}]/gu, "_");
   const list = element("div", {}, snippets(verdict, previews[0], path));
-  const onchange = ({ target }) => list.replaceChildren(...snippets(verdict, previews[target.selectedIndex], path));
-  return section("snippets", "Read it in your code", null,
-    previews.length > 1 && element("label", { class: "toggle" }, "Read as ",
-      element("select", { onchange }, previews.map(({ encoding }) => element("option", {}, encoding)))),
-    list);
+  const onchange = ({ target }) =>
+    list.replaceChildren(...snippets(verdict, previews[target.selectedIndex], path));
+  return section(
+    "snippets",
+    "Read it in your code",
+    null,
+    previews.length > 1 &&
+      element(
+        "label",
+        { class: "toggle" },
+        "Read as ",
+        element(
+          "select",
+          { onchange },
+          previews.map(({ encoding }) => element("option", {}, encoding)),
+        ),
+      ),
+    list,
+  );
 }
