@@ -65,6 +65,9 @@ BINARY = [
     ("gif", b"GIF89a" + struct.pack("<HHBBB", 640, 480, 0xF7, 0, 0)),
     ("bmp", b"BM" + struct.pack("<IHHII", 70, 0, 0, 54, 40)),
     ("parquet", b"PAR1\x15\x04\x15\x20"),
+    ("orc", b"ORC\n\x07\x12\x05\x08\xe7\x07"),
+    ("orc", b"ORC\x13\x00\x00\n\x07\x12\x05"),
+    ("avro", b"Obj\x01\x04\x14avro.codec\x08null\x16avro.schema"),
     ("mp3", b"ID3\x04\x00\x00\x00\x00\x01\x0a"),
     ("exe", b"MZ\x90\x00" + bytes(56) + struct.pack("<I", 128) + bytes(64) + b"PE\x00\x00"),
     ("ole2", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(16)),
@@ -73,7 +76,7 @@ BINARY = [
 ]
 
 OPENINGS = """BMW BM MZ PAR1 ID3 PK GIF89a RIFF1234WAVE RIFF1234WEBPVP8 OggS fLaC BZh9 Rar! %PDF-1.4, OTTO
-MThd II* MM CDF Obj ARROW1 SQLite MSCF LZIP 8BPS wOFF PGDMP !<arch> 1234ftyp 12345678DUCK 0 1"""
+MThd ORC II* MM CDF Obj ARROW1 SQLite MSCF LZIP 8BPS wOFF PGDMP !<arch> 1234ftyp 12345678DUCK 0 1"""
 
 
 @pytest.mark.parametrize(("name", "data"), BINARY, ids=[name for name, _ in BINARY])
@@ -89,7 +92,7 @@ def test_text_that_opens_with_a_magic_word_is_no_format(opening):
             assert binary_format(text.encode(codec)) is None
 
 
-@pytest.mark.parametrize("opening", ["MZ", "BM", "PAR1", "ID3", "Obj", "CDF", "LZIP"])
+@pytest.mark.parametrize("opening", ["MZ", "BM", "PAR1", "ID3", "Obj", "CDF", "LZIP", "ORC"])
 @pytest.mark.parametrize("delimiter", ["\x00", "\x01", "\x1f"])
 def test_fields_between_controls_are_no_format(opening, delimiter):
     assert binary_format(delimiter.join([opening, "Maputo", "1200"] * 40).encode()) is None

@@ -27,6 +27,7 @@ _AT_START = {
     "ole2": rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",  # .xls, .doc, .msg
     # Data
     "parquet": rb"PAR[1E]\x15[\x00-\x06]",
+    "orc": rb"ORC(?:[^\x00]\x00\x00[\n(\xe3]|\n.(?:\x12.\x08|\n[\x01-\x08]\x00))",
     "avro": rb"Obj\x01.{1,2048}?\x16avro\.schema",
     "arrow": rb"ARROW1\x00\x00(?:\xff{4}|.{2}\x00\x00)",
     "sqlite": rb"SQLite format 3\x00",
