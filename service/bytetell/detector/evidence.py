@@ -1,0 +1,77 @@
+"""What is known of an input's bytes. The decision and the notes read nothing else."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bytetell.detector.catalogue import ASCII, BY_NAME, UTF8, Encoding
+from bytetell.detector.marks import Marks
+from bytetell.detector.tally import Place, Tally, ascii_twins, line_at
+from bytetell.detector.utf8 import find_utf8_line, sequence_starts
+
+SAMPLE_SIZE = 65536
+
+# Double-byte text forms UTF-8 sequences by accident, with up to about a third of its high bytes.
+_LEAST_UTF8_SHARE = 0.45
+_IBM037 = BY_NAME["IBM037"]
+
+
+def tallied_as(encoding: Encoding) -> Encoding:
+    """The encoding whose tally is the same, and stands for this one's."""
+    return {"single": ASCII, "ebcdic": _IBM037}.get(encoding.kind, encoding)
+
+
+class Evidence:
+    """A sample, small enough to keep, so that each fact is worked out only when it is asked for."""
+
+    def __init__(self, sample: bytes, marks: Marks | None, complete: bool) -> None:
+        self.marks = marks
+        self.start = marks.length if marks else 0
+        self.size = len(sample)
+        self.complete = complete
+        self.body = sample[self.start :]  # the bytes to judge by
+        self.counts = np.bincount(np.frombuffer(self.body, np.uint8), minlength=256)
+        self.high_bytes = int(np.add.reduce(self.counts[0x80:]))
+        self.passages: list[tuple[int, bytes]] = []  # from beyond the sample, each with its line
+        self._tallies: dict[Encoding, Tally] = {}
+        self._sequences: tuple[NDArray[np.intp], int] | None = None
+
+    def can_tally(self, encoding: Encoding) -> bool:
+        return True
+
+    def tally(self, encoding: Encoding) -> Tally:
+        encoding = tallied_as(encoding)
+        tally = self._tallies.get(encoding)
+        if not tally:
+            tally = self._tallies[encoding] = Tally(encoding, self.start)
+            tally.add(self.body)
+            tally.finish()
+        return tally
+
+    def errors(self, encoding: Encoding) -> int:
+        return self.tally(encoding).counts.get("error", 0)
+
+    def _utf8_sequences(self) -> tuple[NDArray[np.intp], int]:
+        self._sequences = self._sequences or sequence_starts(self.body)
+        return self._sequences
+
+    def may_be_utf8(self) -> bool:
+        """A quick test that spares decoding legacy text as UTF-8."""
+        cut_by_sample = 0 if self.complete else 3
+        covered = self._utf8_sequences()[1] + cut_by_sample
+        return covered >= _LEAST_UTF8_SHARE * self.high_bytes and self.can_tally(UTF8)
+
+    def utf8_line(self) -> Place | None:
+        """A line in UTF-8, in an input that is otherwise not."""
+        starts = self._utf8_sequences()[0]
+        index = find_utf8_line(self.body, starts) if len(starts) else None
+        return None if index is None else self._place(index, ASCII)
+
+    def first_of(self, values: Iterable[int], encoding: Encoding) -> Place:
+        """The first place of any of these bytes, all of which occur."""
+        return self._place(min(map(self.body.find, values)), encoding)
+
+    def _place(self, index: int, encoding: Encoding) -> Place:
+        data = self.body[:index].translate(ascii_twins(_IBM037)) if encoding.kind == "ebcdic" else self.body
+        return Place(self.start + index, line_at(data, index) + 1)

@@ -1,0 +1,87 @@
+"""Picks the few words that the guess is made from, so that its cost is flat in the size of the input.
+
+They are the distinct words that hold a byte above 7F, with a character of context on each side. Markup and
+digits then cannot drown the signal, and a repeated value counts once.
+"""
+
+import re
+import string
+
+import numpy as np
+
+MOST_WORDS = 16
+_PROBES = 48  # high bytes looked at, spread evenly over the input
+_LEAD_IN = 8  # most bytes of a word before the one looked at
+_CONTEXT_REACH = 130  # bytes on each side of a word in which to look for ASCII words
+_MOST_CONTEXT_WORDS = 14
+_LONGEST_CONTEXT_WORD = 13
+
+_LETTERS = string.ascii_letters.encode()
+_BETWEEN_WORDS = bytes(set(range(0x80)) - set(_LETTERS))
+_OTHER, _LETTER = 0, 1
+_CLASSES = bytes(_LETTER if byte in _LETTERS else 2 * (byte > 0x7F) for byte in range(256))
+_ONLY_WORDS = bytes(0x20 if byte in _BETWEEN_WORDS else byte for byte in range(256)).lower()
+# A high byte is taken together with the next, so that no double-byte character is ever cut in two.
+_WORD = re.compile(rb"[\0-\x7f]*+(?:[\x80-\xff][0-9@-\xff]?|[A-Za-z]{1,2}){1,7}+[\0-\x7f]?")
+
+
+class Excerpt:
+    """`view` is `data` itself, or for EBCDIC a translation in which the letters are ASCII's."""
+
+    def __init__(self, data: bytes, view: bytes) -> None:
+        # A first line starts like any other, and NUL is needed to keep the words apart.
+        self._view = b"\n" + view.replace(b"\0", b"\n")
+        self._data = self._view if data is view else b"\x25" + data.replace(b"\0", b"\x25")
+        self._classes = self._view.translate(_CLASSES)
+        self._words: dict[bytes, bytes] = {}
+        highs = (np.frombuffer(self._view, np.uint8) > 0x7F).nonzero()[0]
+        stride = len(highs) // _PROBES + 1
+        probes = highs[::stride].tolist()
+        self._middle = probes[len(probes) // 2] if probes else min(len(view) // 2, 4 * _CONTEXT_REACH)
+        end = 0
+        for at in probes:
+            if at >= end:
+                end = self._take(at, end)
+                if len(self._words) == MOST_WORDS:
+                    break
+        self.has_every_word = stride == 1 and len(self._words) < MOST_WORDS
+
+    def __len__(self) -> int:
+        return len(self._words)
+
+    def _take(self, at: int, taken_to: int) -> int:
+        """Adds the word around `at`, and returns where it ends."""
+        start = self._classes.rfind(_OTHER, 0, at)
+        if start < taken_to - 1:  # a long run, continued
+            start = taken_to
+        if at - start > _LEAD_IN:
+            start = self._start_within_run(start, at)
+        match = _WORD.match(self._view, start)
+        end = match.end() if match else at + 1
+        word = self._data[start:end]
+        self._words.setdefault(word.strip(_BETWEEN_WORDS) if self._data is self._view else word, word)
+        return end
+
+    def _start_within_run(self, start: int, at: int) -> int:
+        """A character's start shortly before `at`. One always follows an ASCII byte."""
+        letter = self._classes.find(_LETTER, at - _LEAD_IN, at)
+        if letter >= 0:
+            return letter
+        run = max(self._classes.rfind(_LETTER, start, at) + 1, start + (self._classes[start] == _OTHER))
+        return at - (at - run) % _LEAD_IN
+
+    def add_word_with(self, value: int) -> None:
+        at = self._data.find(value)
+        if at >= 0 and self._view[at] > 0x7F:
+            self._take(at, 0)
+
+    def joined(self) -> bytes:
+        """The words, with a NUL after each."""
+        return b"\0".join([*self._words.values(), b""])
+
+    def context(self) -> list[str]:
+        """Distinct ASCII words from nearby, which say something of the language."""
+        start, end = max(self._middle - _CONTEXT_REACH, 0), self._middle + _CONTEXT_REACH
+        words = self._view[start:end].translate(_ONLY_WORDS).decode("latin-1").split()
+        whole = dict.fromkeys(words[start > 0 : len(words) - (end < len(self._view))])
+        return [w for w in whole if w.isascii() and 1 < len(w) <= _LONGEST_CONTEXT_WORD][:_MOST_CONTEXT_WORDS]

@@ -1,0 +1,48 @@
+"""Counts the lines and controls in a stretch of text, given as an array of code points."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Points = NDArray[np.unsignedinteger[Any]]
+
+_IS_BREAK = np.isin(np.arange(32), (10, 13))
+
+
+class Stretch(NamedTuple):
+    length: int
+    lf: int
+    crlf: int
+    cr: int
+    head: int  # characters before the first line ending
+    longest: int  # of the lines between the first ending and the last
+    tail: int  # characters after the last ending
+    others: bytes  # every other control, in order
+    padding: bytes  # the NULs and Ctrl-Zs at the end
+
+
+def measure(points: Points) -> Stretch:
+    length = len(points)
+    breaks = (points < 32).nonzero()[0]
+    controls = points.take(breaks).astype(np.uint8, copy=False)
+    kinds = controls.tobytes()
+    lf, cr = kinds.count(10), kinds.count(13)
+    others = padding = b""
+    if lf + cr < len(kinds):
+        others = kinds.translate(None, b"\r\n")
+        if breaks[-1] == length - 1 and kinds[-1] in b"\0\x1a":
+            content = ((points != 0) & (points != 0x1A))[::-1]
+            padding = kinds[-int(content.argmax()) :] if content.any() else kinds
+        breaks = breaks[_IS_BREAK.take(controls)]
+        kinds = points.take(breaks).astype(np.uint8, copy=False).tobytes()
+    if not kinds:
+        return Stretch(length, 0, 0, 0, length, 0, length, others, padding)
+    gaps = breaks[1:] - breaks[:-1]
+    crlf = 0
+    if lf and cr:
+        steps = np.frombuffer(kinds, np.uint8)
+        crlf = int(np.count_nonzero((steps[:-1] > steps[1:]) & (gaps == 1)))
+    longest = int(gaps[gaps.argmax()]) - 1 if len(gaps) else 0
+    tail = length - 1 - int(breaks[-1])
+    return Stretch(length, lf - crlf, crlf, cr - crlf, int(breaks[0]), longest, tail, others, padding)

@@ -1,0 +1,89 @@
+"""The language model: what any short piece of text costs, in every language at once."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bytetell.detector import model_file
+from bytetell.detector.languages import LANGUAGES
+from bytetell.detector.model_file import ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COST
+
+# Shifting the last four letters by these gives the keys of the four n-grams that end at a position.
+_SHIFTS = np.arange(ORDER, dtype=np.uint64)[:, None] * np.uint64(ID_BITS)
+_MULTIPLIER = np.array(model_file.MULTIPLIER, np.uint64)
+_SLOT_SHIFT = np.array(64 - model_file.SLOT_BITS, np.uint64)
+_ROWS_AT_ONCE = 1 << 14  # keeps the temporary arrays of loading small
+
+
+class Model:
+    def __init__(self, stored: model_file.ModelFile) -> None:
+        if tuple(stored.languages) != LANGUAGES:
+            raise RuntimeError("The model was trained for other languages: run `make model`.")
+        keys = np.cumsum(stored.key_gaps, out=stored.key_gaps)
+        self._letter_ids = stored.letter_ids
+        self._shape_ids = stored.shape_ids.astype(np.intp)
+        self._shape_count = np.array(len(stored.shape_costs))
+        self._shape_costs = stored.shape_costs.ravel()
+        self._rows = np.empty((len(keys), len(LANGUAGES)), np.uint8)
+        # A slot holds its key's hash XOR its row, so XOR with the right hash gives the row, and with any
+        # other a huge number. Longer n-grams have the lower rows: the least result is the longest match.
+        self._slots = np.zeros(1 << model_file.SLOT_BITS, np.uint64)
+        self._fill(keys, stored)
+
+    def _fill(self, keys: NDArray[np.uint64], stored: model_file.ModelFile) -> None:
+        rows, last_row, entry = self._rows[::-1], len(keys) - 1, 0
+        starts = np.searchsorted(keys, np.uint64(1) << _SHIFTS.ravel())  # of each order
+        edges = sorted({*starts.tolist(), *range(0, len(keys), _ROWS_AT_ONCE), len(keys)})
+        for start, end in zip(edges, edges[1:], strict=False):
+            these, numbers = keys[start:end], np.arange(start, end)
+            endings = last_row - np.searchsorted(keys, these >> np.uint64(ID_BITS))
+            block = self._rows.take(endings, 0)
+            if start < starts[1]:
+                block[:] = stored.unseen_cost
+            cells = np.repeat((numbers - start) * len(LANGUAGES), stored.entry_counts[start:end])
+            entries = slice(entry, entry := entry + len(cells))
+            block.ravel()[cells + stored.entry_columns[entries]] = stored.entry_costs[entries]
+            rows[start:end] = block
+            self._slots[model_file.slots_of(these)] = these * _MULTIPLIER ^ (last_row - numbers).view(
+                np.uint64
+            )
+
+    def steps(self, pieces: list[str]) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
+        """The cost of each piece's letters in each language, and of its shapes, in steps of the model.
+
+        Each piece starts and ends a word. It holds no NUL, and at most 100 characters.
+        """
+        count, width = len(pieces), max(map(len, pieces), default=0) + 1
+        width = max(width, ORDER)
+        points = np.array(["", *pieces], f"<U{width}").view("<u4").astype(np.intp)
+        ids = self._letter_ids.take(points, mode="clip")
+        last_four = np.ndarray(count * width, "<u8", ids, (width - ORDER + 1) * ids.itemsize, ids.strides)
+        hashes = last_four >> _SHIFTS
+        hashes *= _MULTIPLIER
+        hashes ^= self._slots.take((hashes >> _SLOT_SHIFT).view(np.intp))
+        rows = np.minimum.reduce(hashes).view(np.intp).reshape(count, width)
+        letters = np.add.reduce(self._rows.take(rows.T, 0), 0, np.int16)
+        letters -= ZERO_COST * width
+
+        shapes = self._shape_ids.take(points, mode="clip")
+        triples = shapes[width - 2 : -2] * self._shape_count
+        triples += shapes[width - 1 : -1]
+        triples *= self._shape_count
+        triples += shapes[width:]
+        return letters, np.add.reduce(self._shape_costs.take(triples).reshape(count, width), 1, np.int16)
+
+    def chances_alone(self, characters: str) -> NDArray[np.float32]:
+        """How likely each character is in each language, whatever stands around it."""
+        points = np.frombuffer(characters.encode("utf-32-le"), "<u4")
+        ids = self._letter_ids.take(points, mode="clip")
+        steps = self._rows.take(len(self._rows) - ids.astype(np.intp), 0).astype(np.float32) - ZERO_COST
+        steps[ids == model_file.BOUNDARY] = 0
+        steps += self._shape_costs.take(self._shape_ids.take(points, mode="clip"))[:, None]
+        return np.exp(steps / np.float32(-STEPS_PER_NAT))
+
+
+@cache
+def model() -> Model:
+    with np.load(model_file.PATH) as arrays:
+        return Model(model_file.ModelFile(**arrays))

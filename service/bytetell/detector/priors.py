@@ -1,0 +1,86 @@
+"""How likely each encoding and language is before the text is read. Every hint enters here."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bytetell.detector.catalogue import BY_NAME, CATALOGUE, UTF8, Encoding
+from bytetell.detector.languages import COLUMN, LANGUAGES, SHARE, iso_code
+from bytetell.detector.options import Options
+
+Numbers = NDArray[np.float64]
+
+# Each extends a commoner encoding, and is only considered where that one falls short or it is asked for.
+SUPERSETS = {
+    BY_NAME[base]: BY_NAME[superset]
+    for base, superset in [
+        ("GBK", "gb18030"),
+        ("Big5", "Big5-HKSCS"),
+        ("Shift_JIS", "Shift_JIS-2004"),
+        ("EUC-JP", "EUC-JIS-2004"),
+    ]
+}
+
+# Any language can turn up in any encoding: this often, times how common the encoding is overall.
+_STRAY_USE = 0.002
+_UTF8_WEIGHT = 3.0  # UTF-8 is commoner than all the code pages together
+# Weights that a hint adds to its encoding, where a language's usual code pages add up to 1.
+_MARK_WEIGHT, _DECLARED_WEIGHT, _FALLBACK_WEIGHT = 3000.0, 100.0, 10.0
+# A hint counts for less in a language that the encoding was not made for.
+_HINT_IN_OTHER_LANGUAGES = 0.1
+_MAC_ODDS_WITH_CR = 100.0
+_LANGUAGE_HINT_ODDS = 100.0
+
+# How often the words beyond ASCII are in the language of the ASCII words around them. English is the
+# language of markup, headers and code everywhere.
+_SAME_LANGUAGE, _SAME_AS_ENGLISH = 0.97, 0.5
+
+SHARES = np.array(list(SHARE.values())) / sum(SHARE.values())
+_USE = np.array([[encoding.use.get(language, 0.0) for language in LANGUAGES] for encoding in CATALOGUE]) / 100
+_WEIGHTS = _USE + _STRAY_USE * (_USE @ SHARES)[:, None]
+_WEIGHTS[UTF8.index] = _UTF8_WEIGHT
+_IS_MAC = np.array([str(encoding.names.python).startswith("mac") for encoding in CATALOGUE])
+_STAYS = np.where(np.isin(LANGUAGES, ("en", "art")), _SAME_AS_ENGLISH, _SAME_LANGUAGE)
+_FOLLOWS = np.diag(_STAYS) + np.outer(1 - _STAYS, SHARES)
+_FOLLOWS[COLUMN["art"]] = _FOLLOWS[COLUMN["en"]]
+
+
+@dataclass(frozen=True)
+class Priors:
+    options: Options
+    preferred: tuple[Encoding, ...]  # marked, declared, fallback: the order in which to name equivalents
+    weights: Numbers  # [encoding, language]; zero where an encoding is not allowed
+    follows: Numbers  # [language of the ASCII words, language of the others]
+    language_shares: Numbers
+    shift: NDArray[np.float32]  # by encoding: what the hints take off its cost in the shortlist
+
+    def named(self, equivalents: list[Encoding]) -> Encoding:
+        return next((encoding for encoding in self.preferred if encoding in equivalents), equivalents[0])
+
+
+@lru_cache(maxsize=256)
+def priors_for(
+    options: Options, marked: Encoding | None, declared: tuple[Encoding, ...], cr_only: bool
+) -> Priors:
+    weights = _WEIGHTS * np.where(_IS_MAC & cr_only, _MAC_ODDS_WITH_CR, 1.0)[:, None]
+    hints = [
+        (marked, _MARK_WEIGHT),
+        *((e, _DECLARED_WEIGHT) for e in declared),
+        (options.fallback, _FALLBACK_WEIGHT),
+    ]
+    for encoding, weight in hints:
+        if encoding:
+            at_home = (_USE[encoding.index] > 0.002) | (not encoding.use)
+            weights[encoding.index] += weight * np.where(at_home, 1.0, _HINT_IN_OTHER_LANGUAGES)
+    weights *= np.array([options.allows(encoding) for encoding in CATALOGUE])[:, None]
+    for base, superset in SUPERSETS.items():
+        weights[base.index] += weights[superset.index]
+    hinted = np.where(
+        [iso_code(language) in options.language for language in LANGUAGES], _LANGUAGE_HINT_ODDS, 1.0
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):
+        shift = np.log(weights @ (SHARES * hinted) / (_WEIGHTS @ SHARES + 1e-9)).astype(np.float32)
+    preferred = tuple(encoding for encoding, _ in hints if encoding and options.allows(encoding))
+    return Priors(options, preferred, weights, _FOLLOWS * hinted, SHARES * hinted, shift)

@@ -1,0 +1,144 @@
+"""Picks the winner. Nothing after `decide` re-ranks."""
+
+import numpy as np
+
+from bytetell.detector import equivalence, layout
+from bytetell.detector.catalogue import ASCII, UNASSIGNED, UTF8, Encoding
+from bytetell.detector.decision import Decision
+from bytetell.detector.declarations import Declaration
+from bytetell.detector.escapes import decide_escaped
+from bytetell.detector.evidence import Evidence
+from bytetell.detector.guess import guess_code_page, guess_language
+from bytetell.detector.options import Options
+from bytetell.detector.priors import Priors, priors_for
+from bytetell.detector.signatures import binary_format
+from bytetell.errors import Error
+
+# Damaged UTF-8 is beyond doubt with this many good sequences to each bad one, or, where they are merely
+# the majority, with too many different bytes for a repeated accident.
+_CLEAR_MAJORITY, _VARIED_BYTES = 3, 12
+_ONE_SEQUENCE = 4  # most bytes
+_LANGUAGE_SAMPLE = 8192
+# Below this share of controls, UTF-16 and UTF-32 are only tried if nothing else fits.
+_SUSPICIOUS_CONTROLS = 1 / 200
+
+
+def decide(evidence: Evidence, options: Options, declarations: list[Declaration]) -> Decision:
+    if options.encoding:
+        return Decision(options.encoding, 1.0, "declaration", [options.encoding])
+    if not evidence.marks and (known := binary_format(evidence.body)):
+        return Decision(None, 1.0, "structure", format=known)
+    low_counts = evidence.counts[:0x80].tolist()
+    marked = evidence.marks.encoding if evidence.marks else None
+    declared = tuple([d.encoding for d in declarations if d.encoding])
+    priors = priors_for(options, marked, declared, low_counts[13] > 0 and not low_counts[10])
+    decision = _by_layout(evidence, priors, low_counts, marked)
+    if not decision or (decision.encoding and not _is_acceptable(decision.encoding, evidence, options)):
+        raise Error(
+            "no_candidate", "None of the encodings that `include` and `exclude` allow can read this input."
+        )
+    if decision.encoding:
+        if decision.basis != "statistics":
+            decision.language = guess_language(_as_utf8(evidence, decision.encoding), priors)
+        if decision.encoding is marked:
+            decision.basis, decision.equivalents = "bom", [marked]
+        elif decision.encoding in declared and decision.basis in ("statistics", "default"):
+            decision.basis = "declaration"
+    return decision
+
+
+def _as_utf8(evidence: Evidence, encoding: Encoding) -> bytes:
+    if encoding is UTF8 or (encoding.unit == 1 and encoding.kind != "escape"):
+        return evidence.body
+    return encoding.decode(evidence.body[:_LANGUAGE_SAMPLE]).encode("utf-8", "ignore")
+
+
+def _is_acceptable(encoding: Encoding, evidence: Evidence, options: Options) -> bool:
+    """Where the candidates are limited, the best of them may still be unable to read the bytes."""
+    if not options.include and not options.exclude:
+        return True
+    if not options.allows(encoding):
+        return False
+    if encoding.has_table:
+        bad = int(evidence.counts[[character == UNASSIGNED for character in encoding.table]].sum())
+    else:
+        bad = evidence.errors(encoding) + len(evidence.tally(encoding).cut) * evidence.complete
+    return encoding.kind not in ("single", "multi", "utf8") or 2 * bad <= evidence.high_bytes
+
+
+def _by_layout(
+    evidence: Evidence, priors: Priors, low_counts: list[int], marked: Encoding | None
+) -> Decision | None:
+    if marked and not evidence.body:
+        return Decision(marked, 1.0, "bom")
+    share = layout.control_share(evidence, low_counts)
+    is_marked_wide = marked is not None and marked.kind == "wide"
+    most_controls = layout.MOST_CONTROLS_AFTER_MARK if marked and not is_marked_wide else layout.MOST_CONTROLS
+    is_bytewise = share < most_controls
+    bytewise = _bytewise(evidence, priors) if is_bytewise else None
+    with_ebcdic = layout.may_be_ebcdic(evidence, low_counts)
+    has_controls = share or low_counts[0] or low_counts[1]
+    is_suspicious = (
+        has_controls and sum(low_counts[:9]) + share * evidence.size > _SUSPICIOUS_CONTROLS * evidence.size
+    )
+    is_hinted = any(encoding.kind in ("wide", "ebcdic") for encoding in priors.preferred)
+    if bytewise and not (with_ebcdic or is_suspicious or is_hinted or bytewise.fits_poorly):
+        return bytewise
+    if is_bytewise and not bytewise:
+        # The options left no such reading. Another layout must still beat the one that they ruled out.
+        open_priors = priors_for(Options(), marked, (), False)
+        bytewise = _bytewise(evidence, open_priors)
+    decision = layout.contest(evidence, priors, bytewise, is_bytewise, with_ebcdic or is_hinted)
+    if not decision.encoding and share < 1:
+        # Just past the limit on controls, it may well be text after all.
+        decision.confidence *= 1 - 0.4 * (most_controls / share) ** 3
+    return decision
+
+
+def _bytewise(evidence: Evidence, priors: Priors) -> Decision | None:
+    if not evidence.high_bytes:
+        return decide_escaped(evidence, priors) or _ascii(evidence, priors)
+    with_utf8 = False
+    if evidence.may_be_utf8() or (UTF8 in priors.preferred and evidence.can_tally(UTF8)):
+        tally = evidence.tally(UTF8)
+        bad = evidence.errors(UTF8)
+        good = tally.beyond_ascii - bad
+        if not good and not bad and not evidence.complete:  # only the start of a character, cut by the sample
+            return _ascii(evidence, priors)
+        if good > bad and priors.options.allows(UTF8) and _is_plainly_utf8(evidence, good, bad):
+            return Decision(UTF8, 1 - 0.02 * (bad / good) ** 2, "structure", [UTF8])
+        with_utf8 = priors.options.allows(UTF8) and (good > 0 or UTF8 in priors.preferred)
+    decision = guess_code_page(evidence, priors, with_utf8)
+    if decision and decision.encoding is UTF8:
+        decision.basis, decision.fits_poorly = "structure", False
+    return decision
+
+
+def _is_plainly_utf8(evidence: Evidence, good: int, bad: int) -> bool:
+    different_bytes = int(np.count_nonzero(evidence.counts[0x80:]))
+    if bad:
+        return good >= _CLEAR_MAJORITY * bad or different_bytes >= _VARIED_BYTES
+    if different_bytes > _ONE_SEQUENCE or (evidence.tally(UTF8).cut and not evidence.complete):
+        return True
+    # One character, however often it is repeated, may be an accident: `KSIĘŻYK` in ISO 8859-2.
+    return len(set(evidence.body.translate(None, bytes(range(0x80))).decode("utf-8", "ignore"))) > 1
+
+
+def _ascii(evidence: Evidence, priors: Priors) -> Decision | None:
+    counts = evidence.counts * (np.arange(256) < 0x80)
+    signatures = equivalence.signatures(counts)
+    same = equivalence.members(signatures == signatures[ASCII.index])
+    same = [e for e in same if priors.options.allows(e)]
+    if not same:
+        return None
+    hinted = [e for e in priors.preferred if e in same]
+    is_fallback = (
+        bool(hinted) and hinted[0] is priors.options.fallback and priors.preferred.count(hinted[0]) == 1
+    )
+    if hinted and not is_fallback:
+        encoding, basis = hinted[0], "declaration"
+    elif evidence.complete:
+        encoding, basis = same[0], "structure"
+    else:
+        encoding, basis = priors.named(same), "default"
+    return Decision(encoding, 1.0, basis, [encoding] if evidence.high_bytes else same)  # type: ignore[arg-type]

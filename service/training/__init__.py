@@ -1,0 +1,1 @@
+"""Builds the language model from pinned, openly licensed packages. Never imported at run time."""

@@ -1,0 +1,68 @@
+"""`make model`: writes the model's file. The same packages always give the same bytes."""
+
+import random
+from collections import Counter
+
+import numpy as np
+
+from bytetell.detector import model_file
+from bytetell.detector.languages import LANGUAGES
+from training import alphabet, corpus, layouts, ngrams, readers, shapes
+
+# A letter rarer than this in every language gets no id of its own.
+_RAREST_LETTER = 2e-6
+_MESSAGES_A_LANGUAGE = 1500
+_LAYOUT_ROUNDS = 8000
+
+
+def _known_letters(corpora: dict[str, corpus.Words]) -> set[str]:
+    known = set()
+    for words in corpora.values():
+        weights: dict[str, float] = Counter()  # type: ignore[assignment]
+        for word, weight in words.items():
+            for letter in word:
+                weights[letter] += weight
+        known |= {letter for letter, weight in weights.items() if weight > _RAREST_LETTER}
+    return known
+
+
+def _shape_texts(corpora: dict[str, corpus.Words]) -> list[str]:
+    chance = random.Random(0)
+    texts = [
+        "\n".join(chance.choices(readers.messages(recipe.libreoffice), k=_MESSAGES_A_LANGUAGE))
+        for recipe in corpus.RECIPES
+        if recipe.libreoffice
+    ]
+    words = [
+        w for words in corpora.values() for w in chance.choices(list(words), list(words.values()), k=300)
+    ]
+    return [*texts, *layouts.generate(words, _LAYOUT_ROUNDS)]
+
+
+def train(corpora: dict[str, corpus.Words]) -> model_file.ModelFile:
+    letter_ids = alphabet.letter_ids(_known_letters(corpora))
+    counted = {language: ngrams.count(language, words, letter_ids) for language, words in corpora.items()}
+    counted["und"] = ngrams.unknown_language(letter_ids)
+    keys = ngrams.choose_keys(list(counted.values()), np.unique(letter_ids).astype(np.uint64))
+    columns = [ngrams.estimate(counted[language], keys) for language in LANGUAGES]
+    rows = np.searchsorted(keys, np.concatenate([column.keys for column in columns]))
+    by_row = np.argsort(rows, kind="stable")
+    numbers = np.repeat(np.arange(len(columns), dtype=np.uint8), [len(column.keys) for column in columns])
+    shape_ids = shapes.shape_ids()
+    return model_file.ModelFile(
+        languages=np.array(LANGUAGES),
+        letter_ids=letter_ids,
+        key_gaps=np.diff(keys, prepend=np.uint64(0)),
+        entry_counts=np.bincount(rows, minlength=len(keys)).astype(np.uint8),
+        entry_columns=numbers[by_row],
+        entry_costs=np.concatenate([column.costs for column in columns])[by_row],
+        unseen_cost=ngrams.quantise(np.array(ngrams.UNSEEN_COST)),
+        shape_ids=shape_ids,
+        shape_costs=shapes.shape_costs(_shape_texts(corpora), shape_ids),
+    )
+
+
+if __name__ == "__main__":
+    model = train({recipe.language: corpus.words_of(recipe) for recipe in corpus.RECIPES})
+    np.savez_compressed(model_file.PATH, **model._asdict())
+    print(f"{model_file.PATH}: {len(model.key_gaps):,} n-grams, {model_file.PATH.stat().st_size:,} bytes")

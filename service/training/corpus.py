@@ -1,0 +1,153 @@
+"""Each language's words, with the weight that each has in training."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from training import readers
+from training.alphabet import folded_words
+
+Words = dict[str, float]
+
+# Files hold names and terms more than small words, so frequencies are flattened by this power.
+_DAMPING = 0.6
+_WORDFREQ_LIMIT = 150_000
+# What each source counts for. Interface messages are narrow, so they only back the others up.
+_FREQUENT_SHARE, _DICTIONARY_SHARE, _PLACE_SHARE, _MESSAGE_SHARE = 0.55, 0.25, 0.1, 0.1
+_ASCII = frozenset("abcdefghijklmnopqrstuvwxyz")
+# In other scripts, Latin letters come as brand names and units: a little, whatever the sources hold.
+_LATIN_SHARE_ELSEWHERE = 0.015
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """One row of languages.txt."""
+
+    language: str
+    wordfreq: str
+    libreoffice: str
+    tesseract: str
+    countries: list[str]
+    letters: frozenset[str]
+
+    @property
+    def is_latin(self) -> bool:
+        return all(unicodedata.name(letter).startswith(("LATIN", "COMBINING")) for letter in self.letters)
+
+
+def _recipe(row: str) -> Recipe:
+    language, wordfreq, libreoffice, tesseract, countries, letters = (c.strip(" -") for c in row.split("|"))
+    spelled_out = re.sub(
+        r"(\w{4})-(\w{4})", lambda m: "".join(map(chr, range(int(m[1], 16), int(m[2], 16) + 1))), letters
+    )
+    own_letters = frozenset("".join(folded_words(spelled_out)))
+    return Recipe(language, wordfreq, libreoffice, tesseract, countries.split(), own_letters)
+
+
+_LINES = Path(__file__).with_name("languages.txt").read_text("utf-8").splitlines()
+RECIPES = [_recipe(row) for row in [line for line in _LINES if not line.startswith("#")][1:]]
+
+
+def _mix(parts: Iterable[tuple[Mapping[str, float], float]]) -> Words:
+    mixed: Words = defaultdict(float)
+    for words, share in parts:
+        total = sum(words.values())
+        for word, weight in words.items():
+            mixed[word] += share * weight / total
+    return mixed
+
+
+def _respelled(words: Mapping[str, float], respell: Callable[[str], str] = str) -> Words:
+    respelled: Words = defaultdict(float)
+    for text, weight in words.items():
+        for word in folded_words(respell(text)):
+            respelled[word] += weight
+    return respelled
+
+
+def _damped(counts: Mapping[str, float]) -> Words:
+    return {word: count**_DAMPING for word, count in counts.items()}
+
+
+def _without_accents(word: str) -> str:
+    return re.sub("\u0301", "", unicodedata.normalize("NFD", word)).replace("\u0308", "")
+
+
+def _with_combining_tones(word: str, keep: str = "") -> str:
+    """Vietnamese as windows-1258 stores it."""
+
+    def split(letter: str) -> str:
+        parts = unicodedata.normalize("NFD", letter)
+        tone = "".join(re.findall("[\u0300\u0301\u0303\u0309\u0323]", parts))
+        return unicodedata.normalize("NFC", parts.replace(tone, "")) + tone
+
+    return "".join(letter if letter in keep else split(letter) for letter in word)
+
+
+_HALF_WIDTH = {ord(unicodedata.normalize("NFKC", chr(point))): point for point in range(0xFF66, 0xFFA0)}
+_HALF_WIDTH |= {point - 0x60: half for point, half in _HALF_WIDTH.items() if 0x30A1 <= point <= 0x30F6}
+
+
+def _half_width_kana(word: str) -> str:
+    return unicodedata.normalize("NFD", word).translate(_HALF_WIDTH) if re.fullmatch("[ぁ-ー]+", word) else ""
+
+
+def _turkish_capitals(word: str) -> str:
+    return word.replace("i", "İ").upper()
+
+
+# Other ways in which a language is really stored, and how often.
+_TURKIC = [(_turkish_capitals, 0.08), (str.upper, 0.04), (lambda w: _turkish_capitals(w[0]) + w[1:], 0.15)]
+_SPELLINGS: dict[str, list[tuple[Callable[[str], str], float]]] = {
+    "tr": _TURKIC,
+    "az": _TURKIC,
+    "el": [(_without_accents, 0.15)],
+    "vi": [(_with_combining_tones, 0.6), (lambda word: _with_combining_tones(word, "àáèéíóùú"), 1.0)],
+    "ja": [(_half_width_kana, 0.04)],
+    "fa": [(lambda word: word.replace("ک", "ك"), 0.3)],
+    "ro": [(lambda word: word.translate(str.maketrans("ăşţ", "ast")), 0.05)],  # typed on a Western keyboard
+}
+
+
+def _frequent_words(recipe: Recipe, dictionary: Words) -> Words:
+    words = readers.word_frequencies(recipe.wordfreq, _WORDFREQ_LIMIT)
+    if recipe.language == "zh-Hant":
+        words = readers.to_traditional(words)
+    sharp_s = {word.casefold(): word for word in dictionary if "ß" in word}  # wordfreq writes ß as ss
+    words |= {word: words[folded] for folded, word in sharp_s.items() if folded in words}
+    return _damped(_respelled(words))
+
+
+def _place_words(recipe: Recipe) -> Words:
+    towns = [town for country in recipe.countries for town in readers.places()[country]]
+    if recipe.is_latin:
+        return _respelled({name: (population + 500) ** 0.3 for name, _, population in towns})
+    return _respelled({name: 1.0 for _, names, _ in towns for name in names if not name.isascii()})
+
+
+def words_of(recipe: Recipe) -> Words:
+    """The language's folded words, with weights that add up to 1."""
+    sources = []
+    dictionary: Words = {}
+    if recipe.tesseract:
+        dictionary = dict.fromkeys(folded_words(" ".join(readers.dictionary_words(recipe.tesseract))), 1.0)
+        sources.append((dictionary, _DICTIONARY_SHARE))
+    if recipe.wordfreq:
+        sources.append((_frequent_words(recipe, dictionary), _FREQUENT_SHARE))
+    if recipe.libreoffice:
+        counts = Counter(folded_words(" ".join(readers.messages(recipe.libreoffice))))
+        sources.append((_damped(counts), _MESSAGE_SHARE))
+    if places := _place_words(recipe):
+        sources.append((places, _PLACE_SHARE * min(1.0, len(places) / 1000)))
+    allowed = recipe.letters | _ASCII
+    words = {word: weight for word, weight in _mix(sources).items() if allowed.issuperset(word)}
+    if not recipe.is_latin:
+        latin = {word: words.pop(word) for word in list(words) if word.isascii()}
+        if recipe.language == "he-visual":
+            words = _respelled(words, lambda word: word[::-1])
+        words = _mix([(words, 1.0), (latin, _LATIN_SHARE_ELSEWHERE)])
+    others = [(_respelled(words, respell), share) for respell, share in _SPELLINGS.get(recipe.language, [])]
+    return _mix([(_mix([(words, 1.0), *others]), 1.0)])

@@ -1,0 +1,140 @@
+"""Estimates a back-off model of letters for each language, and packs them all into shared rows."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bytetell.detector.languages import SHARE
+from bytetell.detector.model_file import BOUNDARY, ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COST, slots_of
+from training.alphabet import FOREIGN_LETTER, RARE_IDEOGRAPH
+from training.corpus import Words
+
+Keys = NDArray[np.uint64]
+Numbers = NDArray[np.float64]
+
+UNSEEN_COST = 16.0  # nats for a letter that the language never uses
+# N-grams kept for a language, by its share: the file must stay small, and common languages matter most.
+_BUDGETS = {1.0: 22_000, 0.5: 12_000, 0.0: 7_000}
+_IDEOGRAPHIC_BUDGET = 24_000
+_IDEOGRAPHIC = ("ja", "zh", "zh-Hant", "ko")  # pairs of letters only
+# Encodings differ only beyond ASCII, so n-grams there are worth this many times their frequency.
+_BEYOND_ASCII_WORTH = 6.0
+# Word lists split text that is written without spaces. This much of their word ends are real.
+_REAL_WORD_ENDS = {"ja": 0.3, "zh": 0.3, "zh-Hant": 0.3, "th": 0.3, "ko": 0.7}
+_DISCOUNT = 0.6  # of the rarest n-gram kept
+_LEAST_BACKOFF = 0.04  # names and typing errors follow any context with anything
+_ID_MASK = np.uint64((1 << ID_BITS) - 1)
+
+
+class Counts(NamedTuple):
+    """The n-grams of one language, in ascending order of key."""
+
+    keys: Keys
+    weights: Numbers
+    worth: Numbers
+    letters_a_word: float  # with the boundary
+
+
+def _order(keys: Keys) -> NDArray[np.uint64]:
+    return np.searchsorted([1 << ID_BITS * n for n in range(ORDER)], keys, "right").astype(np.uint64)
+
+
+def _last_letter(keys: Keys) -> Keys:
+    return keys >> (_order(keys) - 1) * ID_BITS
+
+
+def _context(keys: Keys) -> Keys:
+    return keys ^ _last_letter(keys) << (_order(keys) - 1) * ID_BITS
+
+
+def count(language: str, words: Words, letter_ids: NDArray[np.uint16]) -> Counts:
+    """The n-grams that are worth a place. None has a boundary anywhere but at its ends."""
+    text = " " + " ".join(words) + " "
+    ids = letter_ids[np.frombuffer(text.encode("utf-32-le"), np.uint32)].astype(np.uint64)
+    weights = np.repeat([0.0, *words.values()], [1, *(len(word) + 1 for word in words)])
+    weights[ids == BOUNDARY] *= _REAL_WORD_ENDS.get(language, 1.0)
+    beyond_ascii = ids > letter_ids[ord("z")]
+    keys, within_word, beyond = ids, np.ones(len(ids), bool), beyond_ascii
+    found = []
+    for n in range(1, 3 if language in _IDEOGRAPHIC else ORDER + 1):
+        if n > 1:
+            within_word = within_word[1:] & ((keys[1:] & _ID_MASK != BOUNDARY) | (n == 2))
+            keys, beyond = keys[1:] << ID_BITS | ids[: 1 - n], beyond[1:] | beyond_ascii[: 1 - n]
+        distinct, first, inverse = np.unique(keys[within_word], return_index=True, return_inverse=True)
+        totals = np.bincount(inverse, weights[n - 1 :][within_word])
+        found.append(
+            (distinct, totals, totals * np.where(beyond[within_word][first], _BEYOND_ASCII_WORTH, 1))
+        )
+    keys, totals, worth = map(np.concatenate, zip(*found, strict=True))
+    budget = next(size for share, size in _BUDGETS.items() if SHARE[language] >= share)
+    budget = _IDEOGRAPHIC_BUDGET if language in _IDEOGRAPHIC else budget
+    kept = (worth >= np.sort(worth)[-budget:][0]) | (keys <= _ID_MASK)
+    return Counts(keys[kept], totals[kept], worth[kept], weights.sum())
+
+
+def unknown_language(letter_ids: NDArray[np.uint16]) -> Counts:
+    """Text in a script with no column: words of five letters, from an alphabet of some seventy."""
+    latin = letter_ids[ord("a") : ord("z") + 1].tolist()
+    shares = {BOUNDARY: 0.17, FOREIGN_LETTER: 0.73 / 70, **dict.fromkeys(latin, 0.1 / len(latin))}
+    keys = np.array(sorted(shares), np.uint64)
+    weights = np.array([shares[key] for key in keys.tolist()])
+    return Counts(keys, weights, weights, 1.0)
+
+
+def _word_starts(letters: Keys) -> Keys:
+    return letters << ID_BITS | np.uint64(BOUNDARY)
+
+
+def choose_keys(counted: list[Counts], letters: Keys) -> Keys:
+    """The n-grams that get a row: one to a slot, each with its context and its ending among them."""
+    keys, inverse = np.unique(np.concatenate([counts.keys for counts in counted]), return_inverse=True)
+    worth = np.bincount(inverse, np.concatenate([counts.worth for counts in counted]))
+    by_worth = np.concatenate([letters, _word_starts(letters), keys[np.argsort(-worth, kind="stable")]])
+    return _closed(np.sort(by_worth[np.unique(slots_of(by_worth), return_index=True)[1]]))
+
+
+def _closed(keys: Keys) -> Keys:
+    for _ in range(ORDER - 1):
+        keys = keys[(keys <= _ID_MASK) | np.isin(_context(keys), keys) & np.isin(keys >> ID_BITS, keys)]
+    return keys
+
+
+@dataclass(frozen=True)
+class Column:
+    keys: Keys
+    costs: NDArray[np.uint8]
+
+
+def quantise(nats: Numbers) -> NDArray[np.uint8]:
+    return np.clip(np.rint(nats * STEPS_PER_NAT) + ZERO_COST, 0, 255).astype(np.uint8)
+
+
+def estimate(counts: Counts, chosen: Keys) -> Column:
+    """Interpolated absolute discounting, in which what was pruned goes to the back-off."""
+    keys = np.union1d(counts.keys, _word_starts(counts.keys[counts.keys <= _ID_MASK]))
+    # The id that rare ideographs share is no common letter, however many of them there are.
+    keys = _closed(keys[np.isin(keys, chosen) & (keys != RARE_IDEOGRAPH)])
+    place = np.searchsorted(counts.keys, keys).clip(max=len(counts.keys) - 1)
+    weights = counts.weights[place] * (counts.keys[place] == keys)
+    pairs = counts.keys > _ID_MASK
+    discounts = _DISCOUNT * counts.worth[pairs].min(initial=1) * counts.weights[place] / counts.worth[place]
+    order, contexts = _order(keys), np.searchsorted(keys, _context(keys))
+    endings = np.searchsorted(keys, keys >> ID_BITS)
+    totals = weights.copy()
+    totals[0] = 1.0  # as a context, the boundary comes once a word
+    probability = np.maximum(weights / counts.letters_a_word, np.exp(-UNSEEN_COST))
+    folded = np.zeros(len(keys))  # the log back-off weights of an n-gram and of all its endings
+    for n in range(2, ORDER + 1):
+        these, shorter = order == n, order == n - 1
+        seen = np.maximum(weights - discounts, 0)[these] / np.maximum(totals[contexts[these]], 1e-30)
+        seen *= 1 - _LEAST_BACKOFF
+        backoff = 1 - np.bincount(contexts[these], seen, len(keys))
+        probability[these] = seen + backoff[contexts[these]] * probability[endings[these]]
+        folded[shorter] = np.log(backoff[shorter]) + (n > 2) * folded[endings[shorter]]
+        folded[_last_letter(keys) == BOUNDARY] = 0  # every start of a word has its own row instead
+    folded[order == ORDER] = folded[endings[order == ORDER]]
+    nats = -np.log(probability) - folded + (order > 1) * folded[contexts]
+    nats[keys == (BOUNDARY << ID_BITS | BOUNDARY)] = 0  # between words, the shapes decide
+    return Column(keys, quantise(nats))

@@ -1,0 +1,103 @@
+"""The model of what stands between words and of letter case, which is the same in every language.
+
+After a letter, the n-grams have already said whether another follows, so there the costs only choose
+among the cases, or among the other shapes. The two models together then give one probability.
+"""
+
+import string
+import unicodedata
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bytetell.detector.model_file import CODE_POINTS, STEPS_PER_NAT
+from training.alphabet import is_east_asian, is_letter
+
+PADDING, LOWER, UPPER, CASELESS, EAST_ASIAN, BAD, CONTROL, UNUSED, ASTRAL, OTHER_SYMBOL = range(10)
+_LETTERS = slice(LOWER, EAST_ASIAN + 1)
+# The characters of one string share a shape, and its probability in equal parts.
+_SHAPES = [
+    *string.punctuation,
+    *" \t\x1b\xa0\xad¡¿£€¢¥¤§©®™°±²³¹µ¶·ªº«»×÷‘’‚“”„–—…•´─═│║█▀▄░▒▓■、。，\u3000",
+    *[
+        "\r\n",
+        string.digits,
+        "¼½¾",
+        "‹›",
+        "†‡‰",
+        "¦¨¬¯¸ƒˆ˜ˇ˘˙˚˛˝‗΄΅⁄",
+        "№₪₫฿₧",
+        "،؛؟־׳״",
+        "\u200c\u200d\u200e\u200f",
+    ],
+    *["≠≤≥≈∞√∑∏∫∂∆≡∙◊", "▌▐", "┌└├╓╙╟", "┐┘┤╖╜╢", "┬┴┼╥╨╫", "╔╚╠╒╘╞", "╗╝╣╕╛╡", "╦╩╬╤╧╪"],
+    *[
+        "「『（【《〈",
+        "」』）】》〉",
+        "：；！？・～．／－＝＋％＆＊",
+        "｡｢｣､･",
+        "※→←↑↓○●◎□◆◇★☆▲△▼▽〒―‐〜①②③④⑤㈱",
+    ],
+    "".join(map(chr, [*range(0xFF10, 0xFF1A), *range(0xFF21, 0xFF3B), *range(0xFF41, 0xFF5B)])),
+    "".join(map(chr, [*range(0x660, 0x66A), *range(0x6F0, 0x6FA), *range(0xE50, 0xE5A)])),
+]
+# Nats for one character of a shape that the training text is no guide to, whatever comes before it.
+_FIXED_COSTS = {BAD: 19.0, CONTROL: 15.0, UNUSED: 20.0, ASTRAL: 16.0}
+_OTHER_SYMBOLS_IN_USE = 300
+_RAREST_SHAPE = 3e-6
+# A context is trusted as far as it was seen, and never wholly: real files are more varied than ours.
+_PRIOR_COUNT, _MOST_TRUST = 30.0, 0.95
+
+
+def _general_shape(character: str) -> int:
+    if is_letter(character):
+        if is_east_asian(character):
+            return EAST_ASIAN
+        cased = character.lower() != character.upper() and character != "ß"  # ß also stands among capitals
+        return CASELESS if not cased else LOWER if character.islower() else UPPER
+    category = unicodedata.category(character)
+    if category == "Cc":
+        return CONTROL if character < "\x80" else BAD
+    return UNUSED if category in ("Cn", "Co", "Cs") else OTHER_SYMBOL
+
+
+def shape_ids() -> NDArray[np.uint8]:
+    """The shape of every code point."""
+    ids = np.array([_general_shape(chr(point)) for point in range(CODE_POINTS)], np.uint8)
+    for shape, characters in enumerate(_SHAPES, OTHER_SYMBOL + 1):
+        ids[list(map(ord, characters))] = shape
+    ids[[0, 0xFFFD, 0xFFFE, 0xFFFF]] = PADDING, BAD, BAD, ASTRAL
+    return ids
+
+
+def _smoothed(counts: NDArray[np.float64], shorter: NDArray[np.float64]) -> NDArray[np.float64]:
+    totals = counts.sum(-1, keepdims=True)
+    smoothed: NDArray[np.float64] = (_MOST_TRUST * counts) / (totals + _PRIOR_COUNT)
+    return smoothed + (1 - smoothed.sum(-1, keepdims=True)) * shorter
+
+
+def shape_costs(texts: Iterable[str], ids: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The cost of each shape after each two."""
+    size = int(ids.max()) + 1
+    counts = np.zeros((size,) * 3)
+    for text in texts:
+        shapes = ids.take(np.frombuffer(text.encode("utf-32-le"), np.uint32), mode="clip")
+        np.add.at(counts, (shapes[:-2], shapes[1:-1], shapes[2:]), 1)
+    alone = np.maximum(counts.sum((0, 1)) / counts.sum(), _RAREST_SHAPE)
+    after_one = _smoothed(counts.sum(0), alone)
+    after_one[PADDING] = alone
+    chances = _smoothed(counts, after_one)
+    chances[PADDING], chances[:, PADDING] = after_one, alone
+
+    letters = chances[..., _LETTERS].sum(-1, keepdims=True)
+    cased = chances[..., LOWER : UPPER + 1]
+    cased *= letters / cased.sum(-1, keepdims=True)
+    chances[..., CASELESS : EAST_ASIAN + 1] = letters  # the n-grams choose the script
+    chances[:, _LETTERS, _LETTERS] /= letters[:, _LETTERS]
+    chances[:, _LETTERS, BAD:] /= 1 - letters[:, _LETTERS]
+
+    nats = -np.log(chances) + np.log([1] * OTHER_SYMBOL + [_OTHER_SYMBOLS_IN_USE, *map(len, _SHAPES)])
+    for shape, cost in (_FIXED_COSTS | {PADDING: 0.0}).items():
+        nats[..., shape] = cost
+    return np.clip(np.rint(nats * STEPS_PER_NAT), 0, 255).astype(np.uint8)
