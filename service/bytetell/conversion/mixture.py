@@ -11,13 +11,14 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 from operator import itemgetter
 
-from bytetell.detector.catalogue import BY_NAME, CATALOGUE, Encoding
+from bytetell.detector.catalogue import BY_NAME, CATALOGUE, WINDOWS_1252, Encoding
 
 ASCII_BYTES = bytes(range(0x80))
 # Each takes the ASCII after it along, since in a double-byte page that may be a trail byte.
 _FIELD = re.compile(rb'[^,;|\t"<>]+[,;|\t"<>]*|[,;|\t"<>]+')
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+[^A-Za-z\x80-\xff]*|[^A-Za-z\x80-\xff]+")
 _STRAYS = re.compile("([\udc80-\udcff][\udc80-\udcff0-~]*)")  # as `surrogateescape` marks them
+_VALID = re.compile("[^\0-\x7f\udc80-\udcff]+")
 # A field that was cut to a length in bytes: whole characters, then the start of one more of their size.
 _CUT_CHARACTER = re.compile(
     "(?:(?<=[\x80-\u07ff]{2})[\udcc2-\udcdf]|(?<=[\u0800-\ud7ff]{2})[\udce0-\udcef][\udc80-\udcbf]?)"
@@ -41,16 +42,16 @@ def is_utf8(data: bytes) -> bool:
 
 
 def legacy_part(line: bytes) -> bytes:
-    """A line without what is probably UTF-8, for finding the code page of the rest."""
+    """A line without what is probably UTF-8, for finding the code page of the rest.
+
+    That page is not known yet, so the commonest stands in for it.
+    """
 
     def keep(word: bytes) -> bytes:
-        characters, strays = _take_apart(word)
-        if characters and not strays:
-            return b" "
-        if _size(characters) < _LIKELY_BYTES + 2 * strays:
+        if word.isascii() or not (is_utf8(word) or _is_surely_utf8(word, WINDOWS_1252)):
             return word
         text = _CUT_CHARACTER.sub("", word.decode("utf-8", "surrogateescape"))
-        return " ".join([*_STRAYS.findall(text), ""]).encode("utf-8", "surrogateescape")
+        return _VALID.sub("", text).encode("utf-8", "surrogateescape")
 
     return b"".join(map(keep, _WORD.findall(line))) if _take_apart(line)[0] else line
 
