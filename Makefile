@@ -27,8 +27,9 @@ bench: .venv/.bench
 bench-scan: .venv/.run
 	$(BIN)/python -m tests.benchmarks.scan
 
-bench-http: .venv/.bench
-	$(BIN)/python -m tests.benchmarks.http_service
+bench-http: .venv/.dev .venv/.bench
+	$(BIN)/python -m tests.benchmarks.http_throughput
+	$(BIN)/python -m tests.benchmarks.http_large
 
 openapi: .venv/.run
 	$(BIN)/python -m bytetell.api.openapi > openapi.yaml

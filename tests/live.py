@@ -81,6 +81,15 @@ class LiveServer:
         """The process ids of every worker started so far."""
         return [int(pid) for pid in re.findall(r"Booting worker with pid: (\d+)", self.log)]
 
+    def peak_worker_megabytes(self):
+        """The most that any worker has had resident, the pages shared with the master included."""
+        statuses = "".join(Path(f"/proc/{pid}/status").read_text() for pid in self.workers())
+        return max(map(int, re.findall(r"VmHWM:\s*(\d+)", statuses))) * 1024 / 10**6
+
+    def kill_worker(self, pid):
+        assert pid in self.workers()
+        os.kill(pid, signal.SIGKILL)
+
     def stop(self):
         self.process.send_signal(signal.SIGINT)  # at once, where SIGTERM would wait for open requests
         self.process.wait(30)

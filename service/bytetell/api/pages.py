@@ -28,6 +28,10 @@ docs: Blueprint = get_swaggerui_blueprint(
 )
 
 
+# The blueprint's own rule ends in a slash, which makes a wrong method on /docs a 404.
+docs.add_url_rule("", "show")
+
+
 @docs.after_request
 def _confine_docs(response: Response) -> Response:
     response.headers["Content-Security-Policy"] = _DOCS_POLICY

@@ -1,0 +1,116 @@
+import gzip
+import sys
+from pathlib import Path
+
+import pytest
+import requests
+
+from tests.live import SERVE, wait_for
+from tests.wire import ASCII_ROW, LATE_LEGACY, LEGACY, RUSSIAN, head, problem
+
+MIXED = RUSSIAN.encode() * 20 + LEGACY[:6] + b"\n"
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="open files are listed through /proc")
+
+
+def convert(server, data, query="", **keywords):
+    return requests.post(f"{server.url}/v1/convert?{query}", data, **keywords)
+
+
+def open_spools(server):
+    descriptors = Path(f"/proc/{server.workers()[-1]}/fd").iterdir()
+    return [file for file in descriptors if file.resolve().parent == server.spool]
+
+
+def test_the_whole_file_comes_back_as_utf8(server):
+    packed = gzip.compress(LATE_LEGACY)
+    for response in (
+        convert(server, LATE_LEGACY),
+        convert(server, None, files={"file": ("a.csv", LATE_LEGACY)}),
+        convert(server, packed, headers={"Content-Encoding": "gzip"}),
+        convert(server, packed, "unpack=true"),
+    ):
+        assert response.content == LATE_LEGACY.decode("cp1251").encode()
+        assert response.headers["Content-Type"] == "text/plain; charset=utf-8"
+        assert response.headers["X-Content-Type-Options"] == "nosniff"
+        assert response.headers["Bytetell-Encoding"] == "windows-1251"
+        assert 0.9 < float(response.headers["Bytetell-Confidence"]) <= 1
+        assert response.headers["Bytetell-Replaced"] == "0"
+
+
+def test_empty_input_gives_empty_output(server):
+    response = convert(server, b"")
+    assert (response.status_code, response.content, response.headers["Bytetell-Encoding"]) == (
+        200,
+        b"",
+        "UTF-8",
+    )
+
+
+def test_encoding_overrides_detection(server):
+    response = convert(server, LEGACY, "encoding=koi8-r")
+    assert (response.text, response.headers["Bytetell-Encoding"]) == (LEGACY.decode("koi8-r"), "KOI8-R")
+
+
+def test_a_bad_byte_is_refused_with_its_place_or_replaced_or_repaired(server):
+    refusal = problem(convert(server, MIXED), 422, "undecodable")
+    assert (refusal["offset"], refusal["line"]) == (len(MIXED) - 7, 21)
+    replaced = convert(server, MIXED, "errors=replace")
+    assert (replaced.text, replaced.headers["Bytetell-Replaced"]) == (MIXED.decode(errors="replace"), "5")
+    repaired = convert(server, MIXED, "errors=repair")
+    assert (repaired.text, repaired.headers["Bytetell-Replaced"]) == (RUSSIAN * 20 + "Вчера \n", "5")
+
+
+def test_binary_and_unsure_input_are_refused_with_the_verdict(server):
+    assert problem(convert(server, gzip.compress(LEGACY)), 422, "not_text")["verdict"]["format"] == "gzip"
+    unsure = problem(convert(server, b"\xe8", "min_confidence=0.999"), 422, "low_confidence")
+    assert unsure["verdict"]["confidence"] < 0.999
+
+
+@pytest.mark.parametrize("query", ["min_confidence=2", "min_confidence=nan", "errors=ignore", "encoding=x"])
+def test_a_bad_option_is_named(server, query):
+    assert query.split("=")[0] in problem(convert(server, LEGACY, query), 422, "invalid_option")["detail"]
+
+
+def test_a_second_file_is_not_silently_dropped(server):
+    problem(convert(server, None, files={"a": ("a", LATE_LEGACY), "b": ("b", LEGACY)}), 400, "broken_body")
+
+
+@pytest.mark.parametrize(("size", "status"), [(1_000_000, 200), (1_000_001, 413)])
+def test_the_limit_is_on_the_file(strict_server, size, status):
+    data = (ASCII_ROW * 40_000)[:size]
+    assert convert(strict_server, data).status_code == status
+    assert convert(strict_server, None, files={"file": data}).status_code == status
+    assert convert(strict_server, gzip.compress(data), "unpack=true").status_code == status
+
+
+@linux_only
+@pytest.mark.parametrize("missing", [1, 0], ids=["while sending", "while receiving"])
+def test_the_spool_is_removed_when_the_client_leaves(server, missing):
+    data = ASCII_ROW * 600_000  # more than the sockets' buffers take of the answer
+    with server.connect() as connection:
+        connection.sendall(head("/v1/convert", f"Content-Length: {len(data) + missing}") + data)
+        if not missing:
+            assert connection.recv(12) == b"HTTP/1.1 200"
+        wait_for(lambda: open_spools(server))
+    wait_for(lambda: not open_spools(server))
+    assert list(server.spool.iterdir()) == []
+
+
+@linux_only
+def test_a_client_that_never_reads_does_not_keep_its_spool(start_server):
+    server = start_server(read_timeout=0.5, transfer_timeout=1.2)
+    data = gzip.compress(ASCII_ROW * 600_000, 1)
+    with server.connect() as connection:
+        connection.sendall(head("/v1/convert?unpack=true", f"Content-Length: {len(data)}") + data)
+        wait_for(lambda: open_spools(server))
+        wait_for(lambda: not open_spools(server))
+        assert connection.recv(12) == b"HTTP/1.1 200"
+
+
+@linux_only
+def test_a_disk_that_takes_no_more_is_a_507(start_server):
+    server = start_server(command=["sh", "-c", 'ulimit -f 2048; exec "$@"', "sh", *SERVE])
+    problem(convert(server, LATE_LEGACY * 10), 507, "no_space")
+    assert open_spools(server) == []
+    assert convert(server, LEGACY).text == RUSSIAN

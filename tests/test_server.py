@@ -1,0 +1,85 @@
+"""Starting, stopping, and losing a worker."""
+
+import bz2
+import os
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+import requests
+
+from tests.live import SERVE, service_environment, wait_for
+from tests.load import steady_load
+from tests.wire import ASCII_ROW, LEGACY, head, read_response
+
+REQUEST = head("/v1/detect", f"Content-Length: {len(LEGACY)}") + LEGACY
+
+
+def test_a_bad_setting_stops_the_start_with_its_name():
+    run = subprocess.run(
+        SERVE, env=service_environment(workers="many"), capture_output=True, text=True, timeout=30
+    )
+    assert run.returncode == 2
+    assert "BYTETELL_WORKERS" in run.stderr
+    assert "Traceback" not in run.stderr
+
+
+def test_sigterm_under_load_loses_no_accepted_request(start_server):
+    server = start_server(workers=2)
+    with server.connect() as half_sent, steady_load(server.port) as outcomes:
+        half_sent.sendall(REQUEST[:-10])
+        wait_for(lambda: len(outcomes) > 100)
+        server.process.terminate()
+        wait_for(lambda: "ConnectionRefusedError" in outcomes)
+        half_sent.sendall(REQUEST[-10:])
+        assert read_response(half_sent).json()["encoding"] == "windows-1251"
+    assert set(outcomes) == {200, "ConnectionRefusedError"}
+    assert server.process.wait(30) == 0
+    assert {event["level"] for event in server.events()} == {"info"}
+
+
+def test_sigterm_serves_connections_that_no_worker_has_taken_yet(start_server):
+    server = start_server()
+    (worker,) = server.workers()
+    with ExitStack() as stack:
+        os.kill(worker, signal.SIGSTOP)
+        try:
+            waiting = [stack.enter_context(server.connect()) for _ in range(50)]
+            for connection in waiting:
+                connection.sendall(REQUEST)
+            server.process.terminate()
+            wait_for(lambda: "Handling signal: term" in server.log)
+        finally:
+            os.kill(worker, signal.SIGCONT)
+        assert [read_response(connection).status_code for connection in waiting] == [200] * 50
+
+
+def test_a_killed_worker_is_replaced(start_server):
+    server = start_server()
+    server.kill_worker(server.workers()[0])
+    wait_for(lambda: len(server.workers()) == 2)
+    assert requests.post(f"{server.url}/v1/detect", LEGACY).json()["encoding"] == "windows-1251"
+
+
+@pytest.mark.parametrize("path", ["/v1/detect?scan=full&unpack=true", "/v1/convert?unpack=true"])
+def test_a_long_job_that_never_waits_for_its_client_lets_others_in(server, path):
+    member = bz2.compress(ASCII_ROW * 10_000)
+    with server.connect() as connection:
+        connection.sendall(head(path, f"Content-Length: {len(member) * 100}") + member * 100)
+        for _ in range(3):
+            assert requests.get(f"{server.url}/healthz").status_code == 200
+        connection.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            connection.recv(1)
+        connection.settimeout(30)
+        assert read_response(connection).status_code == 200
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="threads are listed through /proc")
+def test_a_worker_has_no_blas_threads(start_server):
+    server = start_server(environment={"OPENBLAS_NUM_THREADS": "2"})
+    requests.post(f"{server.url}/v1/detect", LEGACY * 1000)
+    assert len(list(Path(f"/proc/{server.workers()[0]}/task").iterdir())) == 1

@@ -1,0 +1,40 @@
+"""Inputs and checks that the HTTP tests share, and requests written byte by byte."""
+
+from http.client import HTTPResponse
+
+import requests
+
+RUSSIAN = "Вчера вечером мы получили новую партию товара и отправили её на склад в Москву.\r\n"
+LEGACY = RUSSIAN.encode("cp1251")
+ASCII_ROW = b"1001,Widget,blue,12.50,in stock\n"
+# Too long for the sample to reach the Russian in its last line.
+LATE_LEGACY = ASCII_ROW * 10_000 + LEGACY
+FORM = "multipart/form-data; boundary=edge"
+
+
+def problem(response, status, code):
+    """Checks that the response is this problem, and returns its JSON."""
+    assert (response.status_code, response.headers["Content-Type"]) == (status, "application/problem+json")
+    document = response.json()
+    assert (document["status"], document["code"]) == (status, code)
+    return document
+
+
+def form(*parts):
+    """A body for the content type FORM, from (Content-Disposition parameters, content) pairs."""
+    heading = b"--edge\r\nContent-Disposition: form-data; %b\r\n\r\n%b\r\n"
+    return b"".join(heading % part for part in parts) + b"--edge--\r\n"
+
+
+def head(path, *headers):
+    return "\r\n".join([f"POST {path} HTTP/1.1", "Host: localhost", *headers, "", ""]).encode()
+
+
+def read_response(connection):
+    """The next response on a socket, in the shape that `requests` gives."""
+    with HTTPResponse(connection) as raw:
+        raw.begin()
+        response = requests.Response()
+        response.status_code, response._content = raw.status, raw.read()
+        response.headers.update(raw.headers)
+        return response
