@@ -1,8 +1,13 @@
+import codecs
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import bytetell
+from bytetell.detector.catalogue import BY_NAME
 from bytetell.detector.declarations import find_declaration, markup_declarations, transport_declaration
+from tests.cases import SHARED, load
 
 OFX = b"OFXHEADER:100\r\nDATA:OFXSGML\r\nVERSION:102\r\n"
 
@@ -147,3 +152,18 @@ def test_a_damaged_declaration_is_dropped_or_points_at_its_label(whole, pieces, 
     data = whole[:cut] + b"".join(pieces) + whole[cut:]
     if found := find_declaration(data):
         assert found.span is None or data[slice(*found.span)].decode("ascii", "replace")[:64] == found.label
+
+
+HTML5LIB_CASES = SHARED / "declarations" / "html.jsonl.gz"
+
+
+@pytest.mark.skipif(not HTML5LIB_CASES.exists(), reason=f"{HTML5LIB_CASES} is absent")
+def test_html5lib_cases():
+    cases, wrong = load(HTML5LIB_CASES), []
+    for case in cases:
+        verdict = bytetell.detect(case.data)
+        said = verdict.bom or verdict.declared
+        encoding = BY_NAME[(said and said.encoding) or "windows-1252"]
+        if encoding.codec.name != codecs.lookup(case.encoding).name:
+            wrong.append(case.id)
+    assert (len(cases), wrong) == (82, [])

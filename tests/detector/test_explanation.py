@@ -39,6 +39,11 @@ def test_byte_table_is_by_count_with_each_candidates_character():
     ]
 
 
+def test_a_byte_seen_only_inside_a_pair_has_no_character():
+    rows = explain("ま".encode("cp932"), "Shift_JIS").bytes
+    assert [(row.byte, row.characters["Shift_JIS"]) for row in rows] == [("82", None), ("DC", None)]
+
+
 def test_previews_show_the_same_passages_in_each_candidate():
     explanation = explain(b"id,town\r\n1,Bern\r\n2,K\xf8ge\r\n", "windows-1252", "windows-1250")
     assert passages(explanation) == {"windows-1252": [(3, "2,Køge")], "windows-1250": [(3, "2,Křge")]}

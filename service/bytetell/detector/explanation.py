@@ -160,8 +160,16 @@ def _commonest(counts: NDArray[Any], among: range) -> list[int]:
     return sorted((byte for byte in among if counts[byte]), key=lambda byte: -counts[byte])
 
 
-def _character_alone(byte: int, encoding: Encoding) -> str | None:
-    return encoding.decode(bytes([byte])).strip(_REPLACEMENT) or None
+def _byte_rows(data: bytes, encodings: Sequence[Encoding], counts: NDArray[Any]) -> Iterator[ByteRow]:
+    texts = {encoding: _Reader(encoding).read(data) for encoding in encodings if not encoding.has_table}
+
+    def character_alone(byte: int, encoding: Encoding) -> str | None:
+        character = encoding.decode(bytes([byte])).strip(_REPLACEMENT)
+        # In Shift_JIS a byte that could be a katakana may occur only as the second half of a pair.
+        return character if character and (encoding.has_table or character in texts[encoding]) else None
+
+    for byte in _commonest(counts, range(0x80, 0x100))[:MAX_BYTE_ROWS]:
+        yield ByteRow(f"{byte:02X}", int(counts[byte]), {e.name: character_alone(byte, e) for e in encodings})
 
 
 def build_explanation(
@@ -177,10 +185,7 @@ def build_explanation(
     bytes of passages that a full scan met beyond the sample.
     """
     encodings = [encoding for encoding, _ in candidates]
-    rows = tuple(
-        ByteRow(f"{byte:02X}", int(byte_counts[byte]), {e.name: _character_alone(byte, e) for e in encodings})
-        for byte in _commonest(byte_counts, range(0x80, 0x100))[:MAX_BYTE_ROWS]
-    )
+    rows = tuple(_byte_rows(b"\n".join([body, *(data for _, data in later)]), encodings, byte_counts))
     sentences, places = tuple(reason for reason, _ in reasons), tuple(line for _, line in reasons)
     if not encodings:
         return Explanation(sentences, places, rows, (), ())

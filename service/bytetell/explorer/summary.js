@@ -86,6 +86,12 @@ export function verdictSection(verdict, name, retryWith) {
   );
 }
 
+/** Quoted words may run right to left, and must not drag the sentence round them. */
+const sentence = (text) =>
+  text
+    .split(/(“[^”]*”)/)
+    .map((part, index) => (index % 2 ? element("bdi", { dir: "ltr" }, visible(part)) : visible(part)));
+
 /** `anchorOf` gives the id of the element that shows a line, if any does. */
 export function reasonsSection({ explanation, notes }, anchorOf) {
   function place(line, offset) {
@@ -97,14 +103,14 @@ export function reasonsSection({ explanation, notes }, anchorOf) {
       text && [" ", element(anchor ? "a" : "span", { class: "place", href: anchor && `#${anchor}` }, text)]
     );
   }
-  const reason = (text, index) => element("li", {}, visible(text), place(explanation.reason_lines[index]));
+  const reason = (text, index) => element("li", {}, sentence(text), place(explanation.reason_lines[index]));
   const note = ({ code, severity, message, line, offset }) =>
     element(
       "li",
       { class: severity },
       element("code", {}, severity === "warning" && "warning: ", code),
       " ",
-      visible(message),
+      sentence(message),
       place(line, offset),
     );
   return section(
