@@ -103,3 +103,9 @@ def test_legacy_text_that_is_utf8_by_accident_is_left_alone(convert, page, text)
     assert not text.encode(page).decode("utf-8", "ignore").isascii()
     result = convert(text.encode(page), encoding=page, errors="repair")
     assert (result.text, result.replaced) == (text, 0)
+
+
+def test_utf8_lines_do_not_sway_the_code_page(convert):
+    legacy, modern = "των τριών ημερών\nαλλαγές στο νόμο\n", "η κυβέρνηση ανακοίνωσε\n"
+    result = convert(legacy.encode("cp1253") + modern.encode() + legacy.encode("cp1253"), errors="repair")
+    assert (result.verdict.encoding, result.text) == ("windows-1253", legacy + modern + legacy)

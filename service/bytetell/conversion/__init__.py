@@ -7,10 +7,10 @@ from functools import partial
 
 from bytetell.conversion.decoding import Body, Plan, plan_replacing, plan_strict
 from bytetell.conversion.relabel import relabel
-from bytetell.conversion.repair import plan_repair
+from bytetell.conversion.repair import PAGES, repair_page, repair_utf8
 from bytetell.conversion.spool import Spool
 from bytetell.detector import examine
-from bytetell.detector.catalogue import BY_NAME, UTF8
+from bytetell.detector.catalogue import ASCII, BY_NAME, UTF8
 from bytetell.detector.options import Options
 from bytetell.errors import Error
 from bytetell.streams import Pause, pausing
@@ -50,7 +50,7 @@ def prepare_conversion(
         verdict = examine(spool.record(content), replace(options, scan="full"))
         require_sure_text(verdict, options.min_confidence)
         body = Body(partial(spool.blocks, pause=pause), verdict.bom.bytes if verdict.bom else 0, spool.size)
-        yield Conversion(verdict, _plan(body, verdict, options))
+        yield _conversion(body, verdict, options)
 
 
 def require_sure_text(verdict: Verdict, min_confidence: float) -> None:
@@ -68,10 +68,14 @@ def require_sure_text(verdict: Verdict, min_confidence: float) -> None:
         raise Error("low_confidence", detail, verdict=verdict)
 
 
-def _plan(body: Body, verdict: Verdict, options: Options) -> Plan:
+def _conversion(body: Body, verdict: Verdict, options: Options) -> Conversion:
     encoding = BY_NAME[verdict.encoding] if verdict.encoding else options.encoding or UTF8
     if options.errors == "strict":
-        return plan_strict(body, encoding, verdict)
-    if options.errors == "repair" and (plan := plan_repair(body, encoding, verdict, options)):
-        return plan
-    return plan_replacing(body, encoding)
+        return Conversion(verdict, plan_strict(body, encoding, verdict))
+    if options.errors == "repair" and encoding in PAGES:
+        verdict, plan = repair_page(body, encoding, verdict, options)
+        require_sure_text(verdict, options.min_confidence)
+        return Conversion(verdict, plan)
+    repairable = options.errors == "repair" and encoding in (UTF8, ASCII)
+    repair = repair_utf8(body, verdict, options) if repairable else None
+    return Conversion(verdict, repair or plan_replacing(body, encoding))

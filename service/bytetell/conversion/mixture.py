@@ -7,7 +7,7 @@ is valid UTF-8 here and there by accident, as `Ві` is in windows-1251 and one 
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby, pairwise
 from operator import itemgetter
 
@@ -35,6 +35,9 @@ _ONE_SCRIPT = {"HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HALFWIDTH", "FULLWI
 # any characters, and with everyday ones.
 _CERTAIN_BYTES = 18
 _LIKELY_BYTES = 6
+# Judging a word is slow and words repeat, so answers are kept, each under the word's first bytes.
+_REMEMBERED_WORDS = 4096
+_JUDGED_BYTES = 200
 
 
 def is_utf8(data: bytes) -> bool:
@@ -51,7 +54,8 @@ def legacy_part(line: bytes) -> bytes:
         if word.isascii() or not (is_utf8(word) or _is_surely_utf8(word, WINDOWS_1252)):
             return word
         text = _CUT_CHARACTER.sub("", word.decode("utf-8", "surrogateescape"))
-        return _VALID.sub("", text).encode("utf-8", "surrogateescape")
+        unaccented = _VALID.sub("", unicodedata.normalize("NFD", text))  # the letters still give context
+        return unaccented.encode("utf-8", "surrogateescape")
 
     return b"".join(map(keep, _WORD.findall(line))) if _take_apart(line)[0] else line
 
@@ -62,7 +66,9 @@ class Mixture:
     def __init__(self, page: Encoding, *, mainly_utf8: bool) -> None:
         self._page = page
         self._mainly_utf8 = mainly_utf8
+        self._judge_word = lru_cache(_REMEMBERED_WORDS)(partial(_is_surely_utf8, page=page))
         self.repaired = 0
+        self.has_utf8 = False
 
     def decode(self, lines: bytes) -> str:
         text = self._decode_unmixed(lines)
@@ -79,7 +85,7 @@ class Mixture:
             return text
         if is_utf8(line) and "\ufffd" in self._page.decode(line):
             return self._as_utf8(line)
-        if not any(_is_surely_utf8(word, self._page) for word in _WORD.findall(line)):
+        if not any(map(self._is_sure, _WORD.findall(line))):
             return self._as_page(line)
         return "".join(
             (self._as_utf8 if utf8 else self._as_page)(b"".join(part for _, part in parts))
@@ -89,12 +95,15 @@ class Mixture:
     def _sort(self, line: bytes) -> Iterator[tuple[bool, bytes]]:
         """The parts of a line that has some UTF-8, each with whether it is UTF-8."""
         for field in _FIELD.findall(line):
-            words = _WORD.findall(field)
-            sure = [_is_surely_utf8(word, self._page) for word in words]
-            if is_utf8(field) or not any(sure):
-                yield is_utf8(field), field
+            if is_utf8(field):
+                yield True, field
+            elif any(map(self._is_sure, words := _WORD.findall(field))):
+                yield from ((is_utf8(word) or self._is_sure(word), word) for word in words)
             else:
-                yield from ((utf8 or is_utf8(word), word) for utf8, word in zip(sure, words, strict=True))
+                yield False, field
+
+    def _is_sure(self, word: bytes) -> bool:
+        return not word.isascii() and self._judge_word(word[:_JUDGED_BYTES])
 
     def _as_page(self, data: bytes) -> str:
         text = self._page.decoder().decode(data, final=True)
@@ -102,6 +111,7 @@ class Mixture:
         return text
 
     def _as_utf8(self, data: bytes) -> str:
+        self.has_utf8 = True
         if not self._mainly_utf8:
             self.repaired += _size(_take_apart(data)[0])
         text = data.decode("utf-8", "surrogateescape")
@@ -121,7 +131,7 @@ def _size(characters: str) -> int:
 
 
 def _is_surely_utf8(word: bytes, page: Encoding) -> bool:
-    characters, strays = ("", 0) if word.isascii() else _take_apart(word)
+    characters, strays = _take_apart(word)
     if _size(characters) <= strays:
         return False
     distinct = "".join(set(characters))

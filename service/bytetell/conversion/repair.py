@@ -1,7 +1,6 @@
 """`errors=repair`: finds the code page that is mixed with UTF-8, and reads each part in its own."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from bytetell.conversion.decoding import Body, Plan
@@ -13,32 +12,51 @@ from bytetell.errors import Error
 from bytetell.verdict import Verdict
 
 # What can share a file with UTF-8: the code pages in which ASCII is ASCII.
-_PAGES = frozenset(page for page in CATALOGUE if page.kind in ("single", "multi") and page is not ASCII)
+PAGES = frozenset(page for page in CATALOGUE if page.kind in ("single", "multi") and page is not ASCII)
 # Where to cut a block, best first. None of these bytes is ever part of a longer character.
 _BOUNDARIES = (b"\r\n", b' \t,"\0')
+_GUESS_FIELDS = (
+    "encoding",
+    "label",
+    "names",
+    "confidence",
+    "weak",
+    "language",
+    "equivalents",
+    "alternatives",
+)
 
 
-def plan_repair(body: Body, encoding: Encoding, verdict: Verdict, options: Options) -> Plan | None:
-    """None where the input is no mixture, so that bad bytes can only be replaced."""
-    mainly_utf8 = encoding in (UTF8, ASCII)
-    if not mainly_utf8 and encoding not in _PAGES:
+def repair_utf8(body: Body, verdict: Verdict, options: Options) -> Plan | None:
+    """For a file that is mainly UTF-8. None if it has no stray bytes."""
+    if not (passages := _damaged_passages(body)):
         return None
-    page = encoding
-    # The verdict on a mixture was drawn from both parts, so the code page is judged again on its own.
-    if mainly_utf8 or (not options.encoding and any(note.code == "partly_utf8" for note in verdict.notes)):
-        if not (passages := _damaged_passages(body)):
-            return None
-        page = _code_page(passages, verdict, options)
+    found = _judge_passages(passages, verdict, options)
+    usual = options.fallback if options.fallback in PAGES else WINDOWS_1252
+    page = BY_NAME[found.encoding] if found and found.encoding else usual
+    return _plan(body, page, mainly_utf8=True)
 
+
+def repair_page(body: Body, page: Encoding, verdict: Verdict, options: Options) -> tuple[Verdict, Plan]:
+    """For a file that is mainly in a code page. If UTF-8 swayed the verdict, the rest is judged again."""
+    plan = _plan(body, page, mainly_utf8=False)
+    if plan.repaired_as and verdict.basis == "statistics" and not options.encoding:
+        found = _judge_passages(_damaged_passages(body), verdict, options)
+        if found and found.encoding and found.encoding != page.name:
+            guess = {field: getattr(found, field) for field in _GUESS_FIELDS}
+            return replace(verdict, **guess), _plan(body, BY_NAME[found.encoding], mainly_utf8=False)
+    return verdict, plan
+
+
+def _plan(body: Body, page: Encoding, *, mainly_utf8: bool) -> Plan:
     def texts(mixture: Mixture) -> Iterator[str]:
         return map(mixture.decode, _whole_lines(body, page))
 
     trial = Mixture(page, mainly_utf8=mainly_utf8)
     for _ in texts(trial):
         pass
-    return Plan(
-        lambda: texts(Mixture(page, mainly_utf8=mainly_utf8)), trial.repaired, page if mainly_utf8 else UTF8
-    )
+    other = page if mainly_utf8 else UTF8 if trial.has_utf8 else None
+    return Plan(lambda: texts(Mixture(page, mainly_utf8=mainly_utf8)), trial.repaired, other)
 
 
 def _damaged_passages(body: Body) -> bytes:
@@ -61,20 +79,20 @@ def _near_high_bytes(line: bytes) -> bytes:
     return line[max(0, first - 200) : first + 2000]
 
 
-def _code_page(passages: bytes, verdict: Verdict, options: Options) -> Encoding:
+def _judge_passages(passages: bytes, verdict: Verdict, options: Options) -> Verdict | None:
     asked = replace(
         options,
-        include=frozenset(filter(options.allows, _PAGES)) or _PAGES,
+        include=frozenset(filter(options.allows, PAGES)) or PAGES,
         exclude=frozenset(),
         language=options.language or frozenset(filter(None, [verdict.language])),
         encoding=None,
         explain=False,
         scan="sample",
     )
-    with suppress(Error):
-        if name := examine([passages], asked).encoding:
-            return BY_NAME[name]
-    return options.fallback if options.fallback in _PAGES else WINDOWS_1252
+    try:
+        return examine([passages], asked)
+    except Error:
+        return None
 
 
 def _whole_lines(body: Body, page: Encoding) -> Iterator[bytes]:
