@@ -141,7 +141,7 @@ def plot_calibration(sets: dict[str, Results], path: Path) -> None:
             confidences, rates, sizes = zip(*points, strict=True)
             [line] = axes.plot(confidences, rates, linewidth=2.5 if name == OURS else 1.2, label=name)
             areas = [8 + 400 * size / len(answers) for size in sizes]
-            axes.scatter(confidences, rates, areas, line.get_color(), alpha=0.7, linewidths=0, zorder=3)
+            axes.scatter(confidences, rates, areas, color=line.get_color(), alpha=0.7, lw=0, zorder=3)
     axes.set(xlabel="Confidence given", ylabel="Share that was right", xlim=(0, 1.04), ylim=(0, 1.05))
     axes.set_title(f"{len(answers):,} cases; a dot's area grows with its share of them", fontsize=10)
     axes.spines[["top", "right"]].set_visible(False)
