@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-import webencodings
+from webencodings.labels import LABELS
 
 from bytetell.detector.catalogue import BY_NAME, UTF8, WINDOWS_1252, Encoding, lookup
 from bytetell.detector.html_prescan import Span, meta_labels
@@ -63,7 +63,7 @@ def markup_declarations(data: bytes) -> Iterator[Declaration]:
 
 def _web_encoding(label: str) -> Encoding | None:
     """What a label means to a browser. One that browsers lack or ban keeps its usual meaning."""
-    name = webencodings.LABELS.get(label.lower(), label)
+    name = LABELS.get(label.lower(), label)
     if name == "x-user-defined":
         return WINDOWS_1252
     # A browser's Big5 includes the Hong Kong characters, which the catalogue keeps apart.
