@@ -49,6 +49,14 @@ def split(data: Data) -> Iterator[bytes]:
         yield view[start : start + CHUNK_SIZE].tobytes()
 
 
+def take_head(chunks: Iterator[bytes], size: int) -> bytes:
+    """The first chunks joined, up to the one that reaches `size` bytes."""
+    head = b""
+    while len(head) < size and (chunk := next(chunks, None)) is not None:
+        head += chunk
+    return head
+
+
 def pausing(chunks: Iterable[bytes], pause: Pause | None) -> Iterator[bytes]:
     """Calls `pause` between chunks, so that a long job lets others run."""
     for number, chunk in enumerate(chunks):

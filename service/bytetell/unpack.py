@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Protocol
 
 from bytetell.errors import Error
+from bytetell.streams import take_head
 
 # A decompressor copies the input that it has not used at every step, so it is fed little at a time.
 _FEED_SIZE = 16 * 1024
@@ -55,11 +56,7 @@ _MEMBERS: dict[str, Callable[[], _Member]] = {
 def unpack(chunks: Iterable[bytes], limit: int | None = None) -> Iterator[bytes]:
     """What the archive holds, or the input as it is where it is no archive. Only one layer is opened."""
     rest = iter(chunks)
-    head = b""
-    for chunk in rest:
-        head += chunk
-        if len(head) >= _LONGEST_SIGNATURE:
-            break
+    head = take_head(rest, _LONGEST_SIGNATURE)
     whole = chain([head], rest)
     if signature := _SIGNATURE.match(head):
         yield from decompress(whole, str(signature.lastgroup), limit)

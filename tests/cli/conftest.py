@@ -38,7 +38,7 @@ def spawn():
 
     def start(*arguments, **streams):
         pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-        started.append(subprocess.Popen([sys.executable, "-m", "bytetell", *arguments], **pipes | streams))
+        started.append(subprocess.Popen([sys.executable, "-Bm", "bytetell", *arguments], **pipes | streams))
         return started[-1]
 
     yield start

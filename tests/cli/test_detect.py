@@ -2,6 +2,7 @@ import gzip
 import json
 import os
 import pty
+import resource
 import select
 import termios
 from pathlib import Path
@@ -100,7 +101,7 @@ def test_explain_shows_reasons_and_rival_readings(run):
     assert "\n  reason" in out
     assert "line 1: Zażółć gęślą" in out
     assert "BF=ż" in out
-    assert out.count("\n  as ") > 1
+    assert run("detect", "--explain", write("b", UNSURE)).out.count("\n  as ") > 1
 
 
 def test_names_and_text_cannot_drive_the_terminal(run):
@@ -124,6 +125,16 @@ def test_a_reader_that_leaves_causes_no_traceback(spawn):
     process.stdout.close()
     _, err = process.communicate(POLISH)
     assert (process.returncode, err) == (141, b"")
+
+
+@pytest.mark.parametrize("command", ["detect", "convert"])
+def test_output_to_a_full_disk_is_one_message(spawn, command):
+    with Path("out").open("wb") as out:
+        process = spawn(
+            command, "-", stdout=out, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0))
+        )
+    assert process.communicate(POLISH)[1] == b"bytetell: standard output: File too large.\n"
+    assert process.returncode == 3
 
 
 def test_long_work_shows_progress_on_a_terminal(spawn):

@@ -38,7 +38,10 @@ def _run(arguments: Namespace) -> int:
         return {"detect": detect.run, "convert": convert.run}[arguments.command](arguments)
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
-    except BrokenPipeError:
-        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+    except OSError as problem:
+        # Python would try the failed write again at exit, and print a traceback.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Exit.READER_GONE
+        if isinstance(problem, BrokenPipeError):
+            return Exit.READER_GONE
+        complain("standard output", f"{problem.strerror}.")
+        return Exit.FAILED

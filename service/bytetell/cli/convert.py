@@ -30,9 +30,9 @@ def run(arguments: Namespace) -> Exit:
                 return Exit.USAGE
             with _open_output(output) as target:
                 conversion = _convert(name, source, target, arguments.options)
-    except BrokenPipeError:
-        raise
     except OSError as problem:
+        if at_fault == "-":
+            raise  # every command handles a failing standard output alike
         complain(at_fault, f"{problem.strerror}.")
         return Exit.FAILED
     except Error as problem:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from bytetell.detector import SAMPLE_SIZE
 from bytetell.detector.declarations import Declaration, find_declaration, markup_declarations
+from bytetell.streams import take_head
 
 # A template's `{{ charset }}` is no name, and must stay.
 _NAME = re.compile(r"[\w.:-]+")
@@ -13,12 +14,7 @@ _NAME = re.compile(r"[\w.:-]+")
 def relabel(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Rewrites the declarations in UTF-8 text. Looking after conversion finds those of UTF-16 files too."""
     rest = iter(chunks)
-    head = b""
-    for chunk in rest:
-        head += chunk
-        if len(head) >= SAMPLE_SIZE:
-            break
-    if head:
+    if head := take_head(rest, SAMPLE_SIZE):
         yield _rewrite(head)
     yield from rest
 
