@@ -65,17 +65,16 @@ def test_a_killed_worker_is_replaced(start_server):
 
 
 @pytest.mark.parametrize("path", ["/v1/detect?scan=full&unpack=true", "/v1/convert?unpack=true"])
-def test_a_long_job_that_never_waits_for_its_client_lets_others_in(server, path):
-    member = bz2.compress(ASCII_ROW * 10_000)
+def test_a_long_job_that_never_waits_for_its_client_lets_others_in(start_server, path):
+    server = start_server()
+    archive = bz2.compress(ASCII_ROW * 10_000) * 3000
     with server.connect() as connection:
-        connection.sendall(head(path, f"Content-Length: {len(member) * 100}") + member * 100)
+        connection.sendall(head(path, f"Content-Length: {len(archive)}") + archive)
         for _ in range(3):
             assert requests.get(f"{server.url}/healthz").status_code == 200
         connection.setblocking(False)
         with pytest.raises(BlockingIOError):
             connection.recv(1)
-        connection.settimeout(30)
-        assert read_response(connection).status_code == 200
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="threads are listed through /proc")

@@ -4,6 +4,7 @@ import gzip
 import socket
 import time
 from contextlib import ExitStack
+from select import select
 
 import pytest
 import requests
@@ -115,6 +116,8 @@ def test_200_stalled_and_dribbling_uploads_get_408_and_hold_nobody_up(start_serv
         connections = [stack.enter_context(server.connect()) for _ in range(200)]
         for connection in connections:
             connection.sendall(head("/v1/detect", "Content-Length: 60000"))
+        for _ in range(100):
+            stack.enter_context(server.connect()).sendall(b"POST /v1/detect HTTP/1.1\r\nX-Unfinished: ")
         assert requests.get(f"{server.url}/healthz").status_code == 200
         assert '"status": 408' not in server.log
         while '"status": 408' not in server.log:
@@ -124,6 +127,14 @@ def test_200_stalled_and_dribbling_uploads_get_408_and_hold_nobody_up(start_serv
         for connection in connections:
             assert "2 s" in problem(read_response(connection), 408, "too_slow")["detail"]
             assert connection.recv(1) == b""
+
+
+def test_a_fast_body_that_is_all_framing_still_meets_the_deadline(strict_server):
+    with strict_server.connect() as connection:
+        connection.sendall(head("/v1/detect", CHUNKED))
+        while not select([connection], [], [], 0)[0]:
+            connection.sendall(b"1;%b\r\na\r\n" % (b"x;" * 2000 + b"x") * 20)
+        problem(read_response(connection), 408, "too_slow")
 
 
 def test_after_its_sample_a_full_scan_has_the_transfer_timeout(strict_server):
@@ -150,5 +161,7 @@ def test_after_its_sample_a_full_scan_has_the_transfer_timeout(strict_server):
     ids=["version", "length", "long URL"],
 )
 def test_what_is_not_http_gets_a_problem_and_stays_out_of_the_log(server, sent, status, code):
-    problem(send_and_close(server, sent), status, code)
+    response = send_and_close(server, sent)
+    problem(response, status, code)
+    assert response.headers["X-Request-ID"] in server.log
     assert "secret" not in server.log

@@ -112,6 +112,13 @@ def test_a_broken_answer_names_its_fault(server, origin, answer, cause):
     assert cause in problem(fetch(server, url), 502, "origin_failed")["detail"]
 
 
+def test_a_negative_chunk_size_is_not_read_without_end(strict_server, origin):
+    url = origin.route(
+        endless(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n-1\r\n", ASCII_ROW * 1000)
+    )
+    problem(fetch(strict_server, url), 502, "origin_failed")
+
+
 def test_a_port_where_nothing_listens(server):
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
@@ -139,9 +146,11 @@ def test_credentials_do_not_follow_a_redirect_to_another_origin(server, origin):
         endless(
             b"HTTP/1.0 200 OK\r\nContent-Encoding: gzip\r\n\r\n", zlib.compress(b"", wbits=31) * 50, 0.002
         ),
+        endless(b"", b"HTTP/1.1 100 Continue\r\n\r\n" * 10_000),
+        endless(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n", b"X: y\r\n" * 10_000),
         lambda request: (time.sleep(0.3), request.answer(302, headers={"Location": request.path})),
     ],
-    ids=["dribbled headers", "dribbled body", "empty gzip members", "slow redirects"],
+    ids=["dribbled headers", "dribbled body", "empty gzip members", "100s", "trailers", "slow redirects"],
 )
 def test_one_deadline_covers_the_whole_fetch(strict_server, origin, handle):
     assert "0.7 s" in problem(fetch(strict_server, origin.route(handle)), 504, "origin_too_slow")["detail"]

@@ -1,5 +1,7 @@
 """Logs as JSON lines: requests on standard output, gunicorn's own events on standard error."""
 
+import os
+
 import structlog
 from gunicorn.config import Config
 from gunicorn.glogging import Logger
@@ -7,7 +9,12 @@ from structlog.processors import JSONRenderer, TimeStamper, add_log_level, forma
 from structlog.stdlib import ProcessorFormatter
 from structlog.typing import Processor
 
+REQUEST_ID = "X-Request-ID"
 _STEPS: list[Processor] = [add_log_level, TimeStamper("iso", key="time"), format_exc_info, JSONRenderer()]
+
+
+def new_request_id() -> str:
+    return os.urandom(12).hex()
 
 
 class JsonLogger(Logger):  # type: ignore[misc]

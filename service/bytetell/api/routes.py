@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 
-import gevent
 from flask import Blueprint, Response, current_app, request
 
 from bytetell.api.options import query_options, url_request
@@ -22,6 +21,7 @@ from bytetell.settings import Settings
 from bytetell.sources.body import request_body
 from bytetell.sources.multipart import form_files, only_file
 from bytetell.sources.transfer import Source, Transfer, TransferError
+from bytetell.sources.turns import take_turns
 from bytetell.sources.url import fetch
 from bytetell.verdict import Verdict
 
@@ -141,7 +141,7 @@ def convert() -> Response:
                 _with_charset(options, source),
                 spool_limit=settings.max_convert,
                 unpack_limit=settings.max_body,
-                pause=gevent.idle,
+                pause=take_turns,
             )
         )
         record_verdict(conversion.verdict)

@@ -1,6 +1,5 @@
 """One log line for each request, and the metrics. File contents, tokens and queries reach neither."""
 
-import os
 import re
 import time
 from dataclasses import dataclass, field
@@ -12,9 +11,9 @@ from flask import Response, g, request
 from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
+from bytetell.api.logs import REQUEST_ID, new_request_id
 from bytetell.verdict import Verdict
 
-REQUEST_ID = "X-Request-ID"
 _USABLE_ID = re.compile(r"[\w.:=/+-]{1,128}", re.ASCII)
 # From a small file's millisecond to a large upload's ten minutes.
 _BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 2.5, 10, 30, 120, 600)
@@ -43,7 +42,7 @@ def _series(metric: Counter | Histogram, *labels: object) -> Any:
 
 def start_request() -> None:
     given = request.environ.get("HTTP_X_REQUEST_ID", "")
-    g.record = _Record(given if _USABLE_ID.fullmatch(given) else os.urandom(12).hex())
+    g.record = _Record(given if _USABLE_ID.fullmatch(given) else new_request_id())
 
 
 def record(**facts: object) -> None:

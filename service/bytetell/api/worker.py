@@ -4,6 +4,7 @@ import socket
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 from http import HTTPStatus
 from typing import Any
 
@@ -15,19 +16,28 @@ from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseExc
 from gunicorn.util import close_graceful
 from gunicorn.workers.ggevent import GeventWorker
 
+from bytetell.api.logs import REQUEST_ID, new_request_id
 from bytetell.api.problems import PROBLEM_JSON, dump_problem
 from bytetell.api.responses import encode_json
 from bytetell.errors import Error
+from bytetell.sources.turns import take_turns
 from bytetell.streams import CHUNK_SIZE
 
 # How soon a worker notices that it has been told to stop.
 _HEARTBEAT_SECONDS = 0.2
 # Time for a client that is still sending to read an error before its connection is reset.
 _LINGER_SECONDS = 2
+_SMALLEST_READ = 8192  # gunicorn's own
 
 
 def _hang_up(client: socket.socket) -> None:
     close_graceful(client, timeout=_LINGER_SECONDS, max_drain=sys.maxsize)
+
+
+def _receive(client: socket.socket, size_hint: int | None = None) -> bytes:
+    """gunicorn's read from the socket, but taking turns, and never a megabyte ahead of the route."""
+    take_turns()
+    return client.recv(min(max(size_hint or 0, _SMALLEST_READ), CHUNK_SIZE))
 
 
 def _drain(body: Any, deadline: float) -> bool:
@@ -39,7 +49,7 @@ def _drain(body: Any, deadline: float) -> bool:
         return False
     with suppress(OSError, ParseException), gevent.Timeout(max(0.0, deadline - time.monotonic()), False):
         while body.read(CHUNK_SIZE):
-            gevent.idle()
+            pass
         return True
     return False
 
@@ -78,7 +88,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def handle_request(self, listener_name: Any, req: Any, sock: socket.socket, addr: Any) -> None:
         gevent.idle()  # or one busy connection would keep the worker to itself
-        req.unreader.max_body_chunk = CHUNK_SIZE  # gunicorn would read a megabyte ahead
+        req.unreader.chunk = partial(_receive, sock)
         upload_deadline = time.monotonic() + self.app.settings.transfer_timeout
         reusable = False
         # The routes time their own reading. This bounds a client that does not read its answer.
@@ -101,12 +111,14 @@ class Worker(GeventWorker):  # type: ignore[misc]
             error = Error("too_large", "The request's URL or headers are too long.")
         else:
             error = Error("broken_body", f"The request is not valid HTTP ({type(exc).__name__}).")
-        problem = dump_problem(error)
-        structlog.get_logger().info("request", status=problem["status"], code=error.code)
+        problem, request_id = dump_problem(error), new_request_id()
+        structlog.get_logger().info(
+            "request", request_id=request_id, status=problem["status"], code=error.code
+        )
         body = encode_json(problem)
         head = (
             f"HTTP/1.1 {problem['status']} {HTTPStatus(problem['status']).phrase}\r\nConnection: close\r\n"
-            f"Content-Type: {PROBLEM_JSON}\r\nContent-Length: {len(body)}\r\n\r\n"
+            f"{REQUEST_ID}: {request_id}\r\nContent-Type: {PROBLEM_JSON}\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         with suppress(OSError):
             client.sendall(head.encode() + body)

@@ -8,6 +8,7 @@ import gevent
 
 from bytetell.detector import SAMPLE_SIZE
 from bytetell.errors import Error
+from bytetell.sources.turns import take_turns
 from bytetell.streams import CHUNK_SIZE
 
 # A read waits until it is full, so the last bytes of a framed or packed sample are taken in sips.
@@ -59,8 +60,8 @@ class Transfer:
         return gevent.Timeout(max(0.0, self._left(seconds)), self._late(seconds))
 
     def pause(self) -> None:
-        """Lets other requests run. Call it between long steps: a fast peer never makes a read wait."""
-        gevent.idle()
+        """For between long steps: lets other requests run, and raises if time is up."""
+        take_turns()
         if self._left(self._total_seconds) < 0:
             raise self._late(self._total_seconds)
 

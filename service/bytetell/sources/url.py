@@ -1,8 +1,4 @@
-"""Fetches a URL, connecting only to addresses that the policy has passed.
-
-This uses http.client because the clients above it resolve names themselves and normalise the
-request's target, which breaks the address check and presigned URLs.
-"""
+"""Fetches a URL: follows its redirects, asks for no more than is needed, and names what went wrong."""
 
 import re
 import socket
@@ -10,22 +6,23 @@ import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
-from http.client import HTTPConnection, HTTPException, HTTPResponse, IncompleteRead
+from http.client import HTTPException, HTTPResponse, IncompleteRead
 from urllib.parse import urljoin
+
+from werkzeug.http import parse_options_header
 
 from bytetell.detector import SAMPLE_SIZE
 from bytetell.errors import Error
 from bytetell.sources.addresses import AddressPolicy
 from bytetell.sources.coding import content_coding, decoded
+from bytetell.sources.connection import get
 from bytetell.sources.location import Location, escape
 from bytetell.sources.transfer import OriginError, Source, Transfer
 
 MAX_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
-_HEADERS = {"User-Agent": "bytetell", "Accept": "*/*", "Accept-Encoding": "identity", "Connection": "close"}
-# A host's unreachable first address (IPv6, as a rule) must leave time for its next.
-_SECONDS_PER_ADDRESS = 2
+# One byte more than the sample tells whether the sample is the whole file.
+_SAMPLE_RANGE = {"Range": f"bytes=0-{SAMPLE_SIZE}"}
 
 
 @dataclass(frozen=True)
@@ -48,8 +45,11 @@ def fetch(
             response.close()
             location, response = _follow(location, policy, ranged=False)
     with response:
-        source = Source(_content(response, transfer, ranged), response.headers.get_content_charset())
-        yield source, Origin(location.public_url, response.status, response.getheader("Content-Type"))
+        content_type = response.getheader("Content-Type")
+        source = Source(
+            _content(response, transfer, ranged), parse_options_header(content_type)[1].get("charset")
+        )
+        yield source, Origin(location.public_url, response.status, content_type)
 
 
 @contextmanager
@@ -72,7 +72,7 @@ def _origin_errors() -> Iterator[None]:
 
 def _follow(location: Location, policy: AddressPolicy, ranged: bool) -> tuple[Location, HTTPResponse]:
     for _ in range(1 + MAX_REDIRECTS):
-        response = _get(location, policy, ranged)
+        response = get(location, policy, _SAMPLE_RANGE if ranged else {})
         destination = response.getheader("Location")
         if response.status not in _REDIRECTS or not destination:
             return location, response
@@ -87,53 +87,11 @@ def _follow(location: Location, policy: AddressPolicy, ranged: bool) -> tuple[Lo
     raise OriginError(f"The origin redirects in a loop, or more than {MAX_REDIRECTS} times.", response.status)
 
 
-def _get(location: Location, policy: AddressPolicy, ranged: bool) -> HTTPResponse:
-    # One byte more than the sample tells whether the sample is the whole file.
-    headers = _HEADERS | location.headers | ({"Range": f"bytes=0-{SAMPLE_SIZE}"} if ranged else {})
-    connection = HTTPConnection(location.host, location.port)
-    # The response keeps the socket open until it is closed itself.
-    with _connect(location, policy) as connection.sock:
-        connection.request("GET", location.target, headers=headers)
-        response = HTTPResponse(connection.sock, method="GET")
-        response.begin()
-        return response
-
-
-@cache
-def _tls() -> ssl.SSLContext:
-    return ssl.create_default_context()
-
-
-def _connect(location: Location, policy: AddressPolicy) -> socket.socket:
-    resolved = socket.getaddrinfo(location.host, location.port, type=socket.SOCK_STREAM)
-    addresses = [str(address[0]) for *_, address in resolved]
-    allowed = [address for address in addresses if policy.allows(location.host, address)]
-    if not allowed:
-        raise Error(
-            "url_not_allowed",
-            f"{location.host} has no public address, and BYTETELL_URL_ALLOW does not list it.",
-        )
-    plain = _first_reachable(allowed, location.port)
-    if location.scheme == "http":
-        return plain
-    with plain:
-        return _tls().wrap_socket(plain, server_hostname=location.host)
-
-
-def _first_reachable(addresses: list[str], port: int) -> socket.socket:
-    for address in addresses[:-1]:
-        try:
-            connection = socket.create_connection((address, port), _SECONDS_PER_ADDRESS)
-        except OSError:
-            continue
-        connection.settimeout(None)
-        return connection
-    return socket.create_connection((addresses[-1], port))
-
-
 def _holds_sample(response: HTTPResponse) -> bool:
     """Whether a partial answer is the range that was asked for, or the whole of a shorter file."""
-    match = re.fullmatch(r"bytes 0-([0-9]+)/([0-9]+|\*)", response.getheader("Content-Range", "").strip())
+    match = re.fullmatch(
+        r"bytes 0-([0-9]{1,19})/([0-9]+|\*)", response.getheader("Content-Range", "").strip()
+    )
     if not match:
         return False
     size = int(match[1]) + 1
@@ -158,7 +116,12 @@ def _content(response: HTTPResponse, transfer: Transfer, ranged: bool) -> Iterat
 
 
 def _received(response: HTTPResponse, transfer: Transfer) -> Iterator[bytes]:
+    def read(size: int) -> bytes:
+        # `response.read` would take a negative chunk size to mean all there is.
+        buffer = bytearray(size)
+        return bytes(buffer[: response.readinto(buffer)])
+
     with _origin_errors():
-        yield from transfer.pull(response.read)
+        yield from transfer.pull(read)
         if response.length:  # still owed: http.client takes an early close for a short read
             raise IncompleteRead(b"")
