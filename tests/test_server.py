@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
-from pathlib import Path
+from textwrap import dedent
 
 import pytest
 import requests
@@ -67,7 +67,8 @@ def test_a_killed_worker_is_replaced(start_server):
 @pytest.mark.parametrize("path", ["/v1/detect?scan=full&unpack=true", "/v1/convert?unpack=true"])
 def test_a_long_job_that_never_waits_for_its_client_lets_others_in(start_server, path):
     server = start_server()
-    archive = bz2.compress(ASCII_ROW * 10_000) * 3000
+    member = bz2.compress(ASCII_ROW * 28_000)
+    archive = member * (60_000 // len(member))  # hundreds of megabytes, in one read
     with server.connect() as connection:
         connection.sendall(head(path, f"Content-Length: {len(archive)}") + archive)
         for _ in range(3):
@@ -77,8 +78,18 @@ def test_a_long_job_that_never_waits_for_its_client_lets_others_in(start_server,
             connection.recv(1)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="threads are listed through /proc")
-def test_a_worker_has_no_blas_threads(start_server):
-    server = start_server(environment={"OPENBLAS_NUM_THREADS": "2"})
-    requests.post(f"{server.url}/v1/detect", LEGACY * 1000)
-    assert len(list(Path(f"/proc/{server.workers()[0]}/task").iterdir())) == 1
+def test_a_worker_keeps_blas_to_one_thread(start_server):
+    script = dedent("""
+        import structlog, threadpoolctl
+        from bytetell.server import Server, serve
+
+        def load(server, load=Server.load):
+            structlog.get_logger().info("blas", pools=threadpoolctl.threadpool_info())
+            return load(server)
+
+        Server.load = load
+        serve()
+    """)
+    server = start_server(command=[sys.executable, "-c", script], environment={"OPENBLAS_NUM_THREADS": "2"})
+    (pools,) = [event["pools"] for event in server.events() if event["event"] == "blas"]
+    assert [pool["num_threads"] for pool in pools] == [1] * len(pools)

@@ -118,7 +118,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         body = encode_json(problem)
         head = (
             f"HTTP/1.1 {problem['status']} {HTTPStatus(problem['status']).phrase}\r\nConnection: close\r\n"
-            f"{REQUEST_ID}: {request_id}\r\nContent-Type: {PROBLEM_JSON}\r\nContent-Length: {len(body)}\r\n\r\n"
+            f"{REQUEST_ID}: {request_id}\r\nContent-Type: {PROBLEM_JSON}\r\n"
+            f"Content-Length: {len(body)}\r\n\r\n"
         )
         with suppress(OSError):
             client.sendall(head.encode() + body)
