@@ -16,7 +16,7 @@ Words = dict[str, float]
 _DAMPING = 0.6
 _WORDFREQ_LIMIT = 150_000
 # What each source counts for. Interface messages are narrow, so they only back the others up.
-_FREQUENT_SHARE, _DICTIONARY_SHARE, _PLACE_SHARE, _MESSAGE_SHARE = 0.55, 0.25, 0.1, 0.1
+_FREQUENT_SHARE, _PROSE_SHARE, _DICTIONARY_SHARE, _PLACE_SHARE, _MESSAGE_SHARE = 0.4, 0.2, 0.2, 0.12, 0.08
 _ASCII = frozenset("abcdefghijklmnopqrstuvwxyz")
 # In other scripts, Latin letters come as brand names and units: a little, whatever the sources hold.
 _LATIN_SHARE_ELSEWHERE = 0.015
@@ -92,7 +92,7 @@ _HALF_WIDTH |= {point - 0x60: half for point, half in _HALF_WIDTH.items() if 0x3
 
 
 def _half_width_kana(word: str) -> str:
-    return unicodedata.normalize("NFD", word).translate(_HALF_WIDTH) if re.fullmatch("[ぁ-ー]+", word) else ""
+    return unicodedata.normalize("NFD", word).translate(_HALF_WIDTH) if re.fullmatch("[ぁ-ー]{3,}", word) else ""
 
 
 def _turkish_capitals(word: str) -> str:
@@ -118,7 +118,7 @@ def _frequent_words(recipe: Recipe, dictionary: Words) -> Words:
         words = readers.to_traditional(words)
     sharp_s = {word.casefold(): word for word in dictionary if "ß" in word}  # wordfreq writes ß as ss
     words |= {word: words[folded] for folded, word in sharp_s.items() if folded in words}
-    return _damped(_respelled(words))
+    return _respelled(words)
 
 
 def _place_words(recipe: Recipe) -> Words:
@@ -136,7 +136,9 @@ def words_of(recipe: Recipe) -> Words:
         dictionary = dict.fromkeys(folded_words(" ".join(readers.dictionary_words(recipe.tesseract))), 1.0)
         sources.append((dictionary, _DICTIONARY_SHARE))
     if recipe.wordfreq:
-        sources.append((_frequent_words(recipe, dictionary), _FREQUENT_SHARE))
+        frequent = _frequent_words(recipe, dictionary)
+        sources.append((_damped(frequent), _FREQUENT_SHARE))
+        sources.append((frequent, _PROSE_SHARE))
     if recipe.libreoffice:
         counts = Counter(folded_words(" ".join(readers.messages(recipe.libreoffice))))
         sources.append((_damped(counts), _MESSAGE_SHARE))

@@ -11,25 +11,28 @@ from collections.abc import Iterator
 # letter, N a number, D one with decimals, and (a|b) is a choice.
 _CELLS = {
     "W": 300, "W W": 200, "U": 80, "U U": 80, "w": 80, "W w w": 60, "N": 250, "D": 150, "N-N-N": 40,
-    "W-W": 20, "A. W": 10, "W'w": 5, "AN": 20, "W {w}": 10, "w_w": 10, "w/w": 8, "": 30, "N%": 8,
+    "W-W": 20, "A. W": 10, "W'w": 5, "AN": 20, "W {w}": 10, "w_w": 10, "w/w": 8, "N⦃N": 0.5, "": 30, "N%": 8,
     "(£|£|£|€|€|$|$|¥)(N|D)": 16, "(N|D)(| | |\xa0)(€|€|€|€|£|¢)": 14, "N¢": 1.5, "(£|€|€|¥)(| N)": 3,
     "W {(£|€|€|°C|°|%|µg/w|µw|w²|w³|‰)}": 7, "(N|D)(| )°(C|C|F||)": 10, "N°(| )N'A": 2, "(N|n)(°|º)(| )N": 3,
-    "N(º|º|ª)(| w)": 3, "(N|D)(| )µ(g|m|L|s|F|g/w)": 4, "(N |D |)(m|cm|km|w)(²|²|³)": 4, "(|N|N )(½|½|¼|¾)(| w)": 3,
+    "N(|.)(º|º|ª)(| w)": 4, "(N|D)(| )µ(g|m|L|s|F|g/w)": 4, "(N |D |)(m|cm|km|w)(²|²|³)": 4, "(|N|N )(½|½|¼|¾)(| w)": 3,
     "(|D |D)±(| )D": 3, "N(×| × )N": 2, "N ÷ N": 0.3, "(W|U)(®|®|™)(| W)": 5, "(|W )©(| )(N|W) W": 4,
     "§(| )N": 2, "N–N": 4, "W (–|–|—|·|•) W": 6, "(–|—|•|·|…)": 2, "N\xa0N": 4, "(W|N|)\xa0(W|w|)": 6,
     "(\xa0\xa0|\xa0\xa0\xa0\xa0\xa0\xa0)W": 1.5, "W(’|’|’|´)(s|w|W)": 8, "(W|D)(¹|²|³|†|‡|*)": 0.7,
     "(№|№ |¶ )N": 0.7, "(≤|≥|≈)(| )N": 0.3, "N(| )(₪|₫|฿)": 0.3,
 }  # fmt: skip
 _PHRASES = {
-    "w": 1500, "W": 200, "w,": 100, "w. W": 70, "N": 30, "w-w": 15, "{w w}": 8, "w:": 8, "w(?|!) W": 8, "U": 15,
+    "w": 1500, "W": 200, "w,": 100, "w. W": 70, "N": 30, "w-w": 15, "{w w}": 8, "w:": 8, "(w|W)(?|!)( W|\nW|\n)": 24, "U": 15,
     "(w|w|W|A)’(s|t|w|w|W)": 25, "w’": 2, "w'w": 15, '"(W|w) w(|.|,)"(||,|.)': 15, "“(W|w) w(||.|,|?)”(|||,|.)": 12,
     "‘(W|w) w(||.|,)’(|||,|.)": 4, "„(W|w) w(||.|,)(“|“|”)(|||,|.)": 6, "«(W|w) w(|||.)»(||,|.)": 8,
     "«( |\xa0)(W|w) w(|.)( |\xa0)»(||,|.)": 3, "»(W|w) w(||.|,)«(||,|.)": 2, "”(W|w) w(|.)”(||,|.)": 2, "‚w w‘": 0.5,
     "(–|–|—)": 12, "w(—|—|–)(w|W)": 3, "(w|W)(…|…|…| …)": 5, "…w": 0.5, "¿(W|w) w?": 3, "¡(W|w) w!": 2,
     "(w|N|W)\xa0(w|W|N|:|?|%)": 8, "w\xadw": 1, "w·w": 0.7, "\n(•|•|·|–|—|»)( |\t)W": 4, "(£|€|$)N(|m)": 3, "N €": 2,
-    "\n": 60, "<w>W w</w>": 15, '<w w="W">': 10, "\n# W": 5, "\n// W": 4, "w=W": 5, "[W]": 2, "\n    w": 10,
+    "\n": 60, "<w>W w</w>": 15, '<w w="W">': 10, "\n# W": 5, "\n// W": 4, "w=W": 5, "[(W|w|N|...)]": 6, "¦ (W|N)": 7, "(§|§ |§§ )N": 1,
+    "N(º|.º|ª|°) w": 1.5, "(½|¼|¾) w": 0.5, "» W": 1.5, "\n    w": 10,
     "\n----------------\n": 1, "\n================\n": 1, "\n****************\n": 0.5, "\n\t\tw": 3,
 }  # fmt: skip
+# How templates write the characters that they use themselves. A brace ends a signed mainframe number.
+_ESCAPED = {"{": "(", "}": ")", "¦": "|", "⦃": "{"}
 _FRAMES = ["┌─┬┐│├┼┤└┴┘", "╔═╦╗║╠╬╣╚╩╝", "╒═╤╕│╞╪╡╘╧╛", "╓─╥╖║╟╫╢╙╨╜"]
 _BLOCKS = "████▄▄▄▀▀▀░░▒▓▌▐■    "
 
@@ -43,14 +46,14 @@ class _Writer:
         word, number = self.random.choice(self.words), int(10 ** self.random.uniform(0, 3.5))
         decimal = f"{number}{self.random.choice('..,')}{self.random.randrange(100)}"
         parts = {"W": word.title(), "U": word.upper(), "A": word[0].upper(), "N": str(number), "D": decimal}
-        return (parts | {"w": word, "{": "(", "}": ")"})[code[0]]
+        return (parts | {"w": word, **_ESCAPED})[code[0]]
 
     def fill(self, templates: dict[str, float], count: int) -> Iterator[str]:
         for template in self.random.choices(list(templates), list(templates.values()), k=count):
             chosen = re.sub(
                 r"\(([^()]*)\)", lambda choice: self.random.choice(choice[1].split("|")), template
             )
-            yield re.sub("[WwUAND{}]", self._part, chosen)
+            yield re.sub("[WwUAND{}¦⦃]", self._part, chosen)
 
     def table(self) -> str:
         separator, quote = self.random.choice([*",,,;;;\t\t|", "   "]), self.random.choice(["", "", "", '"'])

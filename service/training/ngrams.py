@@ -16,7 +16,7 @@ Numbers = NDArray[np.float64]
 
 UNSEEN_COST = 16.0  # nats for a letter that the language never uses
 # N-grams kept for a language, by its share: the file must stay small, and common languages matter most.
-_BUDGETS = {1.0: 22_000, 0.5: 12_000, 0.0: 7_000}
+_BUDGETS = {1.0: 18_000, 0.5: 10_000, 0.0: 6_000}
 _IDEOGRAPHIC_BUDGET = 24_000
 _IDEOGRAPHIC = ("ja", "zh", "zh-Hant", "ko")  # pairs of letters only
 # Encodings differ only beyond ASCII, so n-grams there are worth this many times their frequency.
@@ -24,7 +24,7 @@ _BEYOND_ASCII_WORTH = 6.0
 # Word lists split text that is written without spaces. This much of their word ends are real.
 _REAL_WORD_ENDS = {"ja": 0.3, "zh": 0.3, "zh-Hant": 0.3, "th": 0.3, "ko": 0.7}
 _DISCOUNT = 0.6  # of the rarest n-gram kept
-_LEAST_BACKOFF = 0.04  # names and typing errors follow any context with anything
+_LEAST_BACKOFF = 0.05  # names and typing errors follow any context with anything
 _ID_MASK = np.uint64((1 << ID_BITS) - 1)
 
 
@@ -34,6 +34,7 @@ class Counts(NamedTuple):
     keys: Keys
     weights: Numbers
     worth: Numbers
+    least_worth: float  # that earns a place
     letters_a_word: float  # with the boundary
 
 
@@ -70,8 +71,12 @@ def count(language: str, words: Words, letter_ids: NDArray[np.uint16]) -> Counts
     keys, totals, worth = map(np.concatenate, zip(*found, strict=True))
     budget = next(size for share, size in _BUDGETS.items() if SHARE[language] >= share)
     budget = _IDEOGRAPHIC_BUDGET if language in _IDEOGRAPHIC else budget
-    kept = (worth >= np.sort(worth)[-budget:][0]) | (keys <= _ID_MASK)
-    return Counts(keys[kept], totals[kept], worth[kept], weights.sum())
+    least_worth = np.sort(worth)[-budget:][0]
+    kept = (worth >= least_worth) | (keys <= _ID_MASK)
+    kept |= (keys & _ID_MASK == BOUNDARY) & (_order(keys) == 2)  # the starts of words
+    for _ in range(ORDER - 2):  # an n-gram is no use without its context and its ending
+        kept |= np.isin(keys, [_context(keys[kept]), keys[kept] >> ID_BITS])
+    return Counts(keys[kept], totals[kept], worth[kept], least_worth, weights.sum())
 
 
 def unknown_language(letter_ids: NDArray[np.uint16]) -> Counts:
@@ -80,7 +85,14 @@ def unknown_language(letter_ids: NDArray[np.uint16]) -> Counts:
     shares = {BOUNDARY: 0.17, FOREIGN_LETTER: 0.73 / 70, **dict.fromkeys(latin, 0.1 / len(latin))}
     keys = np.array(sorted(shares), np.uint64)
     weights = np.array([shares[key] for key in keys.tolist()])
-    return Counts(keys, weights, weights, 1.0)
+    return Counts(keys, weights, weights, 0.0, 1.0)
+
+
+def alone_costs(counts: Counts, letters: int) -> NDArray[np.uint8]:
+    """The cost of each letter id with no context."""
+    single = (counts.keys <= _ID_MASK) & (counts.keys != RARE_IDEOGRAPH)
+    weights = np.bincount(counts.keys[single].astype(np.intp), counts.weights[single], letters + 1)
+    return quantise(-np.log(np.maximum(weights / counts.letters_a_word, np.exp(-UNSEEN_COST))))
 
 
 def _word_starts(letters: Keys) -> Keys:
@@ -118,8 +130,7 @@ def estimate(counts: Counts, chosen: Keys) -> Column:
     keys = _closed(keys[np.isin(keys, chosen) & (keys != RARE_IDEOGRAPH)])
     place = np.searchsorted(counts.keys, keys).clip(max=len(counts.keys) - 1)
     weights = counts.weights[place] * (counts.keys[place] == keys)
-    pairs = counts.keys > _ID_MASK
-    discounts = _DISCOUNT * counts.worth[pairs].min(initial=1) * counts.weights[place] / counts.worth[place]
+    discounts = _DISCOUNT * counts.least_worth * counts.weights[place] / counts.worth[place]
     order, contexts = _order(keys), np.searchsorted(keys, _context(keys))
     endings = np.searchsorted(keys, keys >> ID_BITS)
     totals = weights.copy()

@@ -8,8 +8,9 @@ from encodings.aliases import aliases as python_aliases
 from functools import cached_property
 from importlib.resources import files
 
-import webencodings
+from webencodings.labels import LABELS
 
+from bytetell.detector.decoders import Iso2022Decoder, TableDecoder
 from bytetell.detector.languages import GROUPS, LANGUAGES, iso_code
 from bytetell.verdict import Names
 
@@ -17,15 +18,6 @@ UNASSIGNED = "\ufffe"  # how a charmap table marks a byte with no character
 
 # Python has no IBM1047. It is IBM037 with these pairs of bytes exchanged.
 _IBM1047_SWAPS = bytes.maketrans(b"\x5f\xb0\xad\xba\xbb\xbd", b"\xb0\x5f\xba\xad\xbd\xbb")
-
-
-class _TableDecoder(codecs.IncrementalDecoder):
-    def __init__(self, table: str, errors: str) -> None:
-        super().__init__(errors)
-        self.table = table
-
-    def decode(self, input: bytes, final: bool = False) -> str:  # type: ignore[override]
-        return codecs.charmap_decode(input, self.errors, self.table)[0]  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +62,9 @@ class Encoding:
 
     def decoder(self, errors: str = "replace") -> codecs.IncrementalDecoder:
         if self.has_table:
-            return _TableDecoder(self.table, errors)
+            return TableDecoder(self.table, errors)
+        if self.name.startswith("ISO-2022"):
+            return Iso2022Decoder(self.codec, errors)
         return self.codec.incrementaldecoder(errors)
 
     def decode(self, data: bytes) -> str:
@@ -126,7 +120,7 @@ def _spellings() -> dict[str, Encoding]:
             claim(name, encoding)
         for prefix in ("", "cp", "ibm", "windows", "win", "ms", "dos", "oem"):
             claim(encoding.names.windows and f"{prefix}{encoding.names.windows}" or None, encoding)
-    for label, name in webencodings.LABELS.items():
+    for label, name in LABELS.items():
         claim(label, known.get(_spelling(name)))
     return known
 

@@ -1,6 +1,7 @@
 """What is known of an input's bytes. The decision and the notes read nothing else."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +15,13 @@ SAMPLE_SIZE = 65536
 
 # Double-byte text forms UTF-8 sequences by accident, with up to about a third of its high bytes.
 _LEAST_UTF8_SHARE = 0.45
+_NO_SEQUENCES = np.empty(0, np.intp), 0
 _IBM037 = BY_NAME["IBM037"]
 
 
 def tallied_as(encoding: Encoding) -> Encoding:
     """The encoding whose tally is the same, and stands for this one's."""
-    return {"single": ASCII, "ebcdic": _IBM037}.get(encoding.kind, encoding)
+    return ASCII if encoding.kind == "single" else _IBM037 if encoding.kind == "ebcdic" else encoding
 
 
 class Evidence:
@@ -32,10 +34,12 @@ class Evidence:
         self.complete = complete
         self.body = sample[self.start :]  # the bytes to judge by
         self.counts = np.bincount(np.frombuffer(self.body, np.uint8), minlength=256)
-        self.high_bytes = int(np.add.reduce(self.counts[0x80:]))
+        self.count_list: list[int] = self.counts.tolist()  # quicker, for a few bytes at a time
+        self.high_bytes = sum(self.count_list[0x80:])
         self.passages: list[tuple[int, bytes]] = []  # from beyond the sample, each with its line
         self._tallies: dict[Encoding, Tally] = {}
         self._sequences: tuple[NDArray[np.intp], int] | None = None
+        self._utf8_line: Place | Literal[False] | None = False  # False until it is looked for
 
     def can_tally(self, encoding: Encoding) -> bool:
         return True
@@ -53,7 +57,9 @@ class Evidence:
         return self.tally(encoding).counts.get("error", 0)
 
     def _utf8_sequences(self) -> tuple[NDArray[np.intp], int]:
-        self._sequences = self._sequences or sequence_starts(self.body)
+        if not self._sequences:
+            has_tails = any(self.count_list[0x80:0xC0])
+            self._sequences = sequence_starts(self.body) if has_tails else _NO_SEQUENCES
         return self._sequences
 
     def may_be_utf8(self) -> bool:
@@ -64,9 +70,11 @@ class Evidence:
 
     def utf8_line(self) -> Place | None:
         """A line in UTF-8, in an input that is otherwise not."""
-        starts = self._utf8_sequences()[0]
-        index = find_utf8_line(self.body, starts) if len(starts) else None
-        return None if index is None else self._place(index, ASCII)
+        if self._utf8_line is False:
+            starts = self._utf8_sequences()[0]
+            index = find_utf8_line(self.body, starts) if len(starts) else None
+            self._utf8_line = None if index is None else self._place(index, ASCII)
+        return self._utf8_line
 
     def first_of(self, values: Iterable[int], encoding: Encoding) -> Place:
         """The first place of any of these bytes, all of which occur."""

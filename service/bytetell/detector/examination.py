@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 from bytetell.detector.catalogue import ASCII, Encoding
@@ -31,7 +32,10 @@ def examine(chunks: Iterable[bytes], options: Options) -> Verdict:
         return empty_verdict(options)
     head = b"".join(taken)
     sample = head[:SAMPLE_SIZE]
-    evidence = Evidence(sample, find_marks(sample, options.encoding), size <= SAMPLE_SIZE)
+    marks = find_marks(sample, options.encoding)
+    if options.encoding and marks and marks.encoding.kind == "wide":
+        options = replace(options, encoding=marks.encoding)  # `utf-16` leaves the byte order to the mark
+    evidence = Evidence(sample, marks, size <= SAMPLE_SIZE)
     declarations = [transport_declaration(options.charset)] if options.charset else []
     if inner := find_declaration(evidence.body):
         declarations.append(inner)

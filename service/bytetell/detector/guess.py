@@ -12,8 +12,9 @@ from bytetell.detector.decision import Decision
 from bytetell.detector.evidence import Evidence
 from bytetell.detector.excerpt import MOST_WORDS, Excerpt
 from bytetell.detector.fit import chance_of_unknown
-from bytetell.detector.priors import SUPERSETS, Priors
+from bytetell.detector.priors import IS_OTHER_SCRIPT, SUPERSETS, Priors
 from bytetell.detector.shortlist import shortlist
+from bytetell.detector.utf8 import without_utf8_lines
 from bytetell.detector.weighing import language_of, weigh
 
 EBCDIC_PAGES = [encoding for encoding in CATALOGUE if encoding.kind == "ebcdic"]
@@ -21,6 +22,11 @@ EBCDIC_PAGES = [encoding for encoding in CATALOGUE if encoding.kind == "ebcdic"]
 _WORDS_A_RIVAL = 3  # added for the bytes on which it differs from the leader
 _MOST_ALTERNATIVES, _LEAST_ALTERNATIVE = 5, 0.00005
 _POOR_FIT = 0.5
+# A text in another script seldom has only a letter or two: the odds of each language, by high bytes.
+_FEW_BYTES_ODDS = [np.where(IS_OTHER_SCRIPT, odds, 1.0) for odds in (0.01, 0.01, 0.1, 0.25, 0.5)]
+_LOW_BYTES = bytes(range(0x80))
+_IS_EBCDIC_CONTROL = bytes(byte < 0x40 and byte not in b"\x05\x0c\x0d\x15\x25" for byte in range(256))
+_PACKED_FIELD_REACH = 4
 _GBK = BY_NAME["GBK"]
 
 
@@ -89,7 +95,10 @@ def _decide(
     joined, context = excerpt.joined(), excerpt.context()
     words = "".join([_read(encoding, joined) for encoding in candidates]).split("\0")[:-1]
     same_text = signatures.take([encoding.index for encoding in candidates])[:, None] == signatures
-    weighing = weigh(words, context, same_text.dot(priors.weights), priors)
+    weights = same_text.dot(priors.weights)
+    if (high_bytes := len(joined.translate(None, _LOW_BYTES))) < len(_FEW_BYTES_ODDS):
+        weights *= _FEW_BYTES_ODDS[high_bytes]
+    weighing = weigh(words, context, weights, priors)
     chances = np.add.reduce(weighing.joint, 1).tolist()
     best, *others = sorted(range(len(chances)), key=chances.__getitem__, reverse=True)
 
@@ -131,7 +140,8 @@ def _decide(
 
 def guess_code_page(evidence: Evidence, priors: Priors, with_utf8: bool) -> Decision | None:
     """None if the options allow no code page."""
-    excerpt = Excerpt(evidence.body, evidence.body)
+    body = without_utf8_lines(evidence.body) if not with_utf8 and evidence.utf8_line() else evidence.body
+    excerpt = Excerpt(body, body)
     signatures = equivalence.signatures(evidence.counts)
     joined = excerpt.joined()
     histogram = np.bincount(np.frombuffer(joined, np.uint8), minlength=256)
@@ -145,13 +155,25 @@ def guess_code_page(evidence: Evidence, priors: Priors, with_utf8: bool) -> Deci
     return _decide(candidates, excerpt, evidence, priors, signatures) if candidates else None
 
 
+def _without_packed_fields(records: bytes) -> bytes:
+    """Blanks the bytes around controls: mainframe records mix binary numbers with their text."""
+    octets = np.frombuffer(records, np.uint8)
+    is_control = np.frombuffer(records.translate(_IS_EBCDIC_CONTROL), np.bool_)
+    near = is_control.copy()
+    for distance in range(1, _PACKED_FIELD_REACH + 1):
+        near[distance:] |= is_control[:-distance]
+        near[:-distance] |= is_control[distance:]
+    return np.where(near, np.uint8(0x40), octets).tobytes()
+
+
 def guess_ebcdic_page(evidence: Evidence, priors: Priors) -> Decision | None:
     signatures = equivalence.signatures(evidence.counts)
     pages = {signatures[page.index]: page for page in reversed(EBCDIC_PAGES) if priors.options.allows(page)}
     if not pages:
         return None
     candidates = list(pages.values())[::-1]
-    excerpt = Excerpt(evidence.body, evidence.body.translate(_ebcdic_view()))
+    text = _without_packed_fields(evidence.body)
+    excerpt = Excerpt(text, text.translate(_ebcdic_view()))
     seen = np.bincount(np.frombuffer(excerpt.joined(), np.uint8), minlength=256)
     _add_disputed_words(excerpt, ((evidence.counts > 0) > (seen > 0)).nonzero()[0], candidates)
     return _decide(candidates, excerpt, evidence, priors, signatures)

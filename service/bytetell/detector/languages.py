@@ -19,6 +19,11 @@ SHARE = {language: share for share, languages in _SHARES.items() for language in
 LANGUAGES = tuple(SHARE)
 COLUMN = {language: column for column, language in enumerate(LANGUAGES)}
 
+# Languages in other scripts than Latin.
+OTHER_SCRIPTS = (
+    "ru uk bg be mk sr kk tg uz el he he-visual ar fa ur th ja zh zh-Hant ko hi bn ta ka und".split()
+)
+
 # Languages that share their code pages, for the catalogue's `use` column.
 GROUPS = {
     "western": "en de fr es pt it nl sv da nb fi is ca af sq eu gl id ms ga gd cy br",

@@ -32,18 +32,18 @@ _IS_EBCDIC_TEXT = np.array([c.isascii() and c.isprintable() for c in BY_NAME["IB
 _LEAST_EBCDIC_SPACES, _LEAST_EBCDIC_TEXT, _MOST_ASCII_BLANKS = 0.03, 0.8, 0.04
 
 
-def control_share(evidence: Evidence, low_counts: list[int]) -> float:
+def control_share(evidence: Evidence) -> float:
     """The share of NULs and controls, leaving out padding and regular delimiters."""
-    controls = sum([low_counts[byte] for byte in _COUNTED_CONTROLS])
+    controls = sum([evidence.count_list[byte] for byte in _COUNTED_CONTROLS])
     if not controls:
         return 0.0
-    length, zeros = evidence.size - evidence.start, low_counts[0]
+    length, zeros = evidence.size - evidence.start, evidence.count_list[0]
     if 2 * zeros > length:
         return 1.0
     tally = evidence.tally(ASCII)
     zeros -= tally.trailing_zeros
     length -= tally.trailing_zeros + tally.trailing_eof_marks
-    delimiters = sum(low_counts[byte] for byte in _DELIMITERS)
+    delimiters = sum(evidence.count_list[byte] for byte in _DELIMITERS)
     is_regular = 1 < delimiters < 0.7 * length or (delimiters == 1 and controls == 1)
     # Records have a few bytes each, and none is empty; UTF-16 and arrays of numbers fail one or the other.
     between_records = zeros and 3 * zeros < length and (zeros > 1 or tally.trailing_zeros == 1)
@@ -52,11 +52,11 @@ def control_share(evidence: Evidence, low_counts: list[int]) -> float:
     return counted / length if length else 1.0
 
 
-def may_be_ebcdic(evidence: Evidence, low_counts: list[int]) -> bool:
-    length = evidence.size - evidence.start - low_counts[0]
-    if low_counts[0x20] + low_counts[0x0A] > _MOST_ASCII_BLANKS * length:
+def may_be_ebcdic(evidence: Evidence) -> bool:
+    length = evidence.size - evidence.start - evidence.count_list[0]
+    if evidence.count_list[0x20] + evidence.count_list[0x0A] > _MOST_ASCII_BLANKS * length:
         return False
-    if low_counts[_EBCDIC_SPACE] > _LEAST_EBCDIC_SPACES * length:
+    if evidence.count_list[_EBCDIC_SPACE] > _LEAST_EBCDIC_SPACES * length:
         return True
     return (
         2 * evidence.high_bytes > length

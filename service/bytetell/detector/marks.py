@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from bytetell.detector.catalogue import BY_NAME, Encoding
+from bytetell.detector.catalogue import BY_NAME, UTF8, Encoding
 
 # UTF-32LE's mark starts with UTF-16LE's, so it comes first.
 _MARKED = [BY_NAME[name] for name in ("UTF-8", "UTF-32LE", "UTF-16LE", "UTF-16BE", "UTF-32BE", "gb18030")]
@@ -17,13 +17,14 @@ class Marks(NamedTuple):
     length: int
 
 
-def find_marks(data: bytes, known: Encoding | None = None) -> Marks | None:
-    """The marks that `data` starts with; if its encoding is known, only that encoding's."""
-    if known:
-        run = re.match(b"(?:%b)+" % re.escape(_MARKS[known]), data) if known in _MARKS else None
-    else:
-        run = _RUN.match(data)
+def find_marks(data: bytes, named: Encoding | None = None) -> Marks | None:
+    """The marks that `data` starts with. If its encoding is named, only those that can stand before it."""
+    run = _RUN.match(data)
     if not run:
         return None
-    encoding = known or _MARKED[(run.lastindex or 0) - 1]
+    encoding = _MARKED[(run.lastindex or 0) - 1]
+    if named and encoding is not named:
+        is_other_byte_order = named.kind == "wide" and named.unit == encoding.unit
+        if not is_other_byte_order and not (encoding is UTF8 and named.kind in ("single", "multi")):
+            return None
     return Marks(encoding, run.end() // len(_MARKS[encoding]), run.end())

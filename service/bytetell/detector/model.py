@@ -22,6 +22,7 @@ class Model:
             raise RuntimeError("The model was trained for other languages: run `make model`.")
         keys = np.cumsum(stored.key_gaps, out=stored.key_gaps)
         self._letter_ids = stored.letter_ids
+        self._alone_costs = stored.alone_costs
         self._shape_ids = stored.shape_ids.astype(np.intp)
         self._shape_count = np.array(len(stored.shape_costs))
         self._shape_costs = stored.shape_costs.ravel()
@@ -77,7 +78,7 @@ class Model:
         """How likely each character is in each language, whatever stands around it."""
         points = np.frombuffer(characters.encode("utf-32-le"), "<u4")
         ids = self._letter_ids.take(points, mode="clip")
-        steps = self._rows.take(len(self._rows) - ids.astype(np.intp), 0).astype(np.float32) - ZERO_COST
+        steps = self._alone_costs.take(ids, 0).astype(np.float32) - ZERO_COST
         steps[ids == model_file.BOUNDARY] = 0
         steps += self._shape_costs.take(self._shape_ids.take(points, mode="clip"))[:, None]
         return np.exp(steps / np.float32(-STEPS_PER_NAT))

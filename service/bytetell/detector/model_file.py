@@ -37,6 +37,7 @@ class ModelFile(NamedTuple):
     entry_columns: NDArray[np.uint8]
     entry_costs: NDArray[np.uint8]
     unseen_cost: NDArray[np.uint8]  # of a letter that a language never uses
+    alone_costs: NDArray[np.uint8]  # [letter id, language], whatever comes before
     shape_ids: NDArray[np.uint8]  # by code point
     shape_costs: NDArray[np.uint8]  # [second to last, last, next] shape
 

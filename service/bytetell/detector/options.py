@@ -66,6 +66,13 @@ def _items(value: object) -> list[str]:
     return [item.strip() for joined in values for item in _text(joined).split(",") if item.strip()]
 
 
+def _encodings(value: object) -> frozenset[Encoding]:
+    """`utf-16` and `utf-32` stand for both byte orders."""
+    names = _items(value)
+    big_endian = [f"{name}be" for name in names if re.fullmatch("(?i)utf[-_]?(16|32)", name)]
+    return frozenset(map(_encoding, names + big_endian))
+
+
 def _language(tag: str) -> str:
     if match := _LANGUAGE_TAG.fullmatch(tag.lower()):
         return _SAME_LANGUAGE.get(match[1], match[1])
@@ -92,8 +99,8 @@ def _probability(value: object) -> float:
 
 _PARSERS: dict[str, Any] = {
     "fallback": _encoding,
-    "include": lambda value: frozenset(map(_encoding, _items(value))),
-    "exclude": lambda value: frozenset(map(_encoding, _items(value))),
+    "include": _encodings,
+    "exclude": _encodings,
     "language": lambda value: frozenset(map(_language, _items(value))),
     "charset": _text,
     "explain": lambda value: _one_of(value, True, False),

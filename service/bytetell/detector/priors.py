@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector.catalogue import BY_NAME, CATALOGUE, UTF8, Encoding
-from bytetell.detector.languages import COLUMN, LANGUAGES, SHARE, iso_code
+from bytetell.detector.languages import COLUMN, LANGUAGES, OTHER_SCRIPTS, SHARE, iso_code
 from bytetell.detector.options import Options
 
 Numbers = NDArray[np.float64]
@@ -36,6 +36,7 @@ _LANGUAGE_HINT_ODDS = 100.0
 # How often the words beyond ASCII are in the language of the ASCII words around them. English is the
 # language of markup, headers and code everywhere.
 _SAME_LANGUAGE, _SAME_AS_ENGLISH = 0.97, 0.5
+_OTHER_SCRIPT_AMID_NON_ENGLISH = 0.3
 
 SHARES = np.array(list(SHARE.values())) / sum(SHARE.values())
 _USE = np.array([[encoding.use.get(language, 0.0) for language in LANGUAGES] for encoding in CATALOGUE]) / 100
@@ -43,7 +44,10 @@ _WEIGHTS = _USE + _STRAY_USE * (_USE @ SHARES)[:, None]
 _WEIGHTS[UTF8.index] = _UTF8_WEIGHT
 _IS_MAC = np.array([str(encoding.names.python).startswith("mac") for encoding in CATALOGUE])
 _STAYS = np.where(np.isin(LANGUAGES, ("en", "art")), _SAME_AS_ENGLISH, _SAME_LANGUAGE)
-_FOLLOWS = np.diag(_STAYS) + np.outer(1 - _STAYS, SHARES)
+IS_OTHER_SCRIPT = np.isin(LANGUAGES, OTHER_SCRIPTS)
+_FOLLOWS = np.outer(1 - _STAYS, SHARES)
+_FOLLOWS[np.ix_(_STAYS == _SAME_LANGUAGE, IS_OTHER_SCRIPT)] *= _OTHER_SCRIPT_AMID_NON_ENGLISH
+_FOLLOWS += np.diag(_STAYS)
 _FOLLOWS[COLUMN["art"]] = _FOLLOWS[COLUMN["en"]]
 
 

@@ -19,6 +19,10 @@ def _quoted(words: list[bytes], encoding: Encoding) -> str:
     return ", ".join(f"“{text}”" for text in texts)
 
 
+def _percent(chance: float) -> str:
+    return f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
+
+
 def _first_high_line(evidence: Evidence) -> int | None:
     highs = (evidence.counts[0x80:].nonzero()[0] + 0x80).tolist()
     return evidence.first_of(highs, ASCII).line if highs else None
@@ -48,7 +52,7 @@ def _guess(evidence: Evidence, decision: Decision, encoding: Encoding, options: 
             differing := [w for w in words if rival.decode(w) != encoding.decode(w)]
         ):
             yield (
-                f"{rival.name} ({chance:.1%}) would read {_quoted(differing, encoding)} as {_quoted(differing, rival)}.",
+                f"{rival.name} ({_percent(chance)}) would read {_quoted(differing, encoding)} as {_quoted(differing, rival)}.",
                 None,
             )
     if decision.fits_poorly:

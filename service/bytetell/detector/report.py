@@ -13,6 +13,7 @@ from bytetell.verdict import Alternative, Bom, Declared, Explanation, LineEnding
 _WEAK_BELOW = 0.9
 _DIGITS = 4
 _MOST_ALTERNATIVES = 5
+_PREVIEWS = 4
 _DECLARATION_REACH = 4096
 
 
@@ -51,8 +52,13 @@ def _explain(evidence: Evidence, decision: Decision, claims: list[Declared], opt
         : min(SAMPLE_SIZE, evidence.size - evidence.tally(decision.encoding).padding_bytes) - evidence.start
     ]
     rivals = [(e, round(p, _DIGITS)) for e, p in decision.alternatives if e.unit == decision.encoding.unit]
-    candidates = [(decision.encoding, round(decision.confidence, _DIGITS)), *rivals[:_MOST_ALTERNATIVES]]
-    return build_explanation(body, candidates, reasons, evidence.counts, evidence.passages)
+    candidates = [(decision.encoding, round(decision.confidence, _DIGITS)), *rivals]
+    # People expect to see the page that they would have assumed, however badly it did.
+    usual = options.fallback or WINDOWS_1252
+    shown = {encoding.decode(body) for encoding, _ in candidates[:_PREVIEWS]}
+    if decision.basis == "statistics" and options.allows(usual) and usual.decode(body) not in shown:
+        candidates.insert(_PREVIEWS - 1, (usual, dict(rivals).get(usual, 0.0)))
+    return build_explanation(body, candidates[:_PREVIEWS], reasons, evidence.counts, evidence.passages)
 
 
 def report(
@@ -77,7 +83,7 @@ def report(
             tally.ended_lines + (tally.open_line > 0), tally.characters, tally.longest, evidence.high_bytes,
             tally.tabs, tally.form_feeds, LineEndings(found("lf", 0), found("crlf", 0), found("cr", 0)),
         )  # fmt: skip
-        is_also_latin1 = encoding is WINDOWS_1252 and not evidence.counts[0x80:0xA0].any()
+        is_also_latin1 = encoding is WINDOWS_1252 and not any(evidence.count_list[0x80:0xA0])
         label = "Windows-1252 or ISO 8859-1" if is_also_latin1 else encoding.label
         names = encoding.names_with_mark() if marks and marks.encoding is encoding else encoding.names
         notes = text_notes(evidence, decision, encoding, claims)

@@ -17,6 +17,7 @@ from bytetell.errors import Error
 # Damaged UTF-8 is beyond doubt with this many good sequences to each bad one, or, where they are merely
 # the majority, with too many different bytes for a repeated accident.
 _CLEAR_MAJORITY, _VARIED_BYTES = 3, 12
+_DOUBT_IF_HALF_DAMAGED = 0.3
 _ONE_SEQUENCE = 4  # most bytes
 _LANGUAGE_SAMPLE = 8192
 # Below this share of controls, UTF-16 and UTF-32 are only tried if nothing else fits.
@@ -28,11 +29,10 @@ def decide(evidence: Evidence, options: Options, declarations: list[Declaration]
         return Decision(options.encoding, 1.0, "declaration", [options.encoding])
     if not evidence.marks and (known := binary_format(evidence.body)):
         return Decision(None, 1.0, "structure", format=known)
-    low_counts = evidence.counts[:0x80].tolist()
     marked = evidence.marks.encoding if evidence.marks else None
     declared = tuple([d.encoding for d in declarations if d.encoding])
-    priors = priors_for(options, marked, declared, low_counts[13] > 0 and not low_counts[10])
-    decision = _by_layout(evidence, priors, low_counts, marked)
+    priors = priors_for(options, marked, declared, evidence.count_list[13] > 0 and not evidence.count_list[10])
+    decision = _by_layout(evidence, priors, marked)
     if not decision or (decision.encoding and not _is_acceptable(decision.encoding, evidence, options)):
         raise Error(
             "no_candidate", "None of the encodings that `include` and `exclude` allow can read this input."
@@ -67,19 +67,21 @@ def _is_acceptable(encoding: Encoding, evidence: Evidence, options: Options) -> 
 
 
 def _by_layout(
-    evidence: Evidence, priors: Priors, low_counts: list[int], marked: Encoding | None
+    evidence: Evidence, priors: Priors, marked: Encoding | None
 ) -> Decision | None:
     if marked and not evidence.body:
         return Decision(marked, 1.0, "bom")
-    share = layout.control_share(evidence, low_counts)
+    if not evidence.high_bytes and not evidence.count_list[0] and (escaped := decide_escaped(evidence, priors)):
+        return escaped  # before the controls are counted: ISO-2022-KR is full of them
+    share = layout.control_share(evidence)
     is_marked_wide = marked is not None and marked.kind == "wide"
     most_controls = layout.MOST_CONTROLS_AFTER_MARK if marked and not is_marked_wide else layout.MOST_CONTROLS
     is_bytewise = share < most_controls
     bytewise = _bytewise(evidence, priors) if is_bytewise else None
-    with_ebcdic = layout.may_be_ebcdic(evidence, low_counts)
-    has_controls = share or low_counts[0] or low_counts[1]
+    with_ebcdic = layout.may_be_ebcdic(evidence)
+    has_controls = share or evidence.count_list[0] or evidence.count_list[1]
     is_suspicious = (
-        has_controls and sum(low_counts[:9]) + share * evidence.size > _SUSPICIOUS_CONTROLS * evidence.size
+        has_controls and sum(evidence.count_list[:9]) + share * evidence.size > _SUSPICIOUS_CONTROLS * evidence.size
     )
     is_hinted = any(encoding.kind in ("wide", "ebcdic") for encoding in priors.preferred)
     if bytewise and not (with_ebcdic or is_suspicious or is_hinted or bytewise.fits_poorly):
@@ -97,17 +99,21 @@ def _by_layout(
 
 def _bytewise(evidence: Evidence, priors: Priors) -> Decision | None:
     if not evidence.high_bytes:
-        return decide_escaped(evidence, priors) or _ascii(evidence, priors)
+        return _ascii(evidence, priors)
+    marked = evidence.marks and evidence.marks.encoding
+    if marked in priors.preferred and marked.unit == 1 and evidence.can_tally(marked) and not evidence.errors(marked):
+        return Decision(marked, 1.0, "bom")
     with_utf8 = False
     if evidence.may_be_utf8() or (UTF8 in priors.preferred and evidence.can_tally(UTF8)):
-        tally = evidence.tally(UTF8)
         bad = evidence.errors(UTF8)
-        good = tally.beyond_ascii - bad
-        if not good and not bad and not evidence.complete:  # only the start of a character, cut by the sample
+        good = evidence.tally(UTF8).beyond_ascii - bad
+        if not good and not bad and not evidence.complete:  # only a character's start, cut by the sample
             return _ascii(evidence, priors)
-        if good > bad and priors.options.allows(UTF8) and _is_plainly_utf8(evidence, good, bad):
-            return Decision(UTF8, 1 - 0.02 * (bad / good) ** 2, "structure", [UTF8])
-        with_utf8 = priors.options.allows(UTF8) and (good > 0 or UTF8 in priors.preferred)
+        if priors.options.allows(UTF8):
+            if good > bad and _is_plainly_utf8(evidence, good, bad):
+                return Decision(UTF8, 1 - _DOUBT_IF_HALF_DAMAGED * (bad / good) ** 2, "structure", [UTF8])
+            is_mixed = bad and evidence.utf8_line()
+            with_utf8 = (good > 0 and not is_mixed) or UTF8 in priors.preferred
     decision = guess_code_page(evidence, priors, with_utf8)
     if decision and decision.encoding is UTF8:
         decision.basis, decision.fits_poorly = "structure", False
@@ -117,7 +123,7 @@ def _bytewise(evidence: Evidence, priors: Priors) -> Decision | None:
 def _is_plainly_utf8(evidence: Evidence, good: int, bad: int) -> bool:
     different_bytes = int(np.count_nonzero(evidence.counts[0x80:]))
     if bad:
-        return good >= _CLEAR_MAJORITY * bad or different_bytes >= _VARIED_BYTES
+        return good >= _CLEAR_MAJORITY * bad or different_bytes >= _VARIED_BYTES or bool(evidence.utf8_line())
     if different_bytes > _ONE_SEQUENCE or (evidence.tally(UTF8).cut and not evidence.complete):
         return True
     # One character, however often it is repeated, may be an accident: `KSIĘŻYK` in ISO 8859-2.

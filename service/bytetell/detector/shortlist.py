@@ -7,21 +7,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector.catalogue import CATALOGUE, Encoding
-from bytetell.detector.languages import COLUMN, SHARE
+from bytetell.detector.languages import COLUMN, OTHER_SCRIPTS, SHARE
 from bytetell.detector.model import model
 from bytetell.detector.priors import SUPERSETS, Priors
 
 # A page is read if it is within this many nats of the best, plus a share of the best one's cost.
 _MARGIN, _MARGIN_SHARE = 11.0, 0.06
 # Most readings to score: many where there are few words, since those are cheap and uncertain.
-_MOST_READINGS, _FEWEST_READINGS, _WORDS_TO_SCORE = 12, 5, 48
+_MOST_READINGS, _FEWEST_READINGS, _WORDS_TO_SCORE = 16, 7, 48
 
 _POOL = [e for e in CATALOGUE if e.kind in ("single", "multi") and e.use and e not in SUPERSETS.values()]
 _POOL_INDEX = np.array([encoding.index for encoding in _POOL])
 _IS_TEXT_BYTE = np.array([byte > 0x7F or chr(byte).isalpha() for byte in range(256)], np.float32)
-_RAREST_BYTE = 2e-5  # foreign names and symbols bring any byte into any language
-_BOX_CHANCE, _BOX_CHANCE_IN_ART = 0.002, 0.02
+_RAREST_BYTE = 2e-5  # damage brings any byte into any text
+_FOREIGN_LETTER_CHANCE = 3e-4  # and names any letter
+_SYMBOL_ODDS = 10.0  # the excerpt seeks symbols out
+_BOX_CHANCE, _BOX_ODDS_IN_ART = 0.002, 3.0
+# Nats against the pages of other scripts where high bytes stand alone, as accents and symbols do.
+_LONE_BYTES_COST = 5.0
+_IS_OTHER_SCRIPT = np.array([max(e.use, key=e.use.__getitem__) in OTHER_SCRIPTS for e in _POOL])
+_IF_BYTES_ARE_LONE = (_LONE_BYTES_COST * _IS_OTHER_SCRIPT).astype(np.float32)
+_CAPITAL_CHANCE = 0.7  # of its small letter's
 _EAST_ASIAN = [*range(0x3000, 0x3100), *range(0x4E00, 0xA000), *range(0xAC00, 0xD7A4), *range(0xFF01, 0xFFA0)]
+_LATIN_LETTER_SHARE = 0.01  # of each, in East Asian text
 _IMAGINED_LENGTH = 20_000  # characters of the text whose bytes stand for a double-byte encoding
 
 
@@ -32,10 +40,18 @@ class _Table(NamedTuple):
 
 
 def _single_byte_chances(encoding: Encoding) -> NDArray[np.float32]:
-    chances = model().chances_alone(encoding.table)
-    is_box = np.array(["─" <= character <= "■" for character in encoding.table])
+    small = "".join(character.lower()[0] for character in encoding.table)
+    chances = model().chances_alone(small) * _IS_TEXT_BYTE[:, None]
+    is_box = np.array(["─" <= character <= "■" for character in small])
+    chances[[not character.isalpha() for character in small]] *= _SYMBOL_ODDS
+    strokes = chances[is_box, COLUMN["art"]]
     chances[is_box] = _BOX_CHANCE
-    chances[is_box, COLUMN["art"]] = _BOX_CHANCE_IN_ART
+    chances[is_box, COLUMN["art"]] = strokes / strokes.sum() * _BOX_ODDS_IN_ART
+    # Whole files are written in capitals, so a capital is not rare, and takes nothing from the others.
+    is_capital = np.array(list(map(str.isupper, encoding.table)))
+    chances /= chances[~is_capital].sum(0)
+    chances[list(map(str.isalpha, small))] += _FOREIGN_LETTER_CHANCE
+    chances[is_capital] *= _CAPITAL_CHANCE
     return chances[:, [COLUMN[language] for language in encoding.use]]
 
 
@@ -53,6 +69,8 @@ def _imagined_texts() -> dict[str, str]:
     parts = [part.tobytes().decode("utf-32-le") for part in np.array_split(points, 16)]
     columns = [COLUMN[language] for language in languages]
     chances = np.concatenate([model().chances_alone(part)[:, columns] for part in parts])
+    chances **= 0.6  # names use the rarer characters
+    chances[:26] = chances.sum(0) * _LATIN_LETTER_SHARE
     repeats = np.rint(chances / chances.sum(0) * _IMAGINED_LENGTH).astype(np.intp)
     return {
         language: np.repeat(points, column).tobytes().decode("utf-32-le")
@@ -66,8 +84,7 @@ def _table() -> _Table:
     chances = np.hstack(
         [_single_byte_chances(e) if e.has_table else _double_byte_chances(e, imagined) for e in _POOL]
     )
-    chances *= _IS_TEXT_BYTE[:, None]
-    costs = -np.log(chances / chances.sum(0) + _RAREST_BYTE) * _IS_TEXT_BYTE[:, None]
+    costs = -np.log(chances + _RAREST_BYTE) * _IS_TEXT_BYTE[:, None]
     priors = [-np.log(use * SHARE[language]) for encoding in _POOL for language, use in encoding.use.items()]
     starts = np.cumsum([0, *(len(encoding.use) for encoding in _POOL[:-1])])
     return _Table(np.ascontiguousarray(costs, np.float32), np.array(priors, np.float32), starts)
@@ -84,6 +101,8 @@ def shortlist(
     by_pair += table.priors
     by_encoding = np.minimum.reduceat(by_pair, table.starts)
     by_encoding -= priors.shift.take(_POOL_INDEX)
+    if 2 * sum(histogram[0x80:].tolist()) < 3 * words:
+        by_encoding += _IF_BYTES_ARE_LONE
     order, costs = by_encoding.argsort().tolist(), by_encoding.tolist()
     limit = min(costs[order[0]] * (1 + _MARGIN_SHARE) + _MARGIN, 1e9)
     most = min(max(_WORDS_TO_SCORE // words, _FEWEST_READINGS), _MOST_READINGS)

@@ -69,7 +69,7 @@ class Survey(Evidence):
         self._is_open = self._layout is ASCII and not only  # whether more encodings may join
         self._first_places: dict[int, Place] = {}
         self._high_bytes_digested = 0
-        self._utf8_line: Place | None = None
+        self._utf8_line = None
         self.turn: Place | None = None  # the first byte beyond the sample that is not plain ASCII
 
     def can_tally(self, encoding: Encoding) -> bool:
@@ -77,9 +77,6 @@ class Survey(Evidence):
 
     def may_be_utf8(self) -> bool:
         return UTF8 in self._tallies
-
-    def utf8_line(self) -> Place | None:
-        return self._utf8_line
 
     def first_of(self, values: Iterable[int], encoding: Encoding) -> Place:
         return min(self._first_places[value] for value in values)
@@ -143,6 +140,7 @@ class Survey(Evidence):
     def _note_bytes(self, block: bytes, start: Place, counts: NDArray[np.intp]) -> None:
         new_values = ((counts > 0) > (self.counts > 0)).nonzero()[0].tolist()
         self.counts += counts
+        self.count_list = self.counts.tolist()
         high_bytes = int(counts[0x80:].sum())
         self.high_bytes += high_bytes
         indexes = sorted((block.find(value), value) for value in new_values)

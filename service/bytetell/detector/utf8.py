@@ -55,6 +55,13 @@ def find_utf8_line(data: bytes, starts: NDArray[np.intp]) -> int | None:
     return None
 
 
+def without_utf8_lines(data: bytes) -> bytes:
+    """The lines that say something of the code page in a mixed file, if there are any."""
+    lines = data.splitlines(keepends=True)
+    kept = b"".join([line for line in lines if line.isascii() or "\ufffd" in line.decode("utf-8", "replace")])
+    return data if kept.isascii() else kept
+
+
 def find_garbled(text: str, points: Points) -> tuple[int, int] | None:
     """The count and first index of sequences like `Ã©`: UTF-8 that was misread, then stored again."""
     leads = (points[:-1] - points.dtype.type(0xC2) <= 0xF0 - 0xC2).nonzero()[0]
