@@ -98,6 +98,13 @@ def test_trailing_padding_is_kept(convert):
     assert convert(FRENCH.encode("cp1252") + b"\x1a\0\0").text == FRENCH + "\x1a\0\0"
 
 
+@pytest.mark.parametrize("codec", ["utf-16", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize("tail", ["\x1a", "\0"])
+def test_a_single_byte_of_padding_after_wide_text_is_no_damage(convert, codec, tail):
+    assert convert(FRENCH.encode(codec) + tail.encode()).text == FRENCH + tail
+    assert refusal(FRENCH.encode(codec) + b"a").code == "undecodable"
+
+
 def test_an_archive_is_converted_only_when_unpacked(convert):
     archive = gzip.compress(FRENCH.encode("cp1252"))
     assert convert(archive, unpack=True).text == FRENCH

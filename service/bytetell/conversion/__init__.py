@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 
 from bytetell.conversion.decoding import Body, Plan, plan_replacing, plan_strict
 from bytetell.conversion.relabel import relabel
@@ -24,6 +25,7 @@ class Conversion:
 
     verdict: Verdict
     plan: Plan
+    tail: bytes = b""
 
     @property
     def replaced(self) -> int:
@@ -32,7 +34,7 @@ class Conversion:
 
     def chunks(self) -> Iterator[bytes]:
         """The UTF-8 text. Read it before leaving `prepare_conversion`."""
-        return relabel(text.encode() for text in self.plan.texts() if text)
+        return relabel(filter(None, chain(map(str.encode, self.plan.texts()), [self.tail])))
 
 
 @contextmanager
@@ -50,7 +52,8 @@ def prepare_conversion(
         verdict = examine(spool.record(content), replace(options, scan="full"))
         require_sure_text(verdict, options.min_confidence)
         body = Body(partial(spool.blocks, pause=pause), verdict.bom.bytes if verdict.bom else 0, spool.size)
-        yield _conversion(body, verdict, options)
+        tail = _odd_padding(body, verdict)
+        yield replace(_conversion(replace(body, end=body.end - len(tail)), verdict, options), tail=tail)
 
 
 def require_sure_text(verdict: Verdict, min_confidence: float) -> None:
@@ -66,6 +69,15 @@ def require_sure_text(verdict: Verdict, min_confidence: float) -> None:
             f"below the {min_confidence:g} asked for."
         )
         raise Error("low_confidence", detail, verdict=verdict)
+
+
+def _odd_padding(body: Body, verdict: Verdict) -> bytes:
+    """The Ctrl-Z or NULs that a tool added byte by byte to UTF-16 or UTF-32, short of a whole unit."""
+    if not verdict.encoding or not any(note.code in ("eof_mark", "zero_padding") for note in verdict.notes):
+        return b""
+    odd = (body.end - body.start) % BY_NAME[verdict.encoding].unit
+    tail = b"".join(body.read(body.end - odd, body.end))
+    return b"" if tail.strip(b"\x1a\0") else tail
 
 
 def _conversion(body: Body, verdict: Verdict, options: Options) -> Conversion:

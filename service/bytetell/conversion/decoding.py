@@ -1,6 +1,5 @@
 """Decoding the whole input in one encoding: strictly, or with U+FFFD for bad bytes."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -37,7 +36,7 @@ class Plan:
 
 
 def plan_strict(body: Body, encoding: Encoding, verdict: Verdict) -> Plan:
-    offset = first_bad_offset(body, encoding)
+    offset = _first_bad_offset(body, encoding)
     if offset is None:
         return Plan(lambda: _decode(body, encoding, "strict"))
     line = _last_line(replace(body, end=offset), encoding)
@@ -49,7 +48,7 @@ def plan_strict(body: Body, encoding: Encoding, verdict: Verdict) -> Plan:
 
 
 def plan_replacing(body: Body, encoding: Encoding) -> Plan:
-    if first_bad_offset(body, encoding) is None:
+    if _first_bad_offset(body, encoding) is None:
         return Plan(lambda: _decode(body, encoding, "strict"))
     # One U+FFFD may stand for several bytes, but an escape such as \xe9 is four characters for each.
     escaped = sum(map(len, _decode(body, encoding, "backslashreplace")))
@@ -63,14 +62,14 @@ def plan_replacing(body: Body, encoding: Encoding) -> Plan:
     )
 
 
-def first_bad_offset(body: Body, encoding: Encoding) -> int | None:
+def _first_bad_offset(body: Body, encoding: Encoding) -> int | None:
     decoder = encoding.decoder("strict")
     end = body.start
     for block in chain(body.blocks(), [b""]):
         end += len(block)
         held = decoder.getstate()[0]
         try:
-            text = _feed(decoder, block)
+            text = decoder.decode(block, final=not block)
         except UnicodeDecodeError as problem:
             return end - len(problem.object) + problem.start
         if encoding is _UTF7 and _SURROGATE.search(text):
@@ -86,20 +85,7 @@ def _run_with_surrogate(utf7: bytes) -> int:
 def _decode(body: Body, encoding: Encoding, errors: str) -> Iterator[str]:
     decoder = encoding.decoder(errors)
     for block in chain(body.blocks(), [b""]):
-        yield _feed(decoder, block)
-
-
-def _feed(decoder: codecs.IncrementalDecoder, block: bytes) -> str:
-    """Decodes the next block. An empty one ends the input."""
-    state = decoder.getstate()
-    try:
-        return decoder.decode(block, final=not block)
-    except UnicodeError as problem:
-        if "pending buffer overflow" not in str(problem):
-            raise
-        # The block ends in an ISO 2022 escape longer than any real one, which Python cannot carry over.
-        decoder.setstate(state)
-        return decoder.decode(block, final=True)
+        yield decoder.decode(block, final=not block)
 
 
 def _last_line(body: Body, encoding: Encoding) -> int:
