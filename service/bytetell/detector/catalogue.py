@@ -71,6 +71,13 @@ class Encoding:
         """The text of `data`, with U+FFFD for bad bytes, and without a last character that is cut."""
         return self.decoder().decode(data)
 
+    def read(self, words: bytes) -> str:
+        """A quicker `decode` for whole characters, in any encoding without escapes."""
+        if self.has_table:
+            return codecs.charmap_decode(words, "replace", self.table)[0]
+        # With NULs after it, a lead byte near the end cannot take the last bytes into its error.
+        return self.codec.decode(words + b"\0\0\0", "replace")[0][:-3]
+
     def encode(self, text: str) -> bytes:
         """The bytes of `text`, without the characters that this encoding lacks."""
         if self.has_table:

@@ -1,13 +1,15 @@
-"""Which encodings read an input's bytes as the same text."""
+"""Which encodings read an input's bytes as the same text. A set of encodings is an int, one bit each."""
 
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, reduce
+from operator import and_
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector.catalogue import CATALOGUE, Encoding
 
-_FINGERPRINT_BITS = 44  # 256 of them add up exactly in a float
+_EVERY_ENCODING = (1 << len(CATALOGUE)) - 1
 
 
 def _characters(encoding: Encoding) -> list[int]:
@@ -20,25 +22,27 @@ def _characters(encoding: Encoding) -> list[int]:
 
 
 @cache
-def characters() -> NDArray[np.uint64]:
-    """[byte, encoding]."""
-    return np.array([_characters(encoding) for encoding in CATALOGUE], np.uint64).T.copy()
+def characters() -> NDArray[np.uint32]:
+    """[encoding, byte]."""
+    return np.array([_characters(encoding) for encoding in CATALOGUE], np.uint32)
 
 
 @cache
-def _fingerprints() -> NDArray[np.float64]:
-    mixed = (characters() << np.uint64(8)) + np.arange(256, dtype=np.uint64)[:, None]
-    for _ in range(2):
-        mixed *= np.uint64(0x9E3779B97F4A7C15)
-        mixed ^= mixed >> np.uint64(29)
-    return (mixed >> np.uint64(64 - _FINGERPRINT_BITS)).astype(np.float64)
+def _agreeing(encoding: Encoding) -> list[int]:
+    """For each byte, the encodings that read it as this one does."""
+    bits = np.packbits(characters() == characters()[encoding.index], 0, "little").T
+    return [int.from_bytes(row.tobytes(), "little") for row in bits]
 
 
-def signatures(byte_counts: NDArray[np.intp]) -> NDArray[np.float64]:
-    """A number for each encoding, equal where the texts are."""
-    signature: NDArray[np.float64] = np.minimum(byte_counts, 1.0).dot(_fingerprints())
-    return signature
+def same_text(encoding: Encoding, values: Iterable[int]) -> int:
+    """The encodings that read all these byte values as this one does."""
+    return reduce(and_, map(_agreeing(encoding).__getitem__, values), _EVERY_ENCODING)
 
 
-def members(is_member: NDArray[np.bool_]) -> list[Encoding]:
-    return [CATALOGUE[index] for index in is_member.nonzero()[0].tolist()]
+def differing(one: Encoding, other: Encoding, values: Iterable[int]) -> list[int]:
+    agreeing = _agreeing(one)
+    return [value for value in values if not agreeing[value] >> other.index & 1]
+
+
+def members(encodings: int) -> list[Encoding]:
+    return [encoding for encoding in CATALOGUE if encodings >> encoding.index & 1]

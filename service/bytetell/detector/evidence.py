@@ -1,6 +1,7 @@
 """What is known of an input's bytes. The decision and the notes read nothing else."""
 
 from collections.abc import Iterable
+from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,7 @@ SAMPLE_SIZE = 65536
 
 # Double-byte text forms UTF-8 sequences by accident, with up to about a third of its high bytes.
 _LEAST_UTF8_SHARE = 0.45
+_HIGH_VALUES = tuple(range(0x80, 0x100))
 _NO_SEQUENCES = np.empty(0, np.intp), 0
 _IBM037 = BY_NAME["IBM037"]
 
@@ -35,11 +37,21 @@ class Evidence:
         self.body = sample[self.start :]  # the bytes to judge by
         self.counts = np.bincount(np.frombuffer(self.body, np.uint8), minlength=256)
         self.count_list: list[int] = self.counts.tolist()  # quicker, for a few bytes at a time
-        self.high_bytes = sum(self.count_list[0x80:])
+        high_counts = self.count_list[0x80:]
+        self.high_bytes = sum(high_counts)
+        self.high_values = list(compress(_HIGH_VALUES, high_counts))
         self.passages: list[tuple[int, bytes]] = []  # from beyond the sample, each with its line
         self._tallies: dict[Encoding, Tally] = {}
         self._sequences: tuple[NDArray[np.intp], int] | None = None
         self._utf8_line: Place | Literal[False] | None = False  # False until it is looked for
+
+    @property
+    def values(self) -> list[int]:
+        """The byte values that occur."""
+        return list(compress(range(256), self.count_list))
+
+    def count_of(self, values: Iterable[int]) -> int:
+        return sum(map(self.count_list.__getitem__, values))
 
     def can_tally(self, encoding: Encoding) -> bool:
         return True
@@ -58,8 +70,9 @@ class Evidence:
 
     def _utf8_sequences(self) -> tuple[NDArray[np.intp], int]:
         if not self._sequences:
-            has_tails = any(self.count_list[0x80:0xC0])
-            self._sequences = sequence_starts(self.body) if has_tails else _NO_SEQUENCES
+            values = self.high_values
+            has_both_parts = values and values[0] < 0xC0 and values[-1] >= 0xC2
+            self._sequences = sequence_starts(self.body) if has_both_parts else _NO_SEQUENCES
         return self._sequences
 
     def may_be_utf8(self) -> bool:

@@ -6,16 +6,18 @@ digits then cannot drown the signal, and a repeated value counts once.
 
 import re
 import string
+from collections.abc import Iterable
 
 import numpy as np
 
-MOST_WORDS = 16
-_PROBES = 48  # high bytes looked at, spread evenly over the input
+MOST_WORDS = 10
+_PROBES = 32  # high bytes looked at, spread evenly over the input
 _LEAD_IN = 8  # most bytes of a word before the one looked at
 _CONTEXT_REACH = 130  # bytes on each side of a word in which to look for ASCII words
 _MOST_CONTEXT_WORDS = 14
 _LONGEST_CONTEXT_WORD = 13
 
+LOW_BYTES = bytes(range(0x80))
 _LETTERS = string.ascii_letters.encode()
 _BETWEEN_WORDS = bytes(set(range(0x80)) - set(_LETTERS))
 _OTHER, _LETTER = 0, 1
@@ -44,6 +46,7 @@ class Excerpt:
                 end = self._take(at, end)
                 if len(self._words) == MOST_WORDS:
                     break
+        self._join()
         self.has_every_word = stride == 1 and len(self._words) < MOST_WORDS
 
     def __len__(self) -> int:
@@ -70,14 +73,16 @@ class Excerpt:
         run = max(self._classes.rfind(_LETTER, start, at) + 1, start + (self._classes[start] == _OTHER))
         return at - (at - run) % _LEAD_IN
 
-    def add_word_with(self, value: int) -> None:
-        at = self._data.find(value)
-        if at >= 0 and self._view[at] > 0x7F:
-            self._take(at, 0)
+    def add_words_with(self, values: Iterable[int]) -> None:
+        for value in values:
+            at = self._data.find(value)
+            if at >= 0 and self._view[at] > 0x7F:
+                self._take(at, 0)
+        self._join()
 
-    def joined(self) -> bytes:
-        """The words, with a NUL after each."""
-        return b"\0".join([*self._words.values(), b""])
+    def _join(self) -> None:
+        self.joined = b"\0".join([*self._words.values(), b""])  # the words, with a NUL after each
+        self.high_bytes = len(self.joined.translate(None, LOW_BYTES))
 
     def context(self) -> list[str]:
         """Distinct ASCII words from nearby, which say something of the language."""

@@ -4,10 +4,11 @@ import math
 
 import numpy as np
 
+from bytetell.detector.excerpt import Excerpt
 from bytetell.detector.model import model
 from bytetell.detector.model_file import STEPS_PER_NAT
-from bytetell.detector.priors import Numbers
 
+POOR_FIT = 0.25
 _PIECE = 24  # characters scored together, in their best language
 _ANY_ASCII = 4.6  # nats a character: codes and identifiers are text too, though in no language
 
@@ -20,7 +21,7 @@ def text_costs(texts: list[list[str]]) -> list[float]:
     ]
     flat = [piece.replace("\0", "\1") for own in pieces for piece in own]
     letters, shapes = model().steps(flat)
-    nats = ((np.minimum.reduce(letters, 1) + shapes) / STEPS_PER_NAT).tolist()
+    nats = ((np.minimum.reduce(letters, 1) + shapes[:, 0]) / STEPS_PER_NAT).tolist()
     capped = (
         min(cost, _ANY_ASCII * len(piece))
         if piece.isascii() and "".join(piece.split()).isprintable()
@@ -30,6 +31,6 @@ def text_costs(texts: list[list[str]]) -> list[float]:
     return [sum(next(capped) for _ in own) for own in pieces]
 
 
-def chance_of_unknown(words: list[str], nats: Numbers) -> float:
+def chance_of_unknown(nats: float, excerpt: Excerpt) -> float:
     """The chance that the best reading is wrong because the right one is not modelled."""
     return 0.0005

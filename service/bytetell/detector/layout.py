@@ -13,7 +13,7 @@ from bytetell.detector.priors import Priors
 
 MOST_CONTROLS = 1 / 50
 MOST_CONTROLS_AFTER_MARK = 1 / 10
-_COUNTED_CONTROLS = [byte for byte in range(32) if byte not in b"\t\n\f\r\x1a\x1b"]
+COUNTED_CONTROLS = [byte for byte in range(32) if byte not in b"\t\n\f\r\x1a\x1b"]
 _DELIMITERS = b"\x01\x02\x03\x1c\x1d\x1e\x1f"
 
 # Prior odds against bytewise text, in nats.
@@ -27,14 +27,10 @@ _TEMPERATURE = 1.5
 # Noise costs the entropy of its own bytes, and this much more for each byte and each new value.
 _NOISE_MARGIN, _NOISE_NEW_VALUE = 0.8, 3.0
 
-_EBCDIC_SPACE = 0x40
-_IS_EBCDIC_TEXT = np.array([c.isascii() and c.isprintable() for c in BY_NAME["IBM037"].table], np.intp)
-_LEAST_EBCDIC_SPACES, _LEAST_EBCDIC_TEXT, _MOST_ASCII_BLANKS = 0.03, 0.8, 0.04
-
 
 def control_share(evidence: Evidence) -> float:
     """The share of NULs and controls, leaving out padding and regular delimiters."""
-    controls = sum([evidence.count_list[byte] for byte in _COUNTED_CONTROLS])
+    controls = evidence.count_of(COUNTED_CONTROLS)
     if not controls:
         return 0.0
     length, zeros = evidence.size - evidence.start, evidence.count_list[0]
@@ -43,25 +39,13 @@ def control_share(evidence: Evidence) -> float:
     tally = evidence.tally(ASCII)
     zeros -= tally.trailing_zeros
     length -= tally.trailing_zeros + tally.trailing_eof_marks
-    delimiters = sum(evidence.count_list[byte] for byte in _DELIMITERS)
+    delimiters = evidence.count_of(_DELIMITERS)
     is_regular = 1 < delimiters < 0.7 * length or (delimiters == 1 and controls == 1)
     # Records have a few bytes each, and none is empty; UTF-16 and arrays of numbers fail one or the other.
     between_records = zeros and 3 * zeros < length and (zeros > 1 or tally.trailing_zeros == 1)
     between_records = between_records and b"\0\0" not in evidence.body.rstrip(b"\0")
     counted = controls - tally.trailing_zeros - delimiters * is_regular - zeros * bool(between_records)
     return counted / length if length else 1.0
-
-
-def may_be_ebcdic(evidence: Evidence) -> bool:
-    length = evidence.size - evidence.start - evidence.count_list[0]
-    if evidence.count_list[0x20] + evidence.count_list[0x0A] > _MOST_ASCII_BLANKS * length:
-        return False
-    if evidence.count_list[_EBCDIC_SPACE] > _LEAST_EBCDIC_SPACES * length:
-        return True
-    return (
-        2 * evidence.high_bytes > length
-        and evidence.counts.dot(_IS_EBCDIC_TEXT) > _LEAST_EBCDIC_TEXT * length
-    )
 
 
 def _windows(evidence: Evidence) -> list[bytes]:

@@ -23,8 +23,8 @@ class Model:
         keys = np.cumsum(stored.key_gaps, out=stored.key_gaps)
         self._letter_ids = stored.letter_ids
         self._alone_costs = stored.alone_costs
-        self._shape_ids = stored.shape_ids.astype(np.intp)
-        self._shape_count = np.array(len(stored.shape_costs))
+        self._shape_ids = stored.shape_ids.astype(np.float32)  # NumPy correlates floats fastest
+        self._shape_strides = np.array(stored.shape_costs.strides, np.float32)
         self._shape_costs = stored.shape_costs.ravel()
         self._rows = np.empty((len(keys), len(LANGUAGES)), np.uint8)
         # A slot holds its key's hash XOR its row, so XOR with the right hash gives the row, and with any
@@ -55,24 +55,22 @@ class Model:
 
         Each piece starts and ends a word. It holds no NUL, and at most 100 characters.
         """
-        count, width = len(pieces), max(map(len, pieces), default=0) + 1
-        width = max(width, ORDER)
-        points = np.array(["", *pieces], f"<U{width}").view("<u4").astype(np.intp)
+        pieces = pieces or [""]
+        count = len(pieces)
+        width = max(len(max(pieces, key=len, default="")) + 1, ORDER)
+        text = "\0" * (ORDER - 1) + "".join([piece.ljust(width, "\0") for piece in pieces])
+        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
         ids = self._letter_ids.take(points, mode="clip")
-        last_four = np.ndarray(count * width, "<u8", ids, (width - ORDER + 1) * ids.itemsize, ids.strides)
-        hashes = last_four >> _SHIFTS
+        hashes = np.ndarray(count * width, "<u8", ids, 0, ids.strides) >> _SHIFTS
         hashes *= _MULTIPLIER
         hashes ^= self._slots.take((hashes >> _SLOT_SHIFT).view(np.intp))
         rows = np.minimum.reduce(hashes).view(np.intp).reshape(count, width)
-        letters = np.add.reduce(self._rows.take(rows.T, 0), 0, np.int16)
-        letters -= ZERO_COST * width
+        letters = np.add.reduce(self._rows.take(rows.T, 0), 0, np.int16, initial=-ZERO_COST * width)
 
         shapes = self._shape_ids.take(points, mode="clip")
-        triples = shapes[width - 2 : -2] * self._shape_count
-        triples += shapes[width - 1 : -1]
-        triples *= self._shape_count
-        triples += shapes[width:]
-        return letters, np.add.reduce(self._shape_costs.take(triples).reshape(count, width), 1, np.int16)
+        triples = np.correlate(shapes[1:], self._shape_strides).astype(np.intp)
+        costs = self._shape_costs.take(triples).reshape(count, width)
+        return letters, np.add.reduce(costs, 1, np.int16, keepdims=True)
 
     def chances_alone(self, characters: str) -> NDArray[np.float32]:
         """How likely each character is in each language, whatever stands around it."""
@@ -80,7 +78,7 @@ class Model:
         ids = self._letter_ids.take(points, mode="clip")
         steps = self._alone_costs.take(ids, 0).astype(np.float32) - ZERO_COST
         steps[ids == model_file.BOUNDARY] = 0
-        steps += self._shape_costs.take(self._shape_ids.take(points, mode="clip"))[:, None]
+        steps += self._shape_costs.take(self._shape_ids.take(points, mode="clip").astype(np.intp))[:, None]
         return np.exp(steps / np.float32(-STEPS_PER_NAT))
 
 

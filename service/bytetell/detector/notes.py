@@ -76,16 +76,15 @@ def _declaration_notes(declared: list[Declared], encoding: Encoding) -> Iterator
 
 
 def _code_page_notes(
-    evidence: Evidence, decision: Decision, encoding: Encoding, highs: list[int]
-) -> Iterator[Note]:
+    evidence: Evidence, decision: Decision, encoding: Encoding) -> Iterator[Note]:
     unassigned, boxes = _special_bytes(encoding)
-    present = highs if encoding.kind == "single" else evidence.counts.nonzero()[0].tolist()
+    present = evidence.high_values if encoding.kind == "single" else evidence.values
     if found := sorted(unassigned.intersection(present)):
-        count = int(evidence.counts[found].sum())
+        count = evidence.count_of(found)
         message = f"{encoding.name} has no character for {counted(count, 'byte')} ({bytes(found[:8]).hex(' ').upper()}). The guess may be wrong."
         yield _note("unassigned_bytes", "warning", message, count, evidence.first_of(found, encoding))
     if boxes and (found := sorted(boxes.intersection(present))):
-        count = int(evidence.counts[found].sum())
+        count = evidence.count_of(found)
         if 2 * count > evidence.high_bytes and decision.basis == "statistics":
             message = "Most bytes above 7F draw boxes, lines or blocks, as in DOS."
             yield _note("box_drawing", "info", message, count, evidence.first_of(found, encoding))
@@ -166,9 +165,9 @@ def text_notes(
     notes = [*mark_notes(evidence, encoding)] if evidence.marks else []
     if declared:
         notes += _declaration_notes(declared, encoding)
-    highs = (evidence.counts[0x80:].nonzero()[0] + 0x80).tolist()
+    highs = evidence.high_values
     if encoding.has_table:
-        notes += _code_page_notes(evidence, decision, encoding, highs)
+        notes += _code_page_notes(evidence, decision, encoding)
     else:
         notes += _decoding_notes(evidence, tally, encoding)
     if decision.fits_poorly:

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector.catalogue import BY_NAME, CATALOGUE, UTF8, Encoding
+from bytetell.detector.equivalence import members
 from bytetell.detector.languages import COLUMN, LANGUAGES, OTHER_SCRIPTS, SHARE, iso_code
 from bytetell.detector.options import Options
 
@@ -51,17 +53,37 @@ _FOLLOWS += np.diag(_STAYS)
 _FOLLOWS[COLUMN["art"]] = _FOLLOWS[COLUMN["en"]]
 
 
-@dataclass(frozen=True)
+class Reading(NamedTuple):
+    """The allowed encodings that give one text."""
+
+    encodings: list[Encoding]
+    weights: Numbers  # by language, of all of them together
+
+
+@dataclass(frozen=True, eq=False)
 class Priors:
     options: Options
     preferred: tuple[Encoding, ...]  # marked, declared, fallback: the order in which to name equivalents
     weights: Numbers  # [encoding, language]; zero where an encoding is not allowed
-    follows: Numbers  # [language of the ASCII words, language of the others]
+    follows: Numbers  # the joint odds of [language of the ASCII words, language of the others]
     language_shares: Numbers
-    shift: NDArray[np.float32]  # by encoding: what the hints take off its cost in the shortlist
+    shift: Numbers  # by encoding: the log odds that the hints give it
 
     def named(self, equivalents: list[Encoding]) -> Encoding:
-        return next((encoding for encoding in self.preferred if encoding in equivalents), equivalents[0])
+        for encoding in self.preferred:
+            if encoding in equivalents:
+                return encoding
+        return equivalents[0]
+
+    def reading(self, same_text: int) -> Reading:
+        return _reading(self, same_text)
+
+
+@lru_cache(maxsize=2048)
+def _reading(priors: Priors, same_text: int) -> Reading:
+    encodings = members(same_text)
+    weights = priors.weights[[encoding.index for encoding in encodings]].sum(0)
+    return Reading([encoding for encoding in encodings if priors.options.allows(encoding)], weights)
 
 
 @lru_cache(maxsize=256)
@@ -85,6 +107,6 @@ def priors_for(
         [iso_code(language) in options.language for language in LANGUAGES], _LANGUAGE_HINT_ODDS, 1.0
     )
     with np.errstate(divide="ignore", invalid="ignore"):
-        shift = np.log(weights @ (SHARES * hinted) / (_WEIGHTS @ SHARES + 1e-9)).astype(np.float32)
+        shift = np.log(weights @ (SHARES * hinted) / (_WEIGHTS @ SHARES + 1e-9))
     preferred = tuple(encoding for encoding, _ in hints if encoding and options.allows(encoding))
-    return Priors(options, preferred, weights, _FOLLOWS * hinted, SHARES * hinted, shift)
+    return Priors(options, preferred, weights, SHARES[:, None] * _FOLLOWS * hinted, SHARES * hinted, shift)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from bytetell.detector.catalogue import ASCII, UTF8, Encoding
 from bytetell.detector.decision import Decision
 from bytetell.detector.evidence import Evidence
+from bytetell.detector.layout import COUNTED_CONTROLS
 from bytetell.detector.notes import counted
 from bytetell.detector.options import Options
 from bytetell.verdict import Declared
@@ -24,15 +25,14 @@ def _percent(chance: float) -> str:
 
 
 def _first_high_line(evidence: Evidence) -> int | None:
-    highs = (evidence.counts[0x80:].nonzero()[0] + 0x80).tolist()
-    return evidence.first_of(highs, ASCII).line if highs else None
+    return evidence.first_of(evidence.high_values, ASCII).line if evidence.high_values else None
 
 
 def _binary(evidence: Evidence, decision: Decision) -> Iterator[Reason]:
     if decision.format:
         yield f"It starts with the signature of the {decision.format} format.", None
         return
-    controls = int(evidence.counts[:32].sum() - evidence.counts[[9, 10, 12, 13, 26, 27]].sum())
+    controls = evidence.count_of(COUNTED_CONTROLS)
     yield f"{controls:,} of its {evidence.size:,} bytes are NULs or controls, too many for a code page.", None
     yield "Read as UTF-16, UTF-32 or EBCDIC, it looks more like noise than text.", None
 

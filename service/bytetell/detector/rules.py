@@ -1,11 +1,11 @@
 """Picks the winner. Nothing after `decide` re-ranks."""
 
-import numpy as np
-
-from bytetell.detector import equivalence, layout
+from bytetell.detector import layout
 from bytetell.detector.catalogue import ASCII, UNASSIGNED, UTF8, Encoding
 from bytetell.detector.decision import Decision
 from bytetell.detector.declarations import Declaration
+from bytetell.detector.ebcdic import may_be_ebcdic
+from bytetell.detector.equivalence import same_text
 from bytetell.detector.escapes import decide_escaped
 from bytetell.detector.evidence import Evidence
 from bytetell.detector.guess import guess_code_page, guess_language
@@ -78,7 +78,7 @@ def _by_layout(
     most_controls = layout.MOST_CONTROLS_AFTER_MARK if marked and not is_marked_wide else layout.MOST_CONTROLS
     is_bytewise = share < most_controls
     bytewise = _bytewise(evidence, priors) if is_bytewise else None
-    with_ebcdic = layout.may_be_ebcdic(evidence)
+    with_ebcdic = may_be_ebcdic(evidence)
     has_controls = share or evidence.count_list[0] or evidence.count_list[1]
     is_suspicious = (
         has_controls and sum(evidence.count_list[:9]) + share * evidence.size > _SUSPICIOUS_CONTROLS * evidence.size
@@ -121,7 +121,7 @@ def _bytewise(evidence: Evidence, priors: Priors) -> Decision | None:
 
 
 def _is_plainly_utf8(evidence: Evidence, good: int, bad: int) -> bool:
-    different_bytes = int(np.count_nonzero(evidence.counts[0x80:]))
+    different_bytes = len(evidence.high_values)
     if bad:
         return good >= _CLEAR_MAJORITY * bad or different_bytes >= _VARIED_BYTES or bool(evidence.utf8_line())
     if different_bytes > _ONE_SEQUENCE or (evidence.tally(UTF8).cut and not evidence.complete):
@@ -131,10 +131,7 @@ def _is_plainly_utf8(evidence: Evidence, good: int, bad: int) -> bool:
 
 
 def _ascii(evidence: Evidence, priors: Priors) -> Decision | None:
-    counts = evidence.counts * (np.arange(256) < 0x80)
-    signatures = equivalence.signatures(counts)
-    same = equivalence.members(signatures == signatures[ASCII.index])
-    same = [e for e in same if priors.options.allows(e)]
+    same = priors.reading(same_text(ASCII, [value for value in evidence.values if value < 0x80])).encodings
     if not same:
         return None
     hinted = [e for e in priors.preferred if e in same]

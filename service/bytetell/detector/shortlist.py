@@ -1,12 +1,15 @@
 """Ranks the code pages by the excerpt's bytes alone, so that only a few need to be read."""
 
-from functools import cache
+import sys
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector.catalogue import CATALOGUE, Encoding
+from bytetell.detector.equivalence import same_text
+from bytetell.detector.excerpt import Excerpt
 from bytetell.detector.languages import COLUMN, OTHER_SCRIPTS, SHARE
 from bytetell.detector.model import model
 from bytetell.detector.priors import SUPERSETS, Priors
@@ -26,7 +29,6 @@ _BOX_CHANCE, _BOX_ODDS_IN_ART = 0.002, 3.0
 # Nats against the pages of other scripts where high bytes stand alone, as accents and symbols do.
 _LONE_BYTES_COST = 5.0
 _IS_OTHER_SCRIPT = np.array([max(e.use, key=e.use.__getitem__) in OTHER_SCRIPTS for e in _POOL])
-_IF_BYTES_ARE_LONE = (_LONE_BYTES_COST * _IS_OTHER_SCRIPT).astype(np.float32)
 _CAPITAL_CHANCE = 0.7  # of its small letter's
 _EAST_ASIAN = [*range(0x3000, 0x3100), *range(0x4E00, 0xA000), *range(0xAC00, 0xD7A4), *range(0xFF01, 0xFFA0)]
 _LATIN_LETTER_SHARE = 0.01  # of each, in East Asian text
@@ -90,25 +92,33 @@ def _table() -> _Table:
     return _Table(np.ascontiguousarray(costs, np.float32), np.array(priors, np.float32), starts)
 
 
-def shortlist(
-    histogram: NDArray[np.intp], words: int, signatures: list[float], priors: Priors
-) -> list[Encoding]:
-    """The likeliest allowed encodings, best first, one for each text that they give."""
+@lru_cache(maxsize=64)
+def _prior_costs(priors: Priors, bytes_are_lone: bool) -> NDArray[np.float32]:
+    by_encoding = _LONE_BYTES_COST * bytes_are_lone * _IS_OTHER_SCRIPT - priors.shift[_POOL_INDEX]
+    by_pair = np.repeat(by_encoding, [len(encoding.use) for encoding in _POOL])
+    costs: NDArray[np.float32] = (_table().priors + by_pair).astype(np.float32)
+    return costs
+
+
+def shortlist(excerpt: Excerpt, values: list[int], priors: Priors) -> dict[Encoding, int]:
+    """The likeliest allowed encodings, best first, each with all those that give its text of `values`."""
     table = _table()
+    histogram = np.bincount(np.frombuffer(excerpt.joined, np.uint8))
     present = histogram.nonzero()[0]
     # The root keeps a run of one byte from outvoting the rest.
-    by_pair = np.sqrt(histogram.take(present), dtype=np.float32).dot(table.costs.take(present, 0))
-    by_pair += table.priors
+    by_pair = np.sqrt(histogram[present], dtype=np.float32).dot(table.costs.take(present, 0))
+    by_pair += _prior_costs(priors, 2 * excerpt.high_bytes < 3 * len(excerpt))
     by_encoding = np.minimum.reduceat(by_pair, table.starts)
-    by_encoding -= priors.shift.take(_POOL_INDEX)
-    if 2 * sum(histogram[0x80:].tolist()) < 3 * words:
-        by_encoding += _IF_BYTES_ARE_LONE
     order, costs = by_encoding.argsort().tolist(), by_encoding.tolist()
-    limit = min(costs[order[0]] * (1 + _MARGIN_SHARE) + _MARGIN, 1e9)
-    most = min(max(_WORDS_TO_SCORE // words, _FEWEST_READINGS), _MOST_READINGS)
-    chosen: dict[float, Encoding] = {}
+    limit = min(costs[order[0]] * (1 + _MARGIN_SHARE) + _MARGIN, sys.float_info.max)
+    room = min(max(_WORDS_TO_SCORE // len(excerpt), _FEWEST_READINGS), _MOST_READINGS)
+    chosen, covered = {}, 0
     for position in order:
-        if costs[position] > limit or len(chosen) == most:
+        if costs[position] > limit or not room:
             break
-        chosen.setdefault(signatures[_POOL[position].index], _POOL[position])
-    return list(chosen.values())
+        encoding = _POOL[position]
+        if not covered >> encoding.index & 1:
+            chosen[encoding] = same = same_text(encoding, values if encoding.has_table else b"\xff")
+            covered |= same
+            room -= 1
+    return chosen

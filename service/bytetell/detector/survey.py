@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector import equivalence
 from bytetell.detector.catalogue import ASCII, CATALOGUE, UTF8, Encoding
+from bytetell.detector.equivalence import differing
 from bytetell.detector.escapes import find_escapes
 from bytetell.detector.evidence import SAMPLE_SIZE, Evidence, tallied_as
 from bytetell.detector.tally import Place, Tally, ascii_twins, line_at
@@ -84,9 +84,7 @@ class Survey(Evidence):
     def first_difference(self, one: Encoding | None, other: Encoding | None) -> Place | None:
         """The first place beyond the sample that the two read differently."""
         if one and other and one.has_table and other.has_table:
-            tables = equivalence.characters()
-            differing = (tables[:, one.index] != tables[:, other.index]).nonzero()[0].tolist()
-            places = [self._first_places[value] for value in differing if value in self._first_places]
+            places = map(self._first_places.__getitem__, differing(one, other, self.values))
             return min((place for place in places if place.offset >= SAMPLE_SIZE), default=self.turn)
         if one is UTF8 and self.can_tally(UTF8) and self.errors(UTF8):
             return self.tally(UTF8).place("error")
@@ -141,6 +139,7 @@ class Survey(Evidence):
         new_values = ((counts > 0) > (self.counts > 0)).nonzero()[0].tolist()
         self.counts += counts
         self.count_list = self.counts.tolist()
+        self.high_values = sorted(self.high_values + [value for value in new_values if value > 0x7F])
         high_bytes = int(counts[0x80:].sum())
         self.high_bytes += high_bytes
         indexes = sorted((block.find(value), value) for value in new_values)

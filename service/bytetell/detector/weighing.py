@@ -1,14 +1,14 @@
 """Scores readings of an excerpt in every language, and turns the scores into probabilities."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
 
+from bytetell.detector.excerpt import Excerpt
 from bytetell.detector.languages import LANGUAGES, iso_code
 from bytetell.detector.model import model
 from bytetell.detector.model_file import STEPS_PER_NAT
-from bytetell.detector.priors import SHARES, Numbers, Priors
+from bytetell.detector.priors import IS_OTHER_SCRIPT, SHARES, Numbers, Priors
 
 # Any word may be a name from another language, for this many nats and that language's rarity.
 _FOREIGN_WORD = 2.5
@@ -19,37 +19,43 @@ _TEMPERATURE, _TEMPERATURE_GROWTH = 1.1, 0.2
 _CONTEXT_TEMPERATURE = 2.0
 _LEAST_LANGUAGE_CHANCE = 0.75
 _FEWEST_LANGUAGE_BYTES = 8
+_ISO_CODES = list(map(iso_code, LANGUAGES))
+# A text in another script seldom has only a letter or two: each language's odds, by count of high bytes.
+_FEW_BYTES_ODDS = [np.where(IS_OTHER_SCRIPT, odds, 1.0) for odds in (0.01, 0.01, 0.1, 0.25, 0.5)]
 
 
 class Weighing(NamedTuple):
-    joint: Numbers  # [reading, language], in proportion to probability
-    nats: Numbers  # [reading, language]: what the words cost
+    chances: list[float]  # of each reading, not yet adding up to 1
+    best: int
+    nats: float  # what the best-fitting reading and language cost
+    language: str | None
 
 
-def weigh(words: list[str], context: list[str], weights: Numbers, priors: Priors) -> Weighing:
-    """`words` holds each reading's words in turn, and `weights` its prior in each language."""
-    readings, count = len(weights), len(words)
+def weigh(words: list[str], excerpt: Excerpt, weights: list[Numbers], priors: Priors) -> Weighing:
+    """`words` holds the excerpt in each reading in turn, and `weights` each reading's prior by language."""
+    context, count = excerpt.context(), len(words)
     letters, shapes = model().steps(words + context)
     np.minimum(letters, np.minimum.reduce(letters + _AS_FOREIGN, 1, keepdims=True), out=letters)
-    letters += shapes[:, None]
-    nats = (
-        np.add.reduce(letters[:count].reshape(readings, count // readings, len(LANGUAGES)), 1) / STEPS_PER_NAT
-    )
-    temperature = _TEMPERATURE * max(count // readings, 1) ** _TEMPERATURE_GROWTH
-    joint = np.exp((nats.flat[nats.argmin()] - nats) / temperature)
-    joint *= weights
     if context:
         steps = np.add.reduce(letters[count:])
-        around = np.exp((steps[steps.argmin()] - steps) / (STEPS_PER_NAT * _CONTEXT_TEMPERATURE))
-        around *= SHARES
-        joint *= around.dot(priors.follows)
+        steps -= steps[steps.argmin()]
+        languages = np.exp(steps * (-1 / STEPS_PER_NAT / _CONTEXT_TEMPERATURE)).dot(priors.follows)
     else:
-        joint *= priors.language_shares
-    return Weighing(joint, nats)
+        languages = priors.language_shares
+    if excerpt.high_bytes < len(_FEW_BYTES_ODDS):
+        languages = languages * _FEW_BYTES_ODDS[excerpt.high_bytes]
 
+    letters += shapes
+    steps = np.add.reduce(letters[:count].reshape(len(weights), len(excerpt), len(LANGUAGES)), 1)
+    least = steps.item(steps.argmin())
+    temperature = _TEMPERATURE * max(len(excerpt), 1) ** _TEMPERATURE_GROWTH
+    joint = np.exp((steps - least) * (-1 / STEPS_PER_NAT / temperature))
+    joint *= weights
+    chances = joint.dot(languages).tolist()
+    best = chances.index(max(chances))
 
-def language_of(chances: Numbers, text_bytes: int) -> str | None:
-    """The language of one reading, if there is enough to tell."""
-    best = int(chances.argmax())
-    is_clear = chances[best] >= _LEAST_LANGUAGE_CHANCE * math.fsum(chances.tolist())
-    return iso_code(LANGUAGES[best]) if is_clear and text_bytes >= _FEWEST_LANGUAGE_BYTES else None
+    by_language = joint[best] * languages
+    column = by_language.argmax()
+    is_clear = by_language.item(column) > _LEAST_LANGUAGE_CHANCE * chances[best]
+    is_enough = len(excerpt.joined) + len("".join(context)) >= _FEWEST_LANGUAGE_BYTES
+    return Weighing(chances, best, least / STEPS_PER_NAT, _ISO_CODES[column] if is_clear and is_enough else None)
