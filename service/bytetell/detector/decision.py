@@ -14,7 +14,6 @@ class Decision:
     equivalents: list[Encoding] = field(default_factory=list)  # with `encoding` itself
     alternatives: list[tuple[Encoding, float]] = field(default_factory=list)
     language: str | None = None
-    format: str | None = None
     fits_poorly: bool = False
     words: bytes = b""  # those that a guess was made from, with a NUL after each
-    contested: bool = False  # whether UTF-16, UTF-32, EBCDIC and noise were weighed against each other
+    format: str | None = None

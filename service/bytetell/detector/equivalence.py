@@ -1,8 +1,7 @@
 """Which encodings read an input's bytes as the same text. A set of encodings is an int, one bit each."""
 
 from collections.abc import Iterable
-from functools import cache, reduce
-from operator import and_
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,7 +35,12 @@ def _agreeing(encoding: Encoding) -> list[int]:
 
 def same_text(encoding: Encoding, values: Iterable[int]) -> int:
     """The encodings that read all these byte values as this one does."""
-    return reduce(and_, map(_agreeing(encoding).__getitem__, values), _EVERY_ENCODING)
+    agreeing, same, alone = _agreeing(encoding), _EVERY_ENCODING, 1 << encoding.index
+    for value in values:
+        same &= agreeing[value]
+        if same == alone:
+            break
+    return same
 
 
 def differing(one: Encoding, other: Encoding, values: Iterable[int]) -> list[int]:

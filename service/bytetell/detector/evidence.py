@@ -5,19 +5,17 @@ from itertools import compress
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
 from bytetell.detector.catalogue import ASCII, BY_NAME, UTF8, Encoding
 from bytetell.detector.marks import Marks
 from bytetell.detector.tally import Place, Tally, ascii_twins, line_at
-from bytetell.detector.utf8 import find_utf8_line, sequence_starts
+from bytetell.detector.utf8 import find_utf8_line, find_sequences
 
 SAMPLE_SIZE = 65536
 
 # Double-byte text forms UTF-8 sequences by accident, with up to about a third of its high bytes.
 _LEAST_UTF8_SHARE = 0.45
 _HIGH_VALUES = tuple(range(0x80, 0x100))
-_NO_SEQUENCES = np.empty(0, np.intp), 0
 _IBM037 = BY_NAME["IBM037"]
 
 
@@ -42,7 +40,7 @@ class Evidence:
         self.high_values = list(compress(_HIGH_VALUES, high_counts))
         self.passages: list[tuple[int, bytes]] = []  # from beyond the sample, each with its line
         self._tallies: dict[Encoding, Tally] = {}
-        self._sequences: tuple[NDArray[np.intp], int] | None = None
+        self._sequences: tuple[list[int], float] | None = None
         self._utf8_line: Place | Literal[False] | None = False  # False until it is looked for
 
     @property
@@ -68,11 +66,11 @@ class Evidence:
     def errors(self, encoding: Encoding) -> int:
         return self.tally(encoding).counts.get("error", 0)
 
-    def _utf8_sequences(self) -> tuple[NDArray[np.intp], int]:
+    def _utf8_sequences(self) -> tuple[list[int], float]:
         if not self._sequences:
             values = self.high_values
             has_both_parts = values and values[0] < 0xC0 and values[-1] >= 0xC2
-            self._sequences = sequence_starts(self.body) if has_both_parts else _NO_SEQUENCES
+            self._sequences = find_sequences(self.body) if has_both_parts else ([], 0)
         return self._sequences
 
     def may_be_utf8(self) -> bool:
@@ -85,7 +83,7 @@ class Evidence:
         """A line in UTF-8, in an input that is otherwise not."""
         if self._utf8_line is False:
             starts = self._utf8_sequences()[0]
-            index = find_utf8_line(self.body, starts) if len(starts) else None
+            index = find_utf8_line(self.body, starts) if starts else None
             self._utf8_line = None if index is None else self._place(index, ASCII)
         return self._utf8_line
 

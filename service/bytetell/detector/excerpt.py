@@ -10,35 +10,49 @@ from collections.abc import Iterable
 
 import numpy as np
 
-MOST_WORDS = 10
+MOST_WORDS = 8
 _PROBES = 32  # high bytes looked at, spread evenly over the input
-_LEAD_IN = 8  # most bytes of a word before the one looked at
-_CONTEXT_REACH = 130  # bytes on each side of a word in which to look for ASCII words
-_MOST_CONTEXT_WORDS = 14
-_LONGEST_CONTEXT_WORD = 13
+_DENSE = 1000  # with more high bytes than this, only some of the input is searched for them
+_USUAL_RUN = 64
+_LEAD_IN = 8  # most bytes of a word before the one looked at; even, to keep double bytes whole
+_CONTEXT_REACH = 110  # bytes on each side of a word in which to look for ASCII words
+_MOST_CONTEXT_WORDS = 11
+_LONGEST_CONTEXT_WORD = 12
 
 LOW_BYTES = bytes(range(0x80))
 _LETTERS = string.ascii_letters.encode()
 _BETWEEN_WORDS = bytes(set(range(0x80)) - set(_LETTERS))
 _OTHER, _LETTER = 0, 1
 _CLASSES = bytes(_LETTER if byte in _LETTERS else 2 * (byte > 0x7F) for byte in range(256))
+_IS_HIGH = bytes(byte > 0x7F for byte in range(256))
+_LAST_LOW_BYTE = np.array(0x7F, np.uint8)
+_EBCDIC_LF = b"\x25"
 _ONLY_WORDS = bytes(0x20 if byte in _BETWEEN_WORDS else byte for byte in range(256)).lower()
 # A high byte is taken together with the next, so that no double-byte character is ever cut in two.
 _WORD = re.compile(rb"[\0-\x7f]*+(?:[\x80-\xff][0-9@-\xff]?|[A-Za-z]{1,2}){1,7}+[\0-\x7f]?")
 
 
+def _probes(view: bytes, high_bytes: int) -> tuple[list[int], bool]:
+    """Places of high bytes, spread over the input, and whether they are all of them."""
+    octets = np.frombuffer(view, np.uint8)
+    if high_bytes > _DENSE:
+        step = high_bytes // (_PROBES * 2) | 1
+        found = (octets[::step] > _LAST_LOW_BYTE).nonzero()[0]
+        if len(found) >= _PROBES:  # it may not be, where records have the length of a step
+            return (found[:: len(found) // _PROBES] * step).tolist(), False
+    found = (octets > _LAST_LOW_BYTE).nonzero()[0]
+    return found[:: len(found) // _PROBES + 1].tolist(), len(found) < _PROBES
+
+
 class Excerpt:
     """`view` is `data` itself, or for EBCDIC a translation in which the letters are ASCII's."""
 
-    def __init__(self, data: bytes, view: bytes) -> None:
+    def __init__(self, data: bytes, view: bytes, high_bytes: int = 0) -> None:
         # A first line starts like any other, and NUL is needed to keep the words apart.
         self._view = b"\n" + view.replace(b"\0", b"\n")
-        self._data = self._view if data is view else b"\x25" + data.replace(b"\0", b"\x25")
-        self._classes = self._view.translate(_CLASSES)
+        self._data = self._view if data is view else _EBCDIC_LF + data.replace(b"\0", _EBCDIC_LF)
         self._words: dict[bytes, bytes] = {}
-        highs = (np.frombuffer(self._view, np.uint8) > 0x7F).nonzero()[0]
-        stride = len(highs) // _PROBES + 1
-        probes = highs[::stride].tolist()
+        probes, are_all = _probes(self._view, high_bytes)
         self._middle = probes[len(probes) // 2] if probes else min(len(view) // 2, 4 * _CONTEXT_REACH)
         end = 0
         for at in probes:
@@ -47,31 +61,29 @@ class Excerpt:
                 if len(self._words) == MOST_WORDS:
                     break
         self._join()
-        self.has_every_word = stride == 1 and len(self._words) < MOST_WORDS
-
-    def __len__(self) -> int:
-        return len(self._words)
+        self.has_every_word = are_all and self.count < MOST_WORDS
 
     def _take(self, at: int, taken_to: int) -> int:
         """Adds the word around `at`, and returns where it ends."""
-        start = self._classes.rfind(_OTHER, 0, at)
-        if start < taken_to - 1:  # a long run, continued
+        earliest = at - _LEAD_IN if at > _LEAD_IN else 0
+        before = self._view[earliest:at].translate(_CLASSES)
+        start = earliest + before.rfind(_OTHER)
+        if taken_to > earliest and start < taken_to - 1:  # a long run, continued
             start = taken_to
-        if at - start > _LEAD_IN:
-            start = self._start_within_run(start, at)
+        elif start < earliest:
+            # Any character's start will do, and one always follows an ASCII byte.
+            start = earliest + before.find(_LETTER) if _LETTER in before else self._start_within_run(at)
         match = _WORD.match(self._view, start)
         end = match.end() if match else at + 1
         word = self._data[start:end]
         self._words.setdefault(word.strip(_BETWEEN_WORDS) if self._data is self._view else word, word)
         return end
 
-    def _start_within_run(self, start: int, at: int) -> int:
-        """A character's start shortly before `at`. One always follows an ASCII byte."""
-        letter = self._classes.find(_LETTER, at - _LEAD_IN, at)
-        if letter >= 0:
-            return letter
-        run = max(self._classes.rfind(_LETTER, start, at) + 1, start + (self._classes[start] == _OTHER))
-        return at - (at - run) % _LEAD_IN
+    def _start_within_run(self, at: int) -> int:
+        reach = _USUAL_RUN
+        while not (run := self._view[max(at - reach, 0) : at].translate(_IS_HIGH)).count(0):
+            reach *= 8
+        return at - (len(run) - 1 - run.rfind(0)) % _LEAD_IN
 
     def add_words_with(self, values: Iterable[int]) -> None:
         for value in values:
@@ -81,6 +93,7 @@ class Excerpt:
         self._join()
 
     def _join(self) -> None:
+        self.count = len(self._words)
         self.joined = b"\0".join([*self._words.values(), b""])  # the words, with a NUL after each
         self.high_bytes = len(self.joined.translate(None, LOW_BYTES))
 

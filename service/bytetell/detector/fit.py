@@ -20,8 +20,7 @@ def text_costs(texts: list[list[str]]) -> list[float]:
         for windows in texts
     ]
     flat = [piece.replace("\0", "\1") for own in pieces for piece in own]
-    letters, shapes = model().steps(flat)
-    nats = ((np.minimum.reduce(letters, 1) + shapes[:, 0]) / STEPS_PER_NAT).tolist()
+    nats = (np.minimum.reduce(model().steps([*flat, ""]), 1) / STEPS_PER_NAT).tolist()
     capped = (
         min(cost, _ANY_ASCII * len(piece))
         if piece.isascii() and "".join(piece.split()).isprintable()

@@ -1,5 +1,7 @@
 """The guess among code pages: the reading that looks most like real text."""
 
+from operator import itemgetter
+
 import numpy as np
 
 from bytetell.detector import ebcdic
@@ -10,7 +12,7 @@ from bytetell.detector.evidence import Evidence
 from bytetell.detector.excerpt import MOST_WORDS, Excerpt
 from bytetell.detector.fit import POOR_FIT, chance_of_unknown
 from bytetell.detector.languages import LANGUAGES
-from bytetell.detector.priors import Priors
+from bytetell.detector.priors import Priors, reading_of
 from bytetell.detector.shortlist import shortlist
 from bytetell.detector.supersets import variant_for_words, variants_for_all
 from bytetell.detector.utf8 import without_utf8_lines
@@ -19,8 +21,9 @@ from bytetell.detector.weighing import weigh
 Candidates = dict[Encoding, int]  # each with the set of encodings that give its text
 
 _WORDS_A_RIVAL = 2  # added for the bytes on which it differs from the leader
+_MOST_ADDED_WORDS = 16
 _LEAST_ALTERNATIVE = 0.00005
-_ANY_LANGUAGE = np.ones(len(LANGUAGES))
+_ANY_LANGUAGE = np.ones((1, len(LANGUAGES)))
 _PERCENT = ord("%")  # the one ASCII byte that a single-byte page (IBM864) reads differently
 
 
@@ -30,40 +33,46 @@ def _add_disputed_words(excerpt: Excerpt, values: list[int], candidates: Candida
     if not unseen:
         return
     leader, *rivals = candidates
-    wanted = unseen[: max(MOST_WORDS - len(excerpt), 0)]
+    wanted = unseen[: max(MOST_WORDS - excerpt.count, 0)]
     for rival in rivals:
         if leader.has_table and rival.has_table:
             wanted += differing(leader, rival, unseen)[:_WORDS_A_RIVAL]
-    excerpt.add_words_with(dict.fromkeys(wanted))
+    if wanted:
+        excerpt.add_words_with(list(dict.fromkeys(wanted))[:_MOST_ADDED_WORDS])
 
 
 def _decide(candidates: Candidates, excerpt: Excerpt, evidence: Evidence, priors: Priors) -> Decision:
-    words = "".join([encoding.read(excerpt.joined) for encoding in candidates]).split("\0")[:-1]
-    readings = [priors.reading(same) for same in candidates.values()]
-    chances, best, nats, language = weigh(words, excerpt, [reading.weights for reading in readings], priors)
+    readings, text, weights = [], "", b""
+    for encoding, same in candidates.items():
+        readings.append(reading := reading_of(priors, same))
+        weights += reading.weights
+        text += encoding.read(excerpt.joined)
+    by_language = np.ndarray((len(readings), len(LANGUAGES)), np.float64, weights)
+    chances, best, nats, language = weigh(text.split("\0")[:-1], excerpt, by_language, priors)
     unknown = chance_of_unknown(nats, excerpt)
     scale = (1 - unknown) / (sum(chances) or 1.0)
-    least = -1.0 if priors.options.explain else _LEAST_ALTERNATIVE / scale
+    equivalents, winner, _ = readings.pop(best)
+    confidence = chances.pop(best) * scale
     alternatives = [
-        (priors.named(reading.encodings), chance * scale)
+        (reading.named, chance * scale)
         for reading, chance in zip(readings, chances, strict=True)
-        if chance > least and reading is not readings[best]
+        if chance * scale > _LEAST_ALTERNATIVE or priors.options.explain
     ]
-    alternatives.sort(key=lambda alternative: -alternative[1])
-    equivalents = readings[best].encodings
-    if equivalents[0].kind == "multi":
-        equivalents = variants_for_all(equivalents[0], evidence, priors)
+    alternatives.sort(key=itemgetter(1), reverse=True)
+    if winner.kind == "multi":
+        equivalents = variants_for_all(winner, evidence, priors)
+        winner = priors.named(equivalents)
     fits_poorly = unknown > POOR_FIT
+    language = None if fits_poorly else language
     return Decision(
-        priors.named(equivalents), chances[best] * scale, "statistics", equivalents, alternatives,
-        None if fits_poorly else language, fits_poorly=fits_poorly, words=excerpt.joined,
-    )  # fmt: skip
+        winner, confidence, "statistics", equivalents, alternatives, language, fits_poorly, excerpt.joined
+    )
 
 
 def guess_code_page(evidence: Evidence, priors: Priors, with_utf8: bool) -> Decision | None:
     """None if the options allow no code page."""
     body = without_utf8_lines(evidence.body) if not with_utf8 and evidence.utf8_line() else evidence.body
-    excerpt = Excerpt(body, body)
+    excerpt = Excerpt(body, body, evidence.high_bytes if body is evidence.body else 0)
     values = [*evidence.high_values, _PERCENT] if evidence.count_list[_PERCENT] else evidence.high_values
     listed = shortlist(excerpt, values, priors)
     if listed and not excerpt.has_every_word:
@@ -98,4 +107,4 @@ def guess_language(utf8: bytes, priors: Priors) -> str | None:
     """The language of a text whose encoding is known."""
     excerpt = Excerpt(utf8, utf8)
     words = excerpt.joined.decode("utf-8", "ignore").split("\0")[:-1]
-    return weigh(words, excerpt, [_ANY_LANGUAGE], priors).language
+    return weigh(words, excerpt, _ANY_LANGUAGE, priors).language

@@ -1,11 +1,13 @@
 """Whether the bytes are text at all, and in what units: bytes, UTF-16, UTF-32 or EBCDIC."""
 
 import math
+from operator import itemgetter
 
 import numpy as np
 
 from bytetell.detector.catalogue import ASCII, BY_NAME, Encoding
 from bytetell.detector.decision import Decision
+from bytetell.detector.ebcdic import PAGES
 from bytetell.detector.evidence import SAMPLE_SIZE, Evidence
 from bytetell.detector.fit import text_costs
 from bytetell.detector.guess import guess_ebcdic_page
@@ -13,7 +15,7 @@ from bytetell.detector.priors import Priors
 
 MOST_CONTROLS = 1 / 50
 MOST_CONTROLS_AFTER_MARK = 1 / 10
-COUNTED_CONTROLS = [byte for byte in range(32) if byte not in b"\t\n\f\r\x1a\x1b"]
+_COUNTED_CONTROLS = itemgetter(*(byte for byte in range(32) if byte not in b"\t\n\f\r\x1a\x1b"))
 _DELIMITERS = b"\x01\x02\x03\x1c\x1d\x1e\x1f"
 
 # Prior odds against bytewise text, in nats.
@@ -23,19 +25,20 @@ _WIDE = {
 _EBCDIC_COST, _NOISE_COST = 6.0, 1.0
 _MARK_NATS, _HINT_NATS = 30.0, 4.0
 _WINDOW = 96  # bytes, at the start and in the middle
+_LEAST_PLAIN_ASCII = 0.1
 _TEMPERATURE = 1.5
 # Noise costs the entropy of its own bytes, and this much more for each byte and each new value.
 _NOISE_MARGIN, _NOISE_NEW_VALUE = 0.8, 3.0
 
 
-def control_share(evidence: Evidence) -> float:
-    """The share of NULs and controls, leaving out padding and regular delimiters."""
-    controls = evidence.count_of(COUNTED_CONTROLS)
+def count_controls(evidence: Evidence) -> tuple[int, float]:
+    """How many NULs and controls there are, and their share without padding and regular delimiters."""
+    controls = sum(_COUNTED_CONTROLS(evidence.count_list))
     if not controls:
-        return 0.0
+        return 0, 0.0
     length, zeros = evidence.size - evidence.start, evidence.count_list[0]
     if 2 * zeros > length:
-        return 1.0
+        return controls, 1.0
     tally = evidence.tally(ASCII)
     zeros -= tally.trailing_zeros
     length -= tally.trailing_zeros + tally.trailing_eof_marks
@@ -45,7 +48,7 @@ def control_share(evidence: Evidence) -> float:
     between_records = zeros and 3 * zeros < length and (zeros > 1 or tally.trailing_zeros == 1)
     between_records = between_records and b"\0\0" not in evidence.body.rstrip(b"\0")
     counted = controls - tally.trailing_zeros - delimiters * is_regular - zeros * bool(between_records)
-    return counted / length if length else 1.0
+    return controls, counted / length if length else 1.0
 
 
 def _windows(evidence: Evidence) -> list[bytes]:
@@ -74,59 +77,61 @@ def _reads_cleanly(encoding: Encoding, evidence: Evidence, is_marked: bool) -> b
     return evidence.errors(encoding) <= most
 
 
-def contest(
-    evidence: Evidence, priors: Priors, bytewise: Decision | None, is_bytewise: bool, with_ebcdic: bool
-) -> Decision:
-    """Reads the same few bytes in each layout. `bytewise` is the best reading byte by byte, if any."""
-    marked = evidence.marks and evidence.marks.encoding
-    windows = _windows(evidence)
-    entries = [(bytewise, 0.0)] if bytewise else []
-    if (
-        with_ebcdic
-        and evidence.can_tally(BY_NAME["IBM037"])
-        and (page := guess_ebcdic_page(evidence, priors))
-    ):
-        entries.append((page, _EBCDIC_COST))
-    has_zeros = 4 * evidence.counts[0] >= evidence.size - evidence.start
-    for encoding, cost in _WIDE.items():
-        if encoding is marked or (encoding.unit <= len(windows[0]) and (encoding.unit == 2 or has_zeros)):
-            entries.append((Decision(encoding, 1.0, "structure", [encoding]), cost))
-    texts = []
-    for decision, _ in entries:
-        assert decision.encoding
-        texts.append(
-            [decision.encoding.decode(window).rstrip("\0\x1a").replace("\x85", "\n") for window in windows]
-        )
-    costs = [
-        nats / _TEMPERATURE
-        + prior
-        - _MARK_NATS * (decision.encoding is marked)
-        - _HINT_NATS * (decision.encoding in priors.preferred)
-        for (decision, prior), nats in zip(entries, text_costs(texts), strict=True)
+def _wide_candidates(evidence: Evidence, marked: Encoding | None) -> list[Encoding]:
+    length = evidence.size - evidence.start
+    has_zeros = 4 * evidence.count_list[0] >= length  # UTF-32 has one in every unit
+    return [e for e in _WIDE if e is marked or (e.unit <= length and (e.unit == 2 or has_zeros))]
+
+
+def plainly_wide(evidence: Evidence, marked: Encoding | None) -> Decision | None:
+    """UTF-16 or UTF-32 that needs no weighing: printable throughout, with blanks and some ASCII."""
+    start = evidence.body[: 2 * _WINDOW]
+    for encoding in [marked] if marked else _wide_candidates(evidence, None):
+        text = encoding.codec.decode(start, "replace")[0][:-1]  # the last character may be cut
+        words = text.split()
+        if len(words) > 2 and "".join(words).isprintable() and "\ufffd" not in text:
+            has_ascii = len(text.encode("ascii", "ignore")) >= _LEAST_PLAIN_ASCII * len(text)
+            if has_ascii and _reads_cleanly(encoding, evidence, encoding is marked):
+                return Decision(encoding, 1.0, "structure", [encoding])
+    return None
+
+
+def contest(evidence: Evidence, priors: Priors, bytewise: Decision | None, with_ebcdic: bool) -> Decision:
+    """Reads the same few bytes in each layout. `bytewise` is the best reading byte by byte, if it is text."""
+    marked = evidence.marks.encoding if evidence.marks else None
+    entries = [(_WIDE[e], e, Decision(e, 1.0, "structure", [e])) for e in _wide_candidates(evidence, marked)]
+    page = guess_ebcdic_page(evidence, priors) if with_ebcdic and evidence.can_tally(PAGES[0]) else None
+    entries += [
+        (cost, d.encoding, d) for cost, d in ((0.0, bytewise), (_EBCDIC_COST, page)) if d and d.encoding
     ]
-    ranked = sorted(zip(costs, (decision for decision, _ in entries), strict=True), key=lambda pair: pair[0])
-    if not is_bytewise:
+    windows = _windows(evidence)
+    texts = [
+        [e.decode(window).rstrip("\0\x1a").replace("\x85", "\n") for window in windows] for _, e, _ in entries
+    ]
+    ranked = [
+        (
+            nats / _TEMPERATURE + prior - _MARK_NATS * (e is marked) - _HINT_NATS * (e in priors.preferred),
+            decision,
+        )
+        for (prior, e, decision), nats in zip(entries, text_costs(texts), strict=True)
+    ]
+    if not bytewise:
         ranked.append(
             (_noise_cost(b"".join(windows)) / _TEMPERATURE + _NOISE_COST, Decision(None, 1.0, "structure"))
         )
-        ranked.sort(key=lambda pair: pair[0])
-    while ranked and (leader := ranked[0][1].encoding) and leader.kind == "wide":
-        if _reads_cleanly(leader, evidence, leader is marked):
-            break
+    ranked.sort(key=itemgetter(0))
+    while (leader := ranked[0][1].encoding) in _WIDE and not _reads_cleanly(
+        leader, evidence, leader is marked
+    ):
         del ranked[0]
     return _settled(ranked)
 
 
 def _settled(ranked: list[tuple[float, Decision]]) -> Decision:
-    odds = [math.exp(ranked[0][0] - cost) for cost, _ in ranked]
-    total, winner = sum(odds), ranked[0][1]
-    rivals = [
-        (d.encoding, d.confidence * odd / total)
-        for (_, d), odd in zip(ranked, odds, strict=True)
-        if d.encoding and d is not winner
-    ]
-    rivals += [(encoding, chance / total) for encoding, chance in winner.alternatives]
+    (least, winner), *others = ranked
+    odds = [(decision, math.exp(least - cost)) for cost, decision in others]
+    total = 1 + sum(odd for _, odd in odds)
+    rivals = [(d.encoding, d.confidence * odd) for d, odd in odds if d.encoding] + winner.alternatives
+    winner.alternatives = sorted([(e, odd / total) for e, odd in rivals], key=itemgetter(1), reverse=True)
     winner.confidence /= total
-    winner.alternatives = sorted(rivals, key=lambda rival: -rival[1])
-    winner.contested = True
     return winner

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 Points = NDArray[np.unsignedinteger[Any]]
 
+_SHORT = 3000
+_NOT_CONTROLS = bytes(range(32, 256))
 _IS_BREAK = np.isin(np.arange(32), (10, 13))
 
 
@@ -20,6 +22,20 @@ class Stretch(NamedTuple):
     tail: int  # characters after the last ending
     others: bytes  # every other control, in order
     padding: bytes  # the NULs and Ctrl-Zs at the end
+
+
+def measure_bytes(data: bytes) -> Stretch:
+    """The same as `measure`, which on short input is slower than Python's own methods."""
+    if len(data) > _SHORT or data.endswith((b"\0", b"\x1a")):
+        return measure(np.frombuffer(data, np.uint8))
+    controls = data.translate(None, _NOT_CONTROLS)
+    lf, cr = controls.count(10), controls.count(13)
+    crlf = lf and cr and data.count(b"\r\n")
+    lengths = [*map(len, (data + b".").splitlines())]  # the dot makes a last line even of nothing
+    lengths[-1] -= 1
+    others = controls.translate(None, b"\r\n") if lf + cr < len(controls) else b""
+    longest = max(lengths[1:-1], default=0)
+    return Stretch(len(data), lf - crlf, crlf, cr - crlf, lengths[0], longest, lengths[-1], others, b"")
 
 
 def measure(points: Points) -> Stretch:

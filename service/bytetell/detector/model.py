@@ -1,5 +1,6 @@
 """The language model: what any short piece of text costs, in every language at once."""
 
+import codecs
 from functools import cache
 
 import numpy as np
@@ -13,6 +14,8 @@ from bytetell.detector.model_file import ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COS
 _SHIFTS = np.arange(ORDER, dtype=np.uint64)[:, None] * np.uint64(ID_BITS)
 _MULTIPLIER = np.array(model_file.MULTIPLIER, np.uint64)
 _SLOT_SHIFT = np.array(64 - model_file.SLOT_BITS, np.uint64)
+_LEAD_IN = "\0" * (ORDER - 1)
+_POINT, _KEY = np.dtype("<u4"), np.dtype("<u8")
 _ROWS_AT_ONCE = 1 << 14  # keeps the temporary arrays of loading small
 
 
@@ -25,7 +28,8 @@ class Model:
         self._alone_costs = stored.alone_costs
         self._shape_ids = stored.shape_ids.astype(np.float32)  # NumPy correlates floats fastest
         self._shape_strides = np.array(stored.shape_costs.strides, np.float32)
-        self._shape_costs = stored.shape_costs.ravel()
+        # Less what the rows have added to each cost, so that a sum over both needs no correction.
+        self._shape_costs = np.subtract(stored.shape_costs.ravel(), ZERO_COST, dtype=np.int16)
         self._rows = np.empty((len(keys), len(LANGUAGES)), np.uint8)
         # A slot holds its key's hash XOR its row, so XOR with the right hash gives the row, and with any
         # other a huge number. Longer n-grams have the lower rows: the least result is the longest match.
@@ -50,34 +54,35 @@ class Model:
                 np.uint64
             )
 
-    def steps(self, pieces: list[str]) -> tuple[NDArray[np.int16], NDArray[np.int16]]:
-        """The cost of each piece's letters in each language, and of its shapes, in steps of the model.
+    def steps(self, pieces: list[str]) -> NDArray[np.int16]:
+        """[piece, language]: what its letters and its shapes cost, in steps of the model.
 
-        Each piece starts and ends a word. It holds no NUL, and at most 100 characters.
+        Each piece starts and ends a word. It holds no NUL, and at most 60 characters.
         """
-        pieces = pieces or [""]
-        count = len(pieces)
-        width = max(len(max(pieces, key=len, default="")) + 1, ORDER)
-        text = "\0" * (ORDER - 1) + "".join([piece.ljust(width, "\0") for piece in pieces])
-        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
-        ids = self._letter_ids.take(points, mode="clip")
-        hashes = np.ndarray(count * width, "<u8", ids, 0, ids.strides) >> _SHIFTS
+        count, width = len(pieces), max(map(len, pieces)) + 1
+        text = _LEAD_IN + "".join([piece.ljust(width, "\0") for piece in pieces])
+        points = np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], _POINT).astype(np.intp)
+        ids = self._letter_ids.take(points, None, None, "clip")
+        hashes = np.ndarray(count * width, _KEY, ids, 0, ids.strides) >> _SHIFTS
         hashes *= _MULTIPLIER
         hashes ^= self._slots.take((hashes >> _SLOT_SHIFT).view(np.intp))
         rows = np.minimum.reduce(hashes).view(np.intp).reshape(count, width)
-        letters = np.add.reduce(self._rows.take(rows.T, 0), 0, np.int16, initial=-ZERO_COST * width)
+        costs: NDArray[np.int16] = np.add.reduce(self._rows.take(rows.T, 0), 0, np.int16)
 
-        shapes = self._shape_ids.take(points, mode="clip")
-        triples = np.correlate(shapes[1:], self._shape_strides).astype(np.intp)
-        costs = self._shape_costs.take(triples).reshape(count, width)
-        return letters, np.add.reduce(costs, 1, np.int16, keepdims=True)
+        shapes = self._shape_ids.take(points[1:], None, None, "clip")
+        triples = np.correlate(shapes, self._shape_strides).astype(np.intp)
+        by_piece = np.add.reduceat(
+            self._shape_costs.take(triples), np.arange(0, count * width, width), 0, np.int16
+        )
+        costs += by_piece.repeat(len(LANGUAGES)).reshape(costs.shape)
+        return costs
 
     def chances_alone(self, characters: str) -> NDArray[np.float32]:
         """How likely each character is in each language, whatever stands around it."""
         points = np.frombuffer(characters.encode("utf-32-le"), "<u4")
         ids = self._letter_ids.take(points, mode="clip")
-        steps = self._alone_costs.take(ids, 0).astype(np.float32) - ZERO_COST
-        steps[ids == model_file.BOUNDARY] = 0
+        steps = self._alone_costs.take(ids, 0).astype(np.float32)
+        steps[ids == model_file.BOUNDARY] = ZERO_COST
         steps += self._shape_costs.take(self._shape_ids.take(points, mode="clip").astype(np.intp))[:, None]
         return np.exp(steps / np.float32(-STEPS_PER_NAT))
 

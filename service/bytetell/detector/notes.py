@@ -75,8 +75,7 @@ def _declaration_notes(declared: list[Declared], encoding: Encoding) -> Iterator
             yield Note("declaration_mismatch", "warning", message)
 
 
-def _code_page_notes(
-    evidence: Evidence, decision: Decision, encoding: Encoding) -> Iterator[Note]:
+def _code_page_notes(evidence: Evidence, decision: Decision, encoding: Encoding) -> Iterator[Note]:
     unassigned, boxes = _special_bytes(encoding)
     present = evidence.high_values if encoding.kind == "single" else evidence.values
     if found := sorted(unassigned.intersection(present)):

@@ -1,7 +1,7 @@
 """How likely each encoding and language is before the text is read. Every hint enters here."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -57,7 +57,8 @@ class Reading(NamedTuple):
     """The allowed encodings that give one text."""
 
     encodings: list[Encoding]
-    weights: Numbers  # by language, of all of them together
+    named: Encoding
+    weights: bytes  # floats by language, of all of them together; as bytes they join fastest
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +67,13 @@ class Priors:
     preferred: tuple[Encoding, ...]  # marked, declared, fallback: the order in which to name equivalents
     weights: Numbers  # [encoding, language]; zero where an encoding is not allowed
     follows: Numbers  # the joint odds of [language of the ASCII words, language of the others]
-    language_shares: Numbers
     shift: Numbers  # by encoding: the log odds that the hints give it
+
+    @cached_property
+    def hints_at_layout(self) -> bool:
+        return any(
+            encoding.kind in ("wide", "ebcdic") for encoding in (*self.preferred, *self.options.include)
+        )
 
     def named(self, equivalents: list[Encoding]) -> Encoding:
         for encoding in self.preferred:
@@ -75,15 +81,13 @@ class Priors:
                 return encoding
         return equivalents[0]
 
-    def reading(self, same_text: int) -> Reading:
-        return _reading(self, same_text)
-
 
 @lru_cache(maxsize=2048)
-def _reading(priors: Priors, same_text: int) -> Reading:
+def reading_of(priors: Priors, same_text: int) -> Reading:
     encodings = members(same_text)
     weights = priors.weights[[encoding.index for encoding in encodings]].sum(0)
-    return Reading([encoding for encoding in encodings if priors.options.allows(encoding)], weights)
+    allowed = list(filter(priors.options.allows, encodings))
+    return Reading(allowed, priors.named(allowed or encodings), weights.tobytes())
 
 
 @lru_cache(maxsize=256)
@@ -109,4 +113,4 @@ def priors_for(
     with np.errstate(divide="ignore", invalid="ignore"):
         shift = np.log(weights @ (SHARES * hinted) / (_WEIGHTS @ SHARES + 1e-9))
     preferred = tuple(encoding for encoding, _ in hints if encoding and options.allows(encoding))
-    return Priors(options, preferred, weights, SHARES[:, None] * _FOLLOWS * hinted, SHARES * hinted, shift)
+    return Priors(options, preferred, weights, SHARES[:, None] * _FOLLOWS * hinted, shift)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bytetell.detector.catalogue import ASCII, UTF8, Encoding
 from bytetell.detector.decision import Decision
 from bytetell.detector.evidence import Evidence
-from bytetell.detector.layout import COUNTED_CONTROLS
+from bytetell.detector.layout import count_controls
 from bytetell.detector.notes import counted
 from bytetell.detector.options import Options
 from bytetell.verdict import Declared
@@ -32,7 +32,7 @@ def _binary(evidence: Evidence, decision: Decision) -> Iterator[Reason]:
     if decision.format:
         yield f"It starts with the signature of the {decision.format} format.", None
         return
-    controls = evidence.count_of(COUNTED_CONTROLS)
+    controls = count_controls(evidence)[0]
     yield f"{controls:,} of its {evidence.size:,} bytes are NULs or controls, too many for a code page.", None
     yield "Read as UTF-16, UTF-32 or EBCDIC, it looks more like noise than text.", None
 

@@ -11,10 +11,13 @@ from bytetell.detector.reasons import reasons_for
 from bytetell.verdict import Alternative, Bom, Declared, Explanation, LineEndings, Note, Sample, Text, Verdict
 
 _WEAK_BELOW = 0.9
-_DIGITS = 4
 _MOST_ALTERNATIVES = 5
 _PREVIEWS = 4
 _DECLARATION_REACH = 4096
+
+
+def _rounded(chance: float) -> float:
+    return round(chance * 10_000) / 10_000  # several times quicker than rounding to digits
 
 
 def empty_verdict(options: Options) -> Verdict:
@@ -51,8 +54,8 @@ def _explain(evidence: Evidence, decision: Decision, claims: list[Declared], opt
     body = evidence.body[
         : min(SAMPLE_SIZE, evidence.size - evidence.tally(decision.encoding).padding_bytes) - evidence.start
     ]
-    rivals = [(e, round(p, _DIGITS)) for e, p in decision.alternatives if e.unit == decision.encoding.unit]
-    candidates = [(decision.encoding, round(decision.confidence, _DIGITS)), *rivals]
+    rivals = [(e, _rounded(p)) for e, p in decision.alternatives if e.unit == decision.encoding.unit]
+    candidates = [(decision.encoding, _rounded(decision.confidence)), *rivals]
     # People expect to see the page that they would have assumed, however badly it did.
     usual = options.fallback or WINDOWS_1252
     shown = {encoding.decode(body) for encoding, _ in candidates[:_PREVIEWS]}
@@ -69,7 +72,7 @@ def report(
     extra: list[Note],
 ) -> Verdict:
     encoding, marks, basis = decision.encoding, evidence.marks, decision.basis
-    confidence = round(decision.confidence, _DIGITS)
+    confidence = _rounded(decision.confidence)
     claims = (
         _claims(evidence, decision, declarations)
         if encoding and (declarations or encoding.kind in ("wide", "ebcdic"))
@@ -104,7 +107,7 @@ def report(
             [
                 Alternative(rival.name, shown)
                 for rival, chance in decision.alternatives[:_MOST_ALTERNATIVES]
-                if (shown := round(chance, _DIGITS)) and options.allows(rival)
+                if (shown := _rounded(chance)) and options.allows(rival)
             ]
         ),
         bom=Bom(marks.encoding.name, marks.repeats, marks.length) if marks else None,

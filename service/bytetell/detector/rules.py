@@ -8,9 +8,10 @@ from bytetell.detector.ebcdic import may_be_ebcdic
 from bytetell.detector.equivalence import same_text
 from bytetell.detector.escapes import decide_escaped
 from bytetell.detector.evidence import Evidence
+from bytetell.detector.excerpt import LOW_BYTES
 from bytetell.detector.guess import guess_code_page, guess_language
 from bytetell.detector.options import Options
-from bytetell.detector.priors import Priors, priors_for
+from bytetell.detector.priors import Priors, priors_for, reading_of
 from bytetell.detector.signatures import binary_format
 from bytetell.errors import Error
 
@@ -18,6 +19,7 @@ from bytetell.errors import Error
 # the majority, with too many different bytes for a repeated accident.
 _CLEAR_MAJORITY, _VARIED_BYTES = 3, 12
 _DOUBT_IF_HALF_DAMAGED = 0.3
+_DOUBT_AT_CONTROL_LIMIT = 0.4
 _ONE_SEQUENCE = 4  # most bytes
 _LANGUAGE_SAMPLE = 8192
 # Below this share of controls, UTF-16 and UTF-32 are only tried if nothing else fits.
@@ -31,9 +33,12 @@ def decide(evidence: Evidence, options: Options, declarations: list[Declaration]
         return Decision(None, 1.0, "structure", format=known)
     marked = evidence.marks.encoding if evidence.marks else None
     declared = tuple([d.encoding for d in declarations if d.encoding])
-    priors = priors_for(options, marked, declared, evidence.count_list[13] > 0 and not evidence.count_list[10])
+    priors = priors_for(
+        options, marked, declared, evidence.count_list[13] > 0 and not evidence.count_list[10]
+    )
     decision = _by_layout(evidence, priors, marked)
-    if not decision or (decision.encoding and not _is_acceptable(decision.encoding, evidence, options)):
+    is_limited = options.include or options.exclude
+    if is_limited and decision.encoding and not _is_acceptable(decision.encoding, evidence, options):
         raise Error(
             "no_candidate", "None of the encodings that `include` and `exclude` allow can read this input."
         )
@@ -55,8 +60,6 @@ def _as_utf8(evidence: Evidence, encoding: Encoding) -> bytes:
 
 def _is_acceptable(encoding: Encoding, evidence: Evidence, options: Options) -> bool:
     """Where the candidates are limited, the best of them may still be unable to read the bytes."""
-    if not options.include and not options.exclude:
-        return True
     if not options.allows(encoding):
         return False
     if encoding.has_table:
@@ -66,34 +69,31 @@ def _is_acceptable(encoding: Encoding, evidence: Evidence, options: Options) -> 
     return encoding.kind not in ("single", "multi", "utf8") or 2 * bad <= evidence.high_bytes
 
 
-def _by_layout(
-    evidence: Evidence, priors: Priors, marked: Encoding | None
-) -> Decision | None:
+def _by_layout(evidence: Evidence, priors: Priors, marked: Encoding | None) -> Decision:
     if marked and not evidence.body:
         return Decision(marked, 1.0, "bom")
-    if not evidence.high_bytes and not evidence.count_list[0] and (escaped := decide_escaped(evidence, priors)):
+    zeros = evidence.count_list[0]
+    if not evidence.high_bytes and not zeros and (escaped := decide_escaped(evidence, priors)):
         return escaped  # before the controls are counted: ISO-2022-KR is full of them
-    share = layout.control_share(evidence)
-    is_marked_wide = marked is not None and marked.kind == "wide"
-    most_controls = layout.MOST_CONTROLS_AFTER_MARK if marked and not is_marked_wide else layout.MOST_CONTROLS
-    is_bytewise = share < most_controls
-    bytewise = _bytewise(evidence, priors) if is_bytewise else None
-    with_ebcdic = may_be_ebcdic(evidence)
-    has_controls = share or evidence.count_list[0] or evidence.count_list[1]
-    is_suspicious = (
-        has_controls and sum(evidence.count_list[:9]) + share * evidence.size > _SUSPICIOUS_CONTROLS * evidence.size
-    )
-    is_hinted = any(encoding.kind in ("wide", "ebcdic") for encoding in priors.preferred)
-    if bytewise and not (with_ebcdic or is_suspicious or is_hinted or bytewise.fits_poorly):
+    marked_wide = marked if marked and marked.kind == "wide" else None
+    if (zeros or marked_wide) and (wide := layout.plainly_wide(evidence, marked_wide)):
+        return wide
+    controls, share = layout.count_controls(evidence)
+    most_controls = layout.MOST_CONTROLS_AFTER_MARK if marked and not marked_wide else layout.MOST_CONTROLS
+    bytewise = None
+    if share < most_controls:
+        # Where the options leave no reading, another layout must still beat the one that they ruled out.
+        bytewise = _bytewise(evidence, priors) or _bytewise(
+            evidence, priors_for(Options(), marked, (), False)
+        )
+    with_ebcdic = priors.hints_at_layout or may_be_ebcdic(evidence)
+    is_suspicious = controls > _SUSPICIOUS_CONTROLS * evidence.size
+    if bytewise and not (with_ebcdic or is_suspicious or bytewise.fits_poorly):
         return bytewise
-    if is_bytewise and not bytewise:
-        # The options left no such reading. Another layout must still beat the one that they ruled out.
-        open_priors = priors_for(Options(), marked, (), False)
-        bytewise = _bytewise(evidence, open_priors)
-    decision = layout.contest(evidence, priors, bytewise, is_bytewise, with_ebcdic or is_hinted)
-    if not decision.encoding and share < 1:
+    decision = layout.contest(evidence, priors, bytewise, with_ebcdic)
+    if not decision.encoding:
         # Just past the limit on controls, it may well be text after all.
-        decision.confidence *= 1 - 0.4 * (most_controls / share) ** 3
+        decision.confidence *= 1 - _DOUBT_AT_CONTROL_LIMIT * (most_controls / share) ** 3
     return decision
 
 
@@ -101,7 +101,12 @@ def _bytewise(evidence: Evidence, priors: Priors) -> Decision | None:
     if not evidence.high_bytes:
         return _ascii(evidence, priors)
     marked = evidence.marks and evidence.marks.encoding
-    if marked in priors.preferred and marked.unit == 1 and evidence.can_tally(marked) and not evidence.errors(marked):
+    if (
+        marked in priors.preferred
+        and marked.unit == 1
+        and evidence.can_tally(marked)
+        and not evidence.errors(marked)
+    ):
         return Decision(marked, 1.0, "bom")
     with_utf8 = False
     if evidence.may_be_utf8() or (UTF8 in priors.preferred and evidence.can_tally(UTF8)):
@@ -127,11 +132,13 @@ def _is_plainly_utf8(evidence: Evidence, good: int, bad: int) -> bool:
     if different_bytes > _ONE_SEQUENCE or (evidence.tally(UTF8).cut and not evidence.complete):
         return True
     # One character, however often it is repeated, may be an accident: `KSIĘŻYK` in ISO 8859-2.
-    return len(set(evidence.body.translate(None, bytes(range(0x80))).decode("utf-8", "ignore"))) > 1
+    return len(set(evidence.body.translate(None, LOW_BYTES).decode("utf-8", "ignore"))) > 1
 
 
 def _ascii(evidence: Evidence, priors: Priors) -> Decision | None:
-    same = priors.reading(same_text(ASCII, [value for value in evidence.values if value < 0x80])).encodings
+    same = reading_of(
+        priors, same_text(ASCII, [value for value in evidence.values if value < 0x80])
+    ).encodings
     if not same:
         return None
     hinted = [e for e in priors.preferred if e in same]

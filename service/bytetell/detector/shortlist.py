@@ -15,13 +15,14 @@ from bytetell.detector.model import model
 from bytetell.detector.priors import SUPERSETS, Priors
 
 # A page is read if it is within this many nats of the best, plus a share of the best one's cost.
-_MARGIN, _MARGIN_SHARE = 11.0, 0.06
+_MARGIN, _MARGIN_SHARE = 8.0, 0.045
 # Most readings to score: many where there are few words, since those are cheap and uncertain.
-_MOST_READINGS, _FEWEST_READINGS, _WORDS_TO_SCORE = 16, 7, 48
+_MOST_READINGS, _FEWEST_READINGS, _WORDS_TO_SCORE = 16, 8, 40
 
 _POOL = [e for e in CATALOGUE if e.kind in ("single", "multi") and e.use and e not in SUPERSETS.values()]
 _POOL_INDEX = np.array([encoding.index for encoding in _POOL])
 _IS_TEXT_BYTE = np.array([byte > 0x7F or chr(byte).isalpha() for byte in range(256)], np.float32)
+_ROOTS = np.sqrt(np.arange(1024), dtype=np.float32)  # of counts: a run of one byte must not outvote the rest
 _RAREST_BYTE = 2e-5  # damage brings any byte into any text
 _FOREIGN_LETTER_CHANCE = 3e-4  # and names any letter
 _SYMBOL_ODDS = 10.0  # the excerpt seeks symbols out
@@ -105,20 +106,21 @@ def shortlist(excerpt: Excerpt, values: list[int], priors: Priors) -> dict[Encod
     table = _table()
     histogram = np.bincount(np.frombuffer(excerpt.joined, np.uint8))
     present = histogram.nonzero()[0]
-    # The root keeps a run of one byte from outvoting the rest.
-    by_pair = np.sqrt(histogram[present], dtype=np.float32).dot(table.costs.take(present, 0))
-    by_pair += _prior_costs(priors, 2 * excerpt.high_bytes < 3 * len(excerpt))
+    by_pair = _ROOTS.take(histogram.take(present)).dot(table.costs.take(present, 0))
+    by_pair += _prior_costs(priors, 2 * excerpt.high_bytes < 3 * excerpt.count)
     by_encoding = np.minimum.reduceat(by_pair, table.starts)
     order, costs = by_encoding.argsort().tolist(), by_encoding.tolist()
     limit = min(costs[order[0]] * (1 + _MARGIN_SHARE) + _MARGIN, sys.float_info.max)
-    room = min(max(_WORDS_TO_SCORE // len(excerpt), _FEWEST_READINGS), _MOST_READINGS)
+    room = min(max(_WORDS_TO_SCORE // excerpt.count, _FEWEST_READINGS), _MOST_READINGS)
     chosen, covered = {}, 0
     for position in order:
         if costs[position] > limit or not room:
             break
         encoding = _POOL[position]
         if not covered >> encoding.index & 1:
-            chosen[encoding] = same = same_text(encoding, values if encoding.has_table else b"\xff")
+            chosen[encoding] = same = (
+                same_text(encoding, values) if encoding.has_table else 1 << encoding.index
+            )
             covered |= same
             room -= 1
     return chosen

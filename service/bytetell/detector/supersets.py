@@ -14,7 +14,9 @@ def _variant(base: Encoding, errors: int, superset_errors: int, priors: Priors) 
     return superset if (is_asked_for or is_needed) and priors.options.allows(superset) else base
 
 
-def variant_for_words(encoding: Encoding, words: bytes, evidence: Evidence, priors: Priors) -> Encoding | None:
+def variant_for_words(
+    encoding: Encoding, words: bytes, evidence: Evidence, priors: Priors
+) -> Encoding | None:
     """The encoding, or its superset if that reads the words better; None if neither can be the answer."""
     if superset := SUPERSETS.get(encoding):
         errors = encoding.read(words).count("\ufffd") + (not evidence.can_tally(encoding))

@@ -10,7 +10,7 @@ from bytetell.detector.equivalence import differing
 from bytetell.detector.escapes import find_escapes
 from bytetell.detector.evidence import SAMPLE_SIZE, Evidence, tallied_as
 from bytetell.detector.tally import Place, Tally, ascii_twins, line_at
-from bytetell.detector.utf8 import find_utf8_line, sequence_starts
+from bytetell.detector.utf8 import find_utf8_line, find_sequences
 
 BLOCK_SIZE = 4 * SAMPLE_SIZE  # large enough that the cost of a NumPy call no longer counts
 
@@ -163,7 +163,7 @@ class Survey(Evidence):
                 self._high_bytes_digested, kept_to = self.high_bytes, 0
                 for index in highs[:: len(highs) // _PASSAGES_AT_ONCE + 1].tolist():
                     kept_to = kept_to if index < kept_to else self._keep_passage(block, start, index)
-        if not self._utf8_line and (index := find_utf8_line(block, sequence_starts(block)[0])) is not None:
+        if not self._utf8_line and (index := find_utf8_line(block, find_sequences(block)[0])) is not None:
             self._utf8_line = self._place_in(block, start, index)
 
     def _keep_passage(self, block: bytes, start: Place, index: int) -> int:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bytetell.detector.catalogue import Encoding
-from bytetell.detector.lines import Stretch, measure
+from bytetell.detector.lines import Stretch, measure, measure_bytes
 from bytetell.detector.utf8 import find_garbled
 
 Finding = Literal["lf", "crlf", "cr", "control", "error", "replacement", "mark", "garbled"]
@@ -83,7 +83,7 @@ class Tally:
         elif self._decoder:
             stretch = self._read(self._decoder.decode(data), block)
         else:
-            stretch = measure(np.frombuffer(self._as_ascii(data), np.uint8))
+            stretch = measure_bytes(self._as_ascii(data))
         self._merge(stretch, block)
         self.offset += len(data)
         return stretch
@@ -117,7 +117,7 @@ class Tally:
 
     def _read(self, text: str, block: _Block) -> Stretch:
         if text.isascii():
-            return measure(np.frombuffer(text.encode(), np.uint8))
+            return measure_bytes(text.encode())
         points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
         self.beyond_ascii += int(np.count_nonzero(points > 0x7F))
         if "\ufffd" in text:

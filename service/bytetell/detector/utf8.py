@@ -8,7 +8,10 @@ from numpy.typing import NDArray
 from bytetell.detector.catalogue import WINDOWS_1252
 from bytetell.detector.lines import Points
 
-_PROBES = 8  # places tried, of all the candidates in a block
+_SEQUENCE_PROBES, _GARBLED_PROBES = 16, 8  # places tried, of all the suspects in a block
+_FIRST_LEAD = np.array(0xC0, np.uint8).view(np.int8)
+_SEQUENCE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}")
+_GLANCE = 12  # bytes: enough to rule most lines out
 _LINE_REACH = 200
 # A line is UTF-8 by design, not by accident, if it has a Western sequence or three of any kind.
 _DELIBERATE = re.compile("[\xa0-\xff\u2010-\u20ac]|(?:[^\0-\x7f].*?){3}")
@@ -23,29 +26,29 @@ _GARBLED = re.compile(
 )
 
 
-def sequence_starts(data: bytes) -> tuple[NDArray[np.intp], int]:
-    """Where multi-byte sequences start, and how many bytes they take. Overlong forms are not told apart."""
-    octets = np.frombuffer(data, np.uint8)
-    is_tail = octets.view(np.int8) < -0x40
-    starts = ((octets[:-1] >= 0xC2) & is_tail[1:]).nonzero()[0]
-    if not len(starts):
-        return starts, 0
-    leads = octets.take(starts)
-    third, fourth = is_tail.take(starts + 2, mode="clip"), is_tail.take(starts + 3, mode="clip")
-    whole = (leads < 0xE0) | third & ((leads < 0xF0) | fourth & (leads < 0xF5))
-    leads = leads[whole]
-    return starts[whole], 2 * len(leads) + int(
-        np.count_nonzero(leads >= 0xE0) + np.count_nonzero(leads >= 0xF0)
+def _probes(places: NDArray[np.intp], most: int) -> list[int]:
+    return list(places[:: len(places) // most + 1].tolist())
+
+
+def find_sequences(data: bytes) -> tuple[list[int], float]:
+    """The starts of a few multi-byte sequences, spread over `data`, and about how many bytes all take."""
+    signed = np.frombuffer(data, np.int8)
+    is_tail = signed < _FIRST_LEAD
+    suspects = (is_tail[1:] & (signed[:-1].view(np.uint8) >= 0xC2)).nonzero()[0]
+    if not len(suspects):
+        return [], 0
+    tried = _probes(suspects, _SEQUENCE_PROBES)
+    found = [match for start in tried if (match := _SEQUENCE.match(data, start))]
+    return [match.start() for match in found], sum(len(match[0]) for match in found) * len(suspects) / len(
+        tried
     )
 
 
-def _probes(places: NDArray[np.intp]) -> list[int]:
-    return list(places[:: len(places) // _PROBES + 1].tolist())
-
-
-def find_utf8_line(data: bytes, starts: NDArray[np.intp]) -> int | None:
+def find_utf8_line(data: bytes, starts: list[int]) -> int | None:
     """The offset of a sequence on a line that is wholly UTF-8."""
-    for start in _probes(starts):
+    for start in starts:
+        if "\ufffd" in data[start : start + _GLANCE].splitlines()[0].decode("utf-8", "replace")[:-1]:
+            continue
         before = data[max(start - _LINE_REACH, 0) : start + 1].splitlines()[-1][:-1]
         line = before + data[start : start + _LINE_REACH].splitlines()[0]
         text = line.decode("utf-8", "replace")
@@ -65,8 +68,10 @@ def without_utf8_lines(data: bytes) -> bytes:
 def find_garbled(text: str, points: Points) -> tuple[int, int] | None:
     """The count and first index of sequences like `Ã©`: UTF-8 that was misread, then stored again."""
     leads = (points[:-1] - points.dtype.type(0xC2) <= 0xF0 - 0xC2).nonzero()[0]
+    if not len(leads):
+        return None
     suspects = leads[_IS_TAIL.take(points.take(leads + 1), mode="clip")]
-    for index in _probes(suspects):
+    for index in _probes(suspects, _GARBLED_PROBES):
         if _GARBLED.match(text, index):
             return len(suspects), index
     return None

@@ -1,8 +1,10 @@
 """Scores readings of an excerpt in every language, and turns the scores into probabilities."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bytetell.detector.excerpt import Excerpt
 from bytetell.detector.languages import LANGUAGES, iso_code
@@ -12,7 +14,11 @@ from bytetell.detector.priors import IS_OTHER_SCRIPT, SHARES, Numbers, Priors
 
 # Any word may be a name from another language, for this many nats and that language's rarity.
 _FOREIGN_WORD = 2.5
-_AS_FOREIGN = np.rint((_FOREIGN_WORD - np.log(SHARES)) * STEPS_PER_NAT).astype(np.int16)
+_MOST_PIECES = 1024
+_AS_FOREIGN = np.tile(
+    np.rint((_FOREIGN_WORD - np.log(SHARES)) * STEPS_PER_NAT).astype(np.int16), _MOST_PIECES
+)
+_PIECE_STARTS = np.arange(_MOST_PIECES) * len(LANGUAGES)
 # Words of one file are far from independent, so their costs are divided by a temperature that grows
 # with their number.
 _TEMPERATURE, _TEMPERATURE_GROWTH = 1.1, 0.2
@@ -31,31 +37,44 @@ class Weighing(NamedTuple):
     language: str | None
 
 
-def weigh(words: list[str], excerpt: Excerpt, weights: list[Numbers], priors: Priors) -> Weighing:
-    """`words` holds the excerpt in each reading in turn, and `weights` each reading's prior by language."""
-    context, count = excerpt.context(), len(words)
-    letters, shapes = model().steps(words + context)
-    np.minimum(letters, np.minimum.reduce(letters + _AS_FOREIGN, 1, keepdims=True), out=letters)
-    if context:
-        steps = np.add.reduce(letters[count:])
-        steps -= steps[steps.argmin()]
-        languages = np.exp(steps * (-1 / STEPS_PER_NAT / _CONTEXT_TEMPERATURE)).dot(priors.follows)
-    else:
-        languages = priors.language_shares
-    if excerpt.high_bytes < len(_FEW_BYTES_ODDS):
-        languages = languages * _FEW_BYTES_ODDS[excerpt.high_bytes]
+@lru_cache(maxsize=1024)
+def _summing(readings: int, words: int, context: int) -> Numbers:
+    """The matrix that turns the pieces' costs into log odds: a row for each reading, then the context's."""
+    matrix = np.zeros((readings + 1, readings * words + context + 1))
+    temperature = _TEMPERATURE * max(words, 1) ** _TEMPERATURE_GROWTH
+    matrix[:-1, : readings * words] = np.eye(readings).repeat(words, 1) / temperature
+    matrix[-1, readings * words :] = 1 / _CONTEXT_TEMPERATURE
+    return matrix / -STEPS_PER_NAT
 
-    letters += shapes
-    steps = np.add.reduce(letters[:count].reshape(len(weights), len(excerpt), len(LANGUAGES)), 1)
-    least = steps.item(steps.argmin())
-    temperature = _TEMPERATURE * max(len(excerpt), 1) ** _TEMPERATURE_GROWTH
-    joint = np.exp((steps - least) * (-1 / STEPS_PER_NAT / temperature))
+
+def _with_foreign_words(costs: NDArray[np.int16]) -> NDArray[np.int16]:
+    # All on flat arrays: broadcasting costs NumPy more than the arithmetic does.
+    flat = costs.ravel()
+    foreign = np.minimum.reduceat(flat + _AS_FOREIGN[: len(flat)], _PIECE_STARTS[: len(costs)])
+    np.minimum(flat, foreign.repeat(len(LANGUAGES)), flat)
+    return costs
+
+
+def weigh(words: list[str], excerpt: Excerpt, weights: Numbers, priors: Priors) -> Weighing:
+    """`words` holds the excerpt in each reading in turn, and `weights` each reading's prior by language."""
+    context = excerpt.context()
+    costs = _with_foreign_words(model().steps([*words, *context, ""]))
+    summing = _summing(len(weights), excerpt.count, len(context))
+    odds = summing.dot(costs.astype(np.float64))
+    joint = odds[:-1]
+    top = joint.item(joint.argmax())
+    joint -= top
+    np.exp(odds, odds)
     joint *= weights
+    languages = odds[-1].dot(priors.follows)
+    if excerpt.high_bytes < len(_FEW_BYTES_ODDS):
+        languages *= _FEW_BYTES_ODDS[excerpt.high_bytes]
     chances = joint.dot(languages).tolist()
     best = chances.index(max(chances))
 
-    by_language = joint[best] * languages
-    column = by_language.argmax()
-    is_clear = by_language.item(column) > _LEAST_LANGUAGE_CHANCE * chances[best]
+    languages *= joint[best]
+    column = languages.argmax()
+    is_clear = languages.item(column) > _LEAST_LANGUAGE_CHANCE * chances[best]
     is_enough = len(excerpt.joined) + len("".join(context)) >= _FEWEST_LANGUAGE_BYTES
-    return Weighing(chances, best, least / STEPS_PER_NAT, _ISO_CODES[column] if is_clear and is_enough else None)
+    nats = top / STEPS_PER_NAT / summing.item(0) if words else 0.0
+    return Weighing(chances, best, nats, _ISO_CODES[column] if is_clear and is_enough else None)
