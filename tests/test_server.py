@@ -57,6 +57,22 @@ def test_sigterm_serves_connections_that_no_worker_has_taken_yet(start_server):
         assert [read_response(connection).status_code for connection in waiting] == [200] * 50
 
 
+def test_sigterm_reaches_a_worker_that_is_still_booting(start_server):
+    script = dedent("""
+        import time
+        from bytetell.api.worker import Worker
+        from bytetell.server import serve
+
+        Worker.patch = lambda worker, patch=Worker.patch: (time.sleep(0.5), patch(worker))
+        serve()
+    """)
+    server = start_server(command=[sys.executable, "-c", script])
+    server.kill_worker(server.workers()[0])
+    wait_for(lambda: len(server.workers()) == 2)
+    server.process.terminate()
+    assert server.process.wait(15) == 0
+
+
 def test_a_killed_worker_is_replaced(start_server):
     server = start_server()
     server.kill_worker(server.workers()[0])

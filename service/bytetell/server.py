@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from bytetell.api.logs import JsonLogger
 from bytetell.api.readiness import check_detector
+from bytetell.api.worker import Worker, hold_signals_while_booting
 from bytetell.settings import Settings, load_settings
 
 # An idle connection's life, which gunicorn also takes as the time for a request's headers to arrive.
@@ -33,7 +34,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         config = {
             "bind": self.settings.bind,
             "workers": self.settings.workers,
-            "worker_class": "bytetell.api.worker.Worker",
+            "worker_class": Worker,
             "worker_tmp_dir": self._state,
             "keepalive": KEEP_ALIVE_SECONDS,
             # The longest that a request can last: a conversion's upload, then its download.
@@ -57,9 +58,15 @@ class Server(BaseApplication):  # type: ignore[misc]
             threadpool_limits(1)  # the workers fill the cores, so BLAS's threads would only contend
             check_detector()  # loads the model once, for every worker to share
             gc.freeze()  # or a worker's collections would copy the shared pages
+            hold_signals_while_booting()
             super().run()
+        except SystemExit as leaving:
+            if os.getpid() != master:
+                # Workers leave through here too. Python's teardown would trip over gevent's patched locks.
+                os._exit(int(leaving.code or 0))
+            raise
         finally:
-            if os.getpid() == master:  # workers leave through here too
+            if os.getpid() == master:
                 shutil.rmtree(self._state)
 
 

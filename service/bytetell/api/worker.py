@@ -1,5 +1,7 @@
 """gunicorn's gevent worker, made safe for early answers, slow clients and shutdown under load."""
 
+import os
+import signal
 import socket
 import sys
 import time
@@ -25,9 +27,19 @@ from bytetell.streams import CHUNK_SIZE
 
 # How soon a worker notices that it has been told to stop.
 _HEARTBEAT_SECONDS = 0.2
+_LULL_SECONDS = 0.05
+_MOST_LULL_WAITS = 20
 # Time for a client that is still sending to read an error before its connection is reset.
 _LINGER_SECONDS = 2
 _SMALLEST_READ = 8192  # gunicorn's own
+_STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT)
+_release_signals = partial(signal.pthread_sigmask, signal.SIG_UNBLOCK, _STOP_SIGNALS)
+
+
+def hold_signals_while_booting() -> None:
+    """For the master to call. A new worker has the master's handlers at first, which would swallow a stop."""
+    hold = partial(signal.pthread_sigmask, signal.SIG_BLOCK, _STOP_SIGNALS)
+    os.register_at_fork(before=hold, after_in_parent=_release_signals)
 
 
 def _hang_up(client: socket.socket) -> None:
@@ -55,6 +67,10 @@ def _drain(body: Any, deadline: float) -> bool:
 
 
 class Worker(GeventWorker):  # type: ignore[misc]
+    def init_signals(self) -> None:
+        super().init_signals()
+        _release_signals()
+
     def run(self) -> None:
         (listener,) = self.sockets
         connections = Pool(self.worker_connections)
@@ -75,11 +91,19 @@ class Worker(GeventWorker):  # type: ignore[misc]
     @staticmethod
     def _last_connections(listener: socket.socket) -> list[tuple[socket.socket, Any]]:
         """Closes the listener, first taking the clients that the kernel has let in: it would reset them."""
-        waiting = []
+        waiting: list[tuple[socket.socket, Any]] = []
         listener.setblocking(False)
-        with listener, suppress(OSError):
-            while True:
-                waiting.append(listener.accept())
+        with listener:
+            # One that arrives between the last accept and the close is lost, so wait for a lull.
+            # It comes soon, as those taken are not answered meanwhile and so do not come again.
+            for _ in range(_MOST_LULL_WAITS):
+                gevent.sleep(_LULL_SECONDS)
+                known = len(waiting)
+                with suppress(OSError):
+                    while True:
+                        waiting.append(listener.accept())
+                if len(waiting) == known:
+                    break
         return waiting
 
     def _serve_connection(self, client: socket.socket, address: Any) -> None:
