@@ -56,8 +56,10 @@ def train(corpora: dict[str, corpus.Words]) -> model_file.ModelFile:
         entry_counts=np.bincount(rows, minlength=len(keys)).astype(np.uint8),
         entry_columns=numbers[by_row],
         entry_costs=np.concatenate([column.costs for column in columns])[by_row],
-        unseen_cost=ngrams.quantise(np.array(ngrams.UNSEEN_COST)),
-        alone_costs=np.column_stack([ngrams.alone_costs(counted[name], int(letter_ids.max())) for name in LANGUAGES]),
+        unseen_cost=ngrams.to_steps(np.array(ngrams.UNSEEN_COST)),
+        alone_costs=np.column_stack(
+            [ngrams.alone_costs(counted[name], int(letter_ids.max())) for name in LANGUAGES]
+        ),
         shape_ids=shape_ids,
         shape_costs=shapes.shape_costs(_shape_texts(corpora), shape_ids),
     )

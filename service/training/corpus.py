@@ -92,7 +92,9 @@ _HALF_WIDTH |= {point - 0x60: half for point, half in _HALF_WIDTH.items() if 0x3
 
 
 def _half_width_kana(word: str) -> str:
-    return unicodedata.normalize("NFD", word).translate(_HALF_WIDTH) if re.fullmatch("[ぁ-ー]{3,}", word) else ""
+    return (
+        unicodedata.normalize("NFD", word).translate(_HALF_WIDTH) if re.fullmatch("[ぁ-ー]{3,}", word) else ""
+    )
 
 
 def _turkish_capitals(word: str) -> str:
@@ -106,9 +108,14 @@ _SPELLINGS: dict[str, list[tuple[Callable[[str], str], float]]] = {
     "az": _TURKIC,
     "el": [(_without_accents, 0.15)],
     "vi": [(_with_combining_tones, 0.6), (lambda word: _with_combining_tones(word, "àáèéíóùú"), 1.0)],
-    "ja": [(_half_width_kana, 0.04)],
+    "ja": [(_half_width_kana, 0.03)],
     "fa": [(lambda word: word.replace("ک", "ك"), 0.3)],
     "ro": [(lambda word: word.translate(str.maketrans("ăşţ", "ast")), 0.05)],  # typed on a Western keyboard
+}
+# Columns that are another spelling of a language throughout.
+_ONLY_SPELLING: dict[str, Callable[[str], str]] = {
+    "he-visual": lambda word: word[::-1],
+    "ja-halfwidth": _half_width_kana,
 }
 
 
@@ -148,8 +155,7 @@ def words_of(recipe: Recipe) -> Words:
     words = {word: weight for word, weight in _mix(sources).items() if allowed.issuperset(word)}
     if not recipe.is_latin:
         latin = {word: words.pop(word) for word in list(words) if word.isascii()}
-        if recipe.language == "he-visual":
-            words = _respelled(words, lambda word: word[::-1])
+        words = _respelled(words, _ONLY_SPELLING.get(recipe.language, str))
         words = _mix([(words, 1.0), (latin, _LATIN_SHARE_ELSEWHERE)])
     others = [(_respelled(words, respell), share) for respell, share in _SPELLINGS.get(recipe.language, [])]
     return _mix([(_mix([(words, 1.0), *others]), 1.0)])

@@ -50,6 +50,10 @@ def _context(keys: Keys) -> Keys:
     return keys ^ _last_letter(keys) << (_order(keys) - 1) * ID_BITS
 
 
+def _joined(oldest: Keys | np.uint64, rest: Keys) -> Keys:
+    return np.asarray(rest << ID_BITS | oldest, np.uint64)
+
+
 def count(language: str, words: Words, letter_ids: NDArray[np.uint16]) -> Counts:
     """The n-grams that are worth a place. None has a boundary anywhere but at its ends."""
     text = " " + " ".join(words) + " "
@@ -62,7 +66,7 @@ def count(language: str, words: Words, letter_ids: NDArray[np.uint16]) -> Counts
     for n in range(1, 3 if language in _IDEOGRAPHIC else ORDER + 1):
         if n > 1:
             within_word = within_word[1:] & ((keys[1:] & _ID_MASK != BOUNDARY) | (n == 2))
-            keys, beyond = keys[1:] << ID_BITS | ids[: 1 - n], beyond[1:] | beyond_ascii[: 1 - n]
+            keys, beyond = _joined(ids[: 1 - n], keys[1:]), beyond[1:] | beyond_ascii[: 1 - n]
         distinct, first, inverse = np.unique(keys[within_word], return_index=True, return_inverse=True)
         totals = np.bincount(inverse, weights[n - 1 :][within_word])
         found.append(
@@ -92,11 +96,11 @@ def alone_costs(counts: Counts, letters: int) -> NDArray[np.uint8]:
     """The cost of each letter id with no context."""
     single = (counts.keys <= _ID_MASK) & (counts.keys != RARE_IDEOGRAPH)
     weights = np.bincount(counts.keys[single].astype(np.intp), counts.weights[single], letters + 1)
-    return quantise(-np.log(np.maximum(weights / counts.letters_a_word, np.exp(-UNSEEN_COST))))
+    return to_steps(-np.log(np.maximum(weights / counts.letters_a_word, np.exp(-UNSEEN_COST))))
 
 
 def _word_starts(letters: Keys) -> Keys:
-    return letters << ID_BITS | np.uint64(BOUNDARY)
+    return _joined(np.uint64(BOUNDARY), letters)
 
 
 def choose_keys(counted: list[Counts], letters: Keys) -> Keys:
@@ -119,8 +123,8 @@ class Column:
     costs: NDArray[np.uint8]
 
 
-def quantise(nats: Numbers) -> NDArray[np.uint8]:
-    return np.clip(np.rint(nats * STEPS_PER_NAT) + ZERO_COST, 0, 255).astype(np.uint8)
+def to_steps(nats: Numbers, zero: int = ZERO_COST) -> NDArray[np.uint8]:
+    return np.asarray(np.clip(np.rint(nats * STEPS_PER_NAT) + zero, 0, 255), np.uint8)
 
 
 def estimate(counts: Counts, chosen: Keys) -> Column:
@@ -148,4 +152,4 @@ def estimate(counts: Counts, chosen: Keys) -> Column:
     folded[order == ORDER] = folded[endings[order == ORDER]]
     nats = -np.log(probability) - folded + (order > 1) * folded[contexts]
     nats[keys == (BOUNDARY << ID_BITS | BOUNDARY)] = 0  # between words, the shapes decide
-    return Column(keys, quantise(nats))
+    return Column(keys, to_steps(nats))

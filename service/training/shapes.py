@@ -11,8 +11,9 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.model_file import CODE_POINTS, STEPS_PER_NAT
+from bytetell.detector.model_file import CODE_POINTS
 from training.alphabet import is_east_asian, is_letter
+from training.ngrams import to_steps
 
 PADDING, LOWER, UPPER, CASELESS, EAST_ASIAN, BAD, CONTROL, UNUSED, ASTRAL, OTHER_SYMBOL = range(10)
 _LETTERS = slice(LOWER, EAST_ASIAN + 1)
@@ -74,7 +75,8 @@ def shape_ids() -> NDArray[np.uint8]:
 def _smoothed(counts: NDArray[np.float64], shorter: NDArray[np.float64]) -> NDArray[np.float64]:
     totals = counts.sum(-1, keepdims=True)
     smoothed: NDArray[np.float64] = (_MOST_TRUST * counts) / (totals + _PRIOR_COUNT)
-    return smoothed + (1 - smoothed.sum(-1, keepdims=True)) * shorter
+    smoothed += (1 - smoothed.sum(-1, keepdims=True)) * shorter
+    return smoothed
 
 
 def shape_costs(texts: Iterable[str], ids: NDArray[np.uint8]) -> NDArray[np.uint8]:
@@ -100,4 +102,4 @@ def shape_costs(texts: Iterable[str], ids: NDArray[np.uint8]) -> NDArray[np.uint
     nats = -np.log(chances) + np.log([1] * OTHER_SYMBOL + [_OTHER_SYMBOLS_IN_USE, *map(len, _SHAPES)])
     for shape, cost in (_FIXED_COSTS | {PADDING: 0.0}).items():
         nats[..., shape] = cost
-    return np.clip(np.rint(nats * STEPS_PER_NAT), 0, 255).astype(np.uint8)
+    return to_steps(nats, 0)

@@ -33,6 +33,11 @@ class Encoding:
     use: dict[str, float]
 
     @cached_property
+    def bit(self) -> int:
+        """Its place in a set of encodings that is kept as an int."""
+        return 1 << self.index
+
+    @cached_property
     def has_table(self) -> bool:
         """Whether every byte is a character by itself."""
         return self.kind in ("single", "ebcdic")
@@ -126,7 +131,7 @@ def _spellings() -> dict[str, Encoding]:
         for name in (encoding.names.iconv, encoding.names.java, encoding.names.postgresql):
             claim(name, encoding)
         for prefix in ("", "cp", "ibm", "windows", "win", "ms", "dos", "oem"):
-            claim(encoding.names.windows and f"{prefix}{encoding.names.windows}" or None, encoding)
+            claim((encoding.names.windows and f"{prefix}{encoding.names.windows}") or None, encoding)
     for label, name in LABELS.items():
         claim(label, known.get(_spelling(name)))
     return known

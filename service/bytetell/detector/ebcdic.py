@@ -10,11 +10,17 @@ from bytetell.detector.excerpt import Excerpt
 
 PAGES = [encoding for encoding in CATALOGUE if encoding.kind == "ebcdic"]
 
+_XML_OPENING, _DECLARATION_REACH = PAGES[0].encode("<?xml"), 200
 _SPACE = 0x40
 _PLAIN_TEXT = [byte for byte, c in enumerate(PAGES[0].table) if c.isascii() and c.isprintable()]
 _LEAST_SPACES, _LEAST_PLAIN_TEXT, _MOST_ASCII_BLANKS = 0.03, 0.8, 0.04
 _IS_CONTROL = bytes(byte < _SPACE and byte not in b"\x05\x0c\x0d\x15\x25" for byte in range(256))
 _PACKED_FIELD_REACH = 4
+
+
+def readable_start(data: bytes) -> bytes:
+    """`data`, or where it opens with an XML declaration in EBCDIC, that declaration in ASCII."""
+    return PAGES[0].decode(data[:_DECLARATION_REACH]).encode() if data.startswith(_XML_OPENING) else data
 
 
 def may_be_ebcdic(evidence: Evidence) -> bool:
@@ -24,7 +30,7 @@ def may_be_ebcdic(evidence: Evidence) -> bool:
     if counts[0x20] + counts[0x0A] > _MOST_ASCII_BLANKS * length:
         return False
     if counts[_SPACE] > _LEAST_SPACES * length:
-        return True
+        return evidence.high_bytes > 0 or 2 * counts[_SPACE] < length  # Hebrew's letters are low bytes
     return 2 * evidence.high_bytes > length and evidence.count_of(_PLAIN_TEXT) > _LEAST_PLAIN_TEXT * length
 
 

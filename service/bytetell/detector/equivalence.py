@@ -35,7 +35,7 @@ def _agreeing(encoding: Encoding) -> list[int]:
 
 def same_text(encoding: Encoding, values: Iterable[int]) -> int:
     """The encodings that read all these byte values as this one does."""
-    agreeing, same, alone = _agreeing(encoding), _EVERY_ENCODING, 1 << encoding.index
+    agreeing, same, alone = _agreeing(encoding), _EVERY_ENCODING, encoding.bit
     for value in values:
         same &= agreeing[value]
         if same == alone:
@@ -45,8 +45,8 @@ def same_text(encoding: Encoding, values: Iterable[int]) -> int:
 
 def differing(one: Encoding, other: Encoding, values: Iterable[int]) -> list[int]:
     agreeing = _agreeing(one)
-    return [value for value in values if not agreeing[value] >> other.index & 1]
+    return [value for value in values if not agreeing[value] & other.bit]
 
 
 def members(encodings: int) -> list[Encoding]:
-    return [encoding for encoding in CATALOGUE if encodings >> encoding.index & 1]
+    return [encoding for encoding in CATALOGUE if encodings & encoding.bit]

@@ -19,12 +19,13 @@ UTF7 = BY_NAME["UTF-7"]
 _UTF7_SHIFT = re.compile(rb"\+(?:-|[A-Za-z0-9+/]{3})")
 
 _MOST_ERRORS = 0.05  # of the characters beyond ASCII
-_WINDOW = 120
-_ESCAPED_COST, _DECLARED_COST = 8.0, -8.0  # nats against plain ASCII
+_REACH, _LEAD_IN, _WINDOW = 4096, 12, 30  # bytes decoded; characters weighed before and from the first escape
+# Nats against plain ASCII. Plus signs are everywhere, and a matched ~{ and ~} is not.
+_UTF7_COST, _HZ_COST, _DECLARED_COST = 8.0, 2.0, -8.0
 # Real Chinese costs about 8 nats a character, and a random ideograph 14 or more.
 _MOST_NATS_A_CHARACTER = 12.5
 _BEYOND_ASCII = re.compile("[^\0-\x7f]+")
-_NOT_ALPHANUMERIC = re.compile("[^A-Za-z0-9]+")
+_SHIFTS = re.compile("~[{}]|[+-]")  # as plain text they are rare, but in templates and codes they are not
 
 
 def find_escapes(data: bytes, with_utf7: bool) -> list[tuple[int, list[Encoding]]]:
@@ -40,27 +41,30 @@ def find_escapes(data: bytes, with_utf7: bool) -> list[tuple[int, list[Encoding]
     return found
 
 
-def _chance(encoding: Encoding, evidence: Evidence, is_hinted: bool) -> float:
-    """That the escapes are meant, from the first line that has any."""
+def _chance(encoding: Encoding, evidence: Evidence, opening: int, is_hinted: bool) -> float:
+    """That the escapes are meant, judging by the first of them."""
     if encoding.name.startswith("ISO-2022"):  # nothing else writes these escapes
         return 1.0
-    for line in evidence.body.splitlines():
-        if not (text := encoding.decode(line + b"\n")).isascii():
-            break
-    else:
+    start = evidence.body.rfind(b"\n", 0, opening) + 1
+    text = encoding.decode(evidence.body[start : opening + _REACH] + b"\n")
+    first = _BEYOND_ASCII.search(text)
+    if not first:
         return 0.0
-    at = max(len(text) - len(text.lstrip("".join(map(chr, range(0x80))))) - 12, 0)
-    text = text[at : at + _WINDOW // 3]
+    text = text[max(first.start() - _LEAD_IN, 0) : first.start() + _WINDOW].partition("\ufffd")[0]
     escaped = _BEYOND_ASCII.findall(text)
-    plain = _NOT_ALPHANUMERIC.sub(" ", encoding.encode(text).decode())
-    as_escaped, as_plain, alone = text_costs([[text], [plain], [" ".join(escaped)]])
-    is_gibberish = alone > _MOST_NATS_A_CHARACTER * (sum(map(len, escaped)) + 1)
-    against = as_escaped - as_plain + (_DECLARED_COST if is_hinted else _ESCAPED_COST)
+    plain = _SHIFTS.sub(" ", encoding.encode(text).decode())
+    as_escaped, as_plain, alone = text_costs([text.split(), plain.split(), escaped])
+    is_gibberish = alone > _MOST_NATS_A_CHARACTER * (len("".join(escaped)) + len(escaped) / 2)
+    against = (
+        as_escaped
+        - as_plain
+        + (_DECLARED_COST if is_hinted else _UTF7_COST if encoding is UTF7 else _HZ_COST)
+    )
     return 0.0 if is_gibberish and not is_hinted else 1 / (1 + math.exp(min(against, 50)))
 
 
 def decide_escaped(evidence: Evidence, priors: Priors) -> Decision | None:
-    for _, family in find_escapes(evidence.body, with_utf7=True):
+    for opening, family in find_escapes(evidence.body, with_utf7=True):
         readable = [
             e
             for e in (*priors.preferred, *family)
@@ -73,7 +77,7 @@ def decide_escaped(evidence: Evidence, priors: Priors) -> Decision | None:
         )
         characters = evidence.tally(encoding).beyond_ascii
         if characters and evidence.errors(encoding) <= _MOST_ERRORS * characters * (encoding is not UTF7):
-            chance = _chance(encoding, evidence, encoding in priors.preferred)
+            chance = _chance(encoding, evidence, opening, encoding in priors.preferred)
             if chance > 0.5:
                 return Decision(encoding, chance, "structure", [encoding])
     return None

@@ -9,7 +9,7 @@ import numpy as np
 from bytetell.detector.catalogue import ASCII, BY_NAME, UTF8, Encoding
 from bytetell.detector.marks import Marks
 from bytetell.detector.tally import Place, Tally, ascii_twins, line_at
-from bytetell.detector.utf8 import find_utf8_line, find_sequences
+from bytetell.detector.utf8 import find_sequences, find_utf8_line
 
 SAMPLE_SIZE = 65536
 
@@ -55,7 +55,8 @@ class Evidence:
         return True
 
     def tally(self, encoding: Encoding) -> Tally:
-        encoding = tallied_as(encoding)
+        is_plain = not self.high_bytes and encoding.kind in ("utf8", "multi")
+        encoding = ASCII if is_plain else tallied_as(encoding)
         tally = self._tallies.get(encoding)
         if not tally:
             tally = self._tallies[encoding] = Tally(encoding, self.start)

@@ -5,11 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
+from bytetell.detector import ebcdic
 from bytetell.detector.catalogue import ASCII, Encoding
 from bytetell.detector.decision import Decision
 from bytetell.detector.declarations import Declaration, find_declaration, transport_declaration
 from bytetell.detector.evidence import SAMPLE_SIZE, Evidence
 from bytetell.detector.marks import find_marks
+from bytetell.detector.note_texts import note
 from bytetell.detector.options import Options
 from bytetell.detector.priors import SUPERSETS
 from bytetell.detector.report import empty_verdict, report
@@ -37,7 +39,7 @@ def examine(chunks: Iterable[bytes], options: Options) -> Verdict:
         options = replace(options, encoding=marks.encoding)  # `utf-16` leaves the byte order to the mark
     evidence = Evidence(sample, marks, size <= SAMPLE_SIZE)
     declarations = [transport_declaration(options.charset)] if options.charset else []
-    if inner := find_declaration(evidence.body):
+    if inner := find_declaration(ebcdic.readable_start(evidence.body)):
         declarations.append(inner)
     if evidence.complete or options.scan == "sample":
         return report(evidence, decide(evidence, options, declarations), declarations, options, [])
@@ -78,8 +80,8 @@ def _misleading(survey: Survey, early: Decision, final: Decision) -> list[Note]:
     if not early.confidence or early.encoding is final.encoding or early.encoding in final.equivalents:
         return []
     before, after = (d.encoding.name if d.encoding else "binary" for d in (early, final))
-    message = (
-        f"The first 64 KB alone read as {before}, but the whole input is {after}. Scan such files in full."
-    )
-    offset, line = survey.first_difference(early.encoding, final.encoding) or (None, None)
-    return [Note("sample_misleading", "warning", message, None, offset, line)]
+    return [
+        note(
+            "sample_misleading", before, after, place=survey.first_difference(early.encoding, final.encoding)
+        )
+    ]

@@ -11,13 +11,14 @@ from collections.abc import Iterable
 import numpy as np
 
 MOST_WORDS = 8
+_MOST_ADDED_WORDS = 16
 _PROBES = 32  # high bytes looked at, spread evenly over the input
 _DENSE = 1000  # with more high bytes than this, only some of the input is searched for them
 _USUAL_RUN = 64
 _LEAD_IN = 8  # most bytes of a word before the one looked at; even, to keep double bytes whole
 _CONTEXT_REACH = 110  # bytes on each side of a word in which to look for ASCII words
 _MOST_CONTEXT_WORDS = 11
-_LONGEST_CONTEXT_WORD = 12
+_CONTEXT_WORD = re.compile(" ([a-z]{2,12}+)(?= )")
 
 LOW_BYTES = bytes(range(0x80))
 _LETTERS = string.ascii_letters.encode()
@@ -54,30 +55,30 @@ class Excerpt:
         self._words: dict[bytes, bytes] = {}
         probes, are_all = _probes(self._view, high_bytes)
         self._middle = probes[len(probes) // 2] if probes else min(len(view) // 2, 4 * _CONTEXT_REACH)
-        end = 0
-        for at in probes:
-            if at >= end:
-                end = self._take(at, end)
-                if len(self._words) == MOST_WORDS:
-                    break
+        self._take(probes, MOST_WORDS)
         self._join()
         self.has_every_word = are_all and self.count < MOST_WORDS
 
-    def _take(self, at: int, taken_to: int) -> int:
-        """Adds the word around `at`, and returns where it ends."""
-        earliest = at - _LEAD_IN if at > _LEAD_IN else 0
-        before = self._view[earliest:at].translate(_CLASSES)
-        start = earliest + before.rfind(_OTHER)
-        if taken_to > earliest and start < taken_to - 1:  # a long run, continued
-            start = taken_to
-        elif start < earliest:
-            # Any character's start will do, and one always follows an ASCII byte.
-            start = earliest + before.find(_LETTER) if _LETTER in before else self._start_within_run(at)
-        match = _WORD.match(self._view, start)
-        end = match.end() if match else at + 1
-        word = self._data[start:end]
-        self._words.setdefault(word.strip(_BETWEEN_WORDS) if self._data is self._view else word, word)
-        return end
+    def _take(self, places: list[int], most: int) -> None:
+        """Adds the word around each of the ascending `places`, until there are `most` words."""
+        view, data, words, end = self._view, self._data, self._words, 0
+        padding = _BETWEEN_WORDS if data is view else b""
+        for at in places:
+            if at < end:
+                continue
+            earliest = at - _LEAD_IN if at > _LEAD_IN else 0
+            before = view[earliest:at].translate(_CLASSES)
+            start = earliest + before.rfind(_OTHER)
+            if end > earliest and start < end - 1:  # a long run, continued
+                start = end
+            elif start < earliest:
+                # Any character's start will do, and one always follows an ASCII byte.
+                start = earliest + before.find(_LETTER) if _LETTER in before else self._start_within_run(at)
+            end = match.end() if (match := _WORD.match(view, start)) else at + 1
+            word = data[start:end]
+            words[word.strip(padding)] = word
+            if len(words) == most:
+                break
 
     def _start_within_run(self, at: int) -> int:
         reach = _USUAL_RUN
@@ -86,10 +87,8 @@ class Excerpt:
         return at - (len(run) - 1 - run.rfind(0)) % _LEAD_IN
 
     def add_words_with(self, values: Iterable[int]) -> None:
-        for value in values:
-            at = self._data.find(value)
-            if at >= 0 and self._view[at] > 0x7F:
-                self._take(at, 0)
+        places = sorted([at for at in map(self._data.find, values) if at >= 0 and self._view[at] > 0x7F])
+        self._take(places, self.count + _MOST_ADDED_WORDS)
         self._join()
 
     def _join(self) -> None:
@@ -100,6 +99,6 @@ class Excerpt:
     def context(self) -> list[str]:
         """Distinct ASCII words from nearby, which say something of the language."""
         start, end = max(self._middle - _CONTEXT_REACH, 0), self._middle + _CONTEXT_REACH
-        words = self._view[start:end].translate(_ONLY_WORDS).decode("latin-1").split()
-        whole = dict.fromkeys(words[start > 0 : len(words) - (end < len(self._view))])
-        return [w for w in whole if w.isascii() and 1 < len(w) <= _LONGEST_CONTEXT_WORD][:_MOST_CONTEXT_WORDS]
+        nearby = self._view[start:end].translate(_ONLY_WORDS).decode("latin-1")
+        words = _CONTEXT_WORD.findall(nearby if end < len(self._view) else nearby + " ")
+        return [*dict.fromkeys(words)][:_MOST_CONTEXT_WORDS]

@@ -8,7 +8,14 @@ from bytetell.detector.excerpt import Excerpt
 from bytetell.detector.model import model
 from bytetell.detector.model_file import STEPS_PER_NAT
 
-POOR_FIT = 0.25
+# A logistic fit of whether verdicts were wrong, on ordinary text and on text whose language or encoding
+# was taken out of the model. The first three are the nats that a reading of real names may cost.
+_USUAL_BYTE, _USUAL_WORD, _DOUBLE_BYTE_EXTRA = 3.65, 1.2, 0.6
+_LENGTH_POWER, _UNKNOWN_LOG_ODDS = 0.6, -3.9
+_LEAST_DOUBT, _MOST_DOUBT = 0.0003, 0.9
+_HINT_NATS = 3.0  # a declared encoding is likely right even for a language that we lack
+POOR_FIT = 0.25  # the doubt from which a verdict carries a note
+
 _PIECE = 24  # characters scored together, in their best language
 _ANY_ASCII = 4.6  # nats a character: codes and identifiers are text too, though in no language
 
@@ -30,6 +37,13 @@ def text_costs(texts: list[list[str]]) -> list[float]:
     return [sum(next(capped) for _ in own) for own in pieces]
 
 
-def chance_of_unknown(nats: float, excerpt: Excerpt) -> float:
-    """The chance that the best reading is wrong because the right one is not modelled."""
-    return 0.0005
+def chance_of_unknown(nats: float, excerpt: Excerpt, is_double_byte: bool, is_hinted: bool) -> float:
+    """The chance that the best reading, at `nats`, is wrong because the right one is not modelled."""
+    length = len(excerpt.joined) - excerpt.count
+    usual = (
+        _USUAL_BYTE * length
+        + _USUAL_WORD * excerpt.count
+        + _DOUBLE_BYTE_EXTRA * is_double_byte * excerpt.high_bytes
+    )
+    log_odds = (nats - usual) / max(length, 1) ** _LENGTH_POWER + _UNKNOWN_LOG_ODDS - _HINT_NATS * is_hinted
+    return _LEAST_DOUBT + _MOST_DOUBT / (1 + math.exp(min(-log_odds, 50)))

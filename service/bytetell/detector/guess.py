@@ -21,7 +21,6 @@ from bytetell.detector.weighing import weigh
 Candidates = dict[Encoding, int]  # each with the set of encodings that give its text
 
 _WORDS_A_RIVAL = 2  # added for the bytes on which it differs from the leader
-_MOST_ADDED_WORDS = 16
 _LEAST_ALTERNATIVE = 0.00005
 _ANY_LANGUAGE = np.ones((1, len(LANGUAGES)))
 _PERCENT = ord("%")  # the one ASCII byte that a single-byte page (IBM864) reads differently
@@ -38,7 +37,7 @@ def _add_disputed_words(excerpt: Excerpt, values: list[int], candidates: Candida
         if leader.has_table and rival.has_table:
             wanted += differing(leader, rival, unseen)[:_WORDS_A_RIVAL]
     if wanted:
-        excerpt.add_words_with(list(dict.fromkeys(wanted))[:_MOST_ADDED_WORDS])
+        excerpt.add_words_with(set(wanted))
 
 
 def _decide(candidates: Candidates, excerpt: Excerpt, evidence: Evidence, priors: Priors) -> Decision:
@@ -49,9 +48,9 @@ def _decide(candidates: Candidates, excerpt: Excerpt, evidence: Evidence, priors
         text += encoding.read(excerpt.joined)
     by_language = np.ndarray((len(readings), len(LANGUAGES)), np.float64, weights)
     chances, best, nats, language = weigh(text.split("\0")[:-1], excerpt, by_language, priors)
-    unknown = chance_of_unknown(nats, excerpt)
-    scale = (1 - unknown) / (sum(chances) or 1.0)
     equivalents, winner, _ = readings.pop(best)
+    unknown = chance_of_unknown(nats, excerpt, not winner.has_table, winner in priors.preferred)
+    scale = (1 - unknown) / (sum(chances) or 1.0)
     confidence = chances.pop(best) * scale
     alternatives = [
         (reading.named, chance * scale)
@@ -82,16 +81,16 @@ def guess_code_page(evidence: Evidence, priors: Priors, with_utf8: bool) -> Deci
         if encoding.has_table:
             candidates[encoding] = same
         elif variant := variant_for_words(encoding, excerpt.joined, evidence, priors):
-            candidates[variant] = 1 << variant.index
+            candidates[variant] = variant.bit
     if with_utf8:
-        candidates[UTF8] = 1 << UTF8.index
+        candidates[UTF8] = UTF8.bit
     return _decide(candidates, excerpt, evidence, priors) if candidates else None
 
 
 def guess_ebcdic_page(evidence: Evidence, priors: Priors) -> Decision | None:
     """None if the options allow no such page."""
     values = evidence.values
-    only_ebcdic = sum(1 << page.index for page in ebcdic.PAGES)
+    only_ebcdic = sum(page.bit for page in ebcdic.PAGES)
     candidates: Candidates = {}
     for page in filter(priors.options.allows, ebcdic.PAGES):
         if (same := same_text(page, values) & only_ebcdic) not in candidates.values():

@@ -8,8 +8,8 @@ _SHARES = {
     2.0: "it pl ja zh",
     1.0: "nl sv da nb fi ca cs sk hu sl hr ro lt lv et tr uk bg el he ar th vi ko zh-Hant",
     0.5: "is be mk sr fa",
-    0.1: "af sq eu gl id ms ga cy eo mt kk ur he-visual",
-    0.03: "gd br az tg uz hi bn ta ka",
+    0.1: "af sq eu gl id ms ga cy eo mt kk ur he-visual ja-halfwidth",
+    0.03: "gd br az tg uz hi ta ka",
     0.3: "art",  # box drawing with no words beyond ASCII
     0.02: "und",  # any language without a model of its own
 }
@@ -20,9 +20,33 @@ LANGUAGES = tuple(SHARE)
 COLUMN = {language: column for column, language in enumerate(LANGUAGES)}
 
 # Languages in other scripts than Latin.
-OTHER_SCRIPTS = (
-    "ru uk bg be mk sr kk tg uz el he he-visual ar fa ur th ja zh zh-Hant ko hi bn ta ka und".split()
-)
+OTHER_SCRIPTS = [
+    "ru",
+    "uk",
+    "bg",
+    "be",
+    "mk",
+    "sr",
+    "kk",
+    "tg",
+    "uz",
+    "el",
+    "he",
+    "he-visual",
+    "ar",
+    "fa",
+    "ur",
+    "th",
+    "ja",
+    "zh",
+    "zh-Hant",
+    "ja-halfwidth",
+    "ko",
+    "hi",
+    "ta",
+    "ka",
+    "und",
+]
 
 # Languages that share their code pages, for the catalogue's `use` column.
 GROUPS = {

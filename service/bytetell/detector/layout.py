@@ -19,7 +19,7 @@ _COUNTED_CONTROLS = itemgetter(*(byte for byte in range(32) if byte not in b"\t\
 _DELIMITERS = b"\x01\x02\x03\x1c\x1d\x1e\x1f"
 
 # Prior odds against bytewise text, in nats.
-_WIDE = {
+_WIDE: dict[Encoding, float] = {
     BY_NAME[name]: cost for name, cost in [("UTF-16LE", 4), ("UTF-16BE", 5), ("UTF-32LE", 6), ("UTF-32BE", 7)]
 }
 _EBCDIC_COST, _NOISE_COST = 6.0, 1.0
@@ -29,6 +29,7 @@ _LEAST_PLAIN_ASCII = 0.1
 _TEMPERATURE = 1.5
 # Noise costs the entropy of its own bytes, and this much more for each byte and each new value.
 _NOISE_MARGIN, _NOISE_NEW_VALUE = 0.8, 3.0
+_NOISE_ZERO = 0.7  # binary files are full of zeros
 
 
 def count_controls(evidence: Evidence) -> tuple[int, float]:
@@ -60,13 +61,14 @@ def _windows(evidence: Evidence) -> list[bytes]:
     return [sample[:_WINDOW], sample[middle : middle + _WINDOW]]
 
 
-def _noise_cost(data: bytes) -> float:
-    counts = np.bincount(np.frombuffer(data, np.uint8))
-    counts = counts[counts > 0]
+def _noise_cost(data: bytes, is_marked: bool) -> float:
+    """What the bytes cost as anything but text. After a mark, even a dull pattern is taken for text."""
+    counts = np.bincount(np.frombuffer(data, np.uint8), minlength=1)
+    zeros, counts = int(counts[0]), counts[counts > 0]
+    as_random = _NOISE_ZERO * zeros + math.log(256) * (len(data) - zeros)
     entropy = float(counts.dot(np.log(len(data) / counts)))
-    return min(
-        entropy + _NOISE_MARGIN * len(data) + _NOISE_NEW_VALUE * len(counts), math.log(256) * len(data)
-    )
+    as_pattern = entropy + _NOISE_MARGIN * len(data) + _NOISE_NEW_VALUE * len(counts)
+    return as_random if is_marked else min(as_random, as_pattern)
 
 
 def _reads_cleanly(encoding: Encoding, evidence: Evidence, is_marked: bool) -> bool:
@@ -108,17 +110,13 @@ def contest(evidence: Evidence, priors: Priors, bytewise: Decision | None, with_
     texts = [
         [e.decode(window).rstrip("\0\x1a").replace("\x85", "\n") for window in windows] for _, e, _ in entries
     ]
-    ranked = [
-        (
-            nats / _TEMPERATURE + prior - _MARK_NATS * (e is marked) - _HINT_NATS * (e in priors.preferred),
-            decision,
-        )
-        for (prior, e, decision), nats in zip(entries, text_costs(texts), strict=True)
-    ]
-    if not bytewise:
-        ranked.append(
-            (_noise_cost(b"".join(windows)) / _TEMPERATURE + _NOISE_COST, Decision(None, 1.0, "structure"))
-        )
+    noise = _noise_cost(b"".join(windows), marked in _WIDE)
+    ranked = [] if bytewise else [(noise / _TEMPERATURE + _NOISE_COST, Decision(None, 1.0, "structure"))]
+    for (prior, encoding, decision), nats in zip(entries, text_costs(texts), strict=True):
+        # What cannot be read byte by byte may be in a code page that we lack, and is no worse than random.
+        nats = min(nats, math.log(256) * sum(map(len, windows))) if decision is bytewise else nats
+        hints = _MARK_NATS * (encoding is marked) + _HINT_NATS * (encoding in priors.preferred)
+        ranked.append((nats / _TEMPERATURE + prior - hints, decision))
     ranked.sort(key=itemgetter(0))
     while (leader := ranked[0][1].encoding) in _WIDE and not _reads_cleanly(
         leader, evidence, leader is marked

@@ -2,6 +2,7 @@
 
 import codecs
 from functools import cache
+from itertools import pairwise, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,7 @@ class Model:
         rows, last_row, entry = self._rows[::-1], len(keys) - 1, 0
         starts = np.searchsorted(keys, np.uint64(1) << _SHIFTS.ravel())  # of each order
         edges = sorted({*starts.tolist(), *range(0, len(keys), _ROWS_AT_ONCE), len(keys)})
-        for start, end in zip(edges, edges[1:], strict=False):
+        for start, end in pairwise(edges):
             these, numbers = keys[start:end], np.arange(start, end)
             endings = last_row - np.searchsorted(keys, these >> np.uint64(ID_BITS))
             block = self._rows.take(endings, 0)
@@ -60,7 +61,7 @@ class Model:
         Each piece starts and ends a word. It holds no NUL, and at most 60 characters.
         """
         count, width = len(pieces), max(map(len, pieces)) + 1
-        text = _LEAD_IN + "".join([piece.ljust(width, "\0") for piece in pieces])
+        text = _LEAD_IN + "".join(map(str.ljust, pieces, repeat(width), repeat("\0")))
         points = np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], _POINT).astype(np.intp)
         ids = self._letter_ids.take(points, None, None, "clip")
         hashes = np.ndarray(count * width, _KEY, ids, 0, ids.strides) >> _SHIFTS
@@ -84,7 +85,8 @@ class Model:
         steps = self._alone_costs.take(ids, 0).astype(np.float32)
         steps[ids == model_file.BOUNDARY] = ZERO_COST
         steps += self._shape_costs.take(self._shape_ids.take(points, mode="clip").astype(np.intp))[:, None]
-        return np.exp(steps / np.float32(-STEPS_PER_NAT))
+        chances: NDArray[np.float32] = np.exp(steps / -STEPS_PER_NAT)
+        return chances
 
 
 @cache

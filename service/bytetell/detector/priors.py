@@ -29,7 +29,7 @@ SUPERSETS = {
 _STRAY_USE = 0.002
 _UTF8_WEIGHT = 3.0  # UTF-8 is commoner than all the code pages together
 # Weights that a hint adds to its encoding, where a language's usual code pages add up to 1.
-_MARK_WEIGHT, _DECLARED_WEIGHT, _FALLBACK_WEIGHT = 3000.0, 100.0, 10.0
+_MARK_WEIGHT, _DECLARED_WEIGHT, _FALLBACK_WEIGHT = 3000.0, 150.0, 30.0
 # A hint counts for less in a language that the encoding was not made for.
 _HINT_IN_OTHER_LANGUAGES = 0.1
 _MAC_ODDS_WITH_CR = 100.0

@@ -6,96 +6,78 @@ from bytetell.detector.catalogue import ASCII, UTF8, Encoding
 from bytetell.detector.decision import Decision
 from bytetell.detector.evidence import Evidence
 from bytetell.detector.layout import count_controls
-from bytetell.detector.notes import counted
 from bytetell.detector.options import Options
 from bytetell.verdict import Declared
 
 Reason = tuple[str, int | None]  # with its line
 
-_QUOTED_WORDS = 4
+_QUOTED_WORDS, _QUOTED_RIVALS, _NAMED_EQUIVALENTS = 4, 2, 3
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _quoted(words: list[bytes], encoding: Encoding) -> str:
-    texts = (encoding.decode(word + b"\0\0\0").strip("\0\t\r\n ,;|\"'<>") for word in words[:_QUOTED_WORDS])
+    texts = (encoding.read(word).strip("\t\r\n\x85 ,;|\"'<>") for word in words[:_QUOTED_WORDS])
     return ", ".join(f"“{text}”" for text in texts)
 
 
-def _percent(chance: float) -> str:
-    return f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
-
-
-def _first_high_line(evidence: Evidence) -> int | None:
-    return evidence.first_of(evidence.high_values, ASCII).line if evidence.high_values else None
-
-
-def _binary(evidence: Evidence, decision: Decision) -> Iterator[Reason]:
+def _binary(evidence: Evidence, decision: Decision) -> Iterator[str]:
     if decision.format:
-        yield f"It starts with the signature of the {decision.format} format.", None
+        yield f"It starts with the signature of the {decision.format} format."
         return
-    controls = count_controls(evidence)[0]
-    yield f"{controls:,} of its {evidence.size:,} bytes are NULs or controls, too many for a code page.", None
-    yield "Read as UTF-16, UTF-32 or EBCDIC, it looks more like noise than text.", None
+    controls, _ = count_controls(evidence)
+    yield f"{controls:,} of its {evidence.size:,} bytes are NULs or controls, too many for a code page."
+    yield "It does not read as text in UTF-16, UTF-32 or EBCDIC either."
 
 
-def _guess(evidence: Evidence, decision: Decision, encoding: Encoding, options: Options) -> Iterator[Reason]:
-    words, line = (
-        decision.words.split(b"\0")[:-1],
-        None if encoding.kind == "ebcdic" else _first_high_line(evidence),
-    )
-    language = f" (language: {decision.language})" if decision.language else ""
-    yield (
-        f"Of {counted(len(words), 'distinct word')} weighed, {encoding.name} makes the likeliest text{language}: {_quoted(words, encoding)}.",
-        line,
-    )
-    for rival, chance in decision.alternatives[:2]:
-        if rival.kind != "wide" and (
-            differing := [w for w in words if rival.decode(w) != encoding.decode(w)]
-        ):
-            yield (
-                f"{rival.name} ({_percent(chance)}) would read {_quoted(differing, encoding)} as {_quoted(differing, rival)}.",
-                None,
-            )
-    if decision.fits_poorly:
-        yield "Even this reading fits every known language badly, which lowers the confidence.", None
-    if evidence.counts[13] and not evidence.counts[10] and encoding.kind == "single":
-        yield "Lines end in CR alone, which favours the Mac code pages.", 1
-    if options.fallback in decision.equivalents:
-        yield "The fallback option favours this reading.", None
-    if decision.language in options.language:
-        yield "The language option favours this reading.", None
-
-
-def _structure(evidence: Evidence, decision: Decision, encoding: Encoding) -> Iterator[Reason]:
-    tally = evidence.tally(encoding)
+def _structure(evidence: Evidence, decision: Decision, encoding: Encoding) -> str:
+    counts, beyond_ascii = evidence.count_list, evidence.tally(encoding).beyond_ascii
     if encoding.kind == "wide":
-        yield (
-            f"In units of {encoding.unit} bytes, as {encoding.name}, it reads most like real text. It has {counted(int(evidence.counts[0]), 'NUL byte')}.",
-            None,
-        )
-    elif encoding.kind == "ebcdic":
-        yield (
-            f"It reads as text in EBCDIC, where byte 40 is the space ({int(evidence.counts[0x40]):,} here).",
-            None,
-        )
-    elif encoding.kind == "escape":
-        yield (
-            f"Its escapes give {counted(tally.beyond_ascii, 'character')} of real text in {encoding.name}.",
-            None,
-        )
-    elif not evidence.high_bytes or decision.basis == "default":
+        return f"It has {_counted(counts[0], 'NUL byte')}, and reads as real text in {encoding.name}."
+    if encoding.kind == "ebcdic":
+        return f"It reads as text in EBCDIC, where byte 40 is the space ({counts[0x40]:,} here)."
+    if encoding.kind == "escape":
+        return f"Its escapes give {_counted(beyond_ascii, 'character')} of real text in {encoding.name}."
+    if not evidence.high_bytes or decision.basis == "default":
         unseen = "" if evidence.complete else " Nothing is known of the rest."
-        yield f"All {evidence.size - evidence.start:,} bytes examined are ASCII.{unseen}", None
-    elif encoding is UTF8:
+        return f"All {evidence.size - evidence.start:,} bytes examined are ASCII.{unseen}"
+    if encoding is UTF8:
         bad = evidence.errors(UTF8)
-        yield (
-            f"It has {counted(tally.beyond_ascii - bad, 'valid multi-byte UTF-8 sequence')}, and {bad:,} invalid.",
-            _first_high_line(evidence),
+        return (
+            f"It has {_counted(beyond_ascii - bad, 'valid multi-byte UTF-8 sequence')}, and {bad:,} invalid."
         )
-    else:
-        yield (
-            f"It is not UTF-8, and {counted(evidence.high_bytes, 'byte')} above 7F must come from a code page.",
-            _first_high_line(evidence),
-        )
+    return f"It has {_counted(evidence.high_bytes, 'byte')} above 7F, and does not read as UTF-8."
+
+
+def _readings(decision: Decision, encoding: Encoding) -> Iterator[str]:
+    words = decision.words.split(b"\0")[:-1]
+    language = f" (language: {decision.language})" if decision.language else ""
+    weighed = _counted(len(words), "distinct word")
+    examples = _quoted(words, encoding)
+    yield f"Of {weighed} weighed, {encoding.name} makes the likeliest text{language}: {examples}."
+    for rival, chance in decision.alternatives[:_QUOTED_RIVALS]:
+        differing = [
+            word for word in words if rival.kind != "wide" and rival.read(word) != encoding.read(word)
+        ]
+        if differing:
+            odds = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
+            ours, theirs = _quoted(differing, encoding), _quoted(differing, rival)
+            yield f"{rival.name} ({odds}) would read {ours} as {theirs}."
+
+
+def _leanings(evidence: Evidence, decision: Decision, options: Options) -> Iterator[str]:
+    if decision.fits_poorly:
+        yield "Even this reading fits every known language badly, which lowers the confidence."
+    if evidence.count_list[13] and not evidence.count_list[10] and decision.basis == "statistics":
+        yield "Lines end in CR alone, which favours the Mac code pages."
+    if options.fallback is decision.encoding:
+        yield "The fallback option favours this reading."
+    if decision.words and decision.language in options.language:
+        yield "The language option favours this reading."
+    if others := [other.name for other in decision.equivalents if other is not decision.encoding]:
+        yield f"Others give the same text, such as {', '.join(others[:_NAMED_EQUIVALENTS])}."
 
 
 def reasons_for(
@@ -109,14 +91,15 @@ def reasons_for(
         refuted = "" if marks.encoding is encoding else ", which the rest refutes"
         yield f"It starts with the byte order mark of {marks.encoding.name}{refuted}.", 1
     if not encoding:
-        yield from _binary(evidence, decision)
+        yield from ((reason, None) for reason in _binary(evidence, decision))
         return
     for claim in declared:
         if claim.encoding:
             outcome = "the bytes agree" if claim.honoured else "the bytes refute it"
             yield f"Its {claim.source} declaration says {claim.encoding}, and {outcome}.", None
-    yield from _structure(evidence, decision, encoding)
+    has_line = evidence.high_values and encoding.kind not in ("wide", "ebcdic")
+    line = evidence.first_of(evidence.high_values, ASCII).line if has_line else None
+    yield _structure(evidence, decision, encoding), line
     if decision.words:
-        yield from _guess(evidence, decision, encoding, options)
-    if others := [e.name for e in decision.equivalents if e is not encoding][:3]:
-        yield f"Others give the same text, such as {', '.join(others)}.", None
+        yield from ((reason, line) for reason in _readings(decision, encoding))
+    yield from ((reason, None) for reason in _leanings(evidence, decision, options))

@@ -30,7 +30,7 @@ def empty_verdict(options: Options) -> Verdict:
 
 def _claims(evidence: Evidence, decision: Decision, declarations: list[Declaration]) -> list[Declared]:
     winner = decision.encoding
-    if winner and winner.kind in ("wide", "ebcdic"):
+    if winner and winner.kind == "wide":
         # Only now can its declaration be read. HTML and JSON have no way to name these encodings.
         inner = find_declaration(winner.decode(evidence.body[:_DECLARATION_REACH]).encode())
         declarations = [d for d in declarations if d.source == "transport"]
@@ -75,7 +75,7 @@ def report(
     confidence = _rounded(decision.confidence)
     claims = (
         _claims(evidence, decision, declarations)
-        if encoding and (declarations or encoding.kind in ("wide", "ebcdic"))
+        if encoding and (declarations or encoding.kind == "wide")
         else []
     )
     label = names = text = None

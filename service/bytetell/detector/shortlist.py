@@ -1,6 +1,6 @@
 """Ranks the code pages by the excerpt's bytes alone, so that only a few need to be read."""
 
-import sys
+from bisect import bisect_left
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -20,6 +20,7 @@ _MARGIN, _MARGIN_SHARE = 8.0, 0.045
 _MOST_READINGS, _FEWEST_READINGS, _WORDS_TO_SCORE = 16, 8, 40
 
 _POOL = [e for e in CATALOGUE if e.kind in ("single", "multi") and e.use and e not in SUPERSETS.values()]
+_POOL_ARRAY = np.array(_POOL)
 _POOL_INDEX = np.array([encoding.index for encoding in _POOL])
 _IS_TEXT_BYTE = np.array([byte > 0x7F or chr(byte).isalpha() for byte in range(256)], np.float32)
 _ROOTS = np.sqrt(np.arange(1024), dtype=np.float32)  # of counts: a run of one byte must not outvote the rest
@@ -109,18 +110,15 @@ def shortlist(excerpt: Excerpt, values: list[int], priors: Priors) -> dict[Encod
     by_pair = _ROOTS.take(histogram.take(present)).dot(table.costs.take(present, 0))
     by_pair += _prior_costs(priors, 2 * excerpt.high_bytes < 3 * excerpt.count)
     by_encoding = np.minimum.reduceat(by_pair, table.starts)
-    order, costs = by_encoding.argsort().tolist(), by_encoding.tolist()
-    limit = min(costs[order[0]] * (1 + _MARGIN_SHARE) + _MARGIN, sys.float_info.max)
+    order = by_encoding.argsort()
+    costs = by_encoding.take(order).tolist()
+    within_reach = bisect_left(costs, costs[0] * (1 + _MARGIN_SHARE) + _MARGIN)
     room = min(max(_WORDS_TO_SCORE // excerpt.count, _FEWEST_READINGS), _MOST_READINGS)
     chosen, covered = {}, 0
-    for position in order:
-        if costs[position] > limit or not room:
-            break
-        encoding = _POOL[position]
-        if not covered >> encoding.index & 1:
-            chosen[encoding] = same = (
-                same_text(encoding, values) if encoding.has_table else 1 << encoding.index
-            )
+    for encoding in _POOL_ARRAY.take(order[:within_reach]).tolist():
+        if not covered & encoding.bit:
+            chosen[encoding] = same = same_text(encoding, values) if encoding.has_table else encoding.bit
             covered |= same
-            room -= 1
+            if len(chosen) == room:
+                break
     return chosen

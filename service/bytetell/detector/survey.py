@@ -10,7 +10,7 @@ from bytetell.detector.equivalence import differing
 from bytetell.detector.escapes import find_escapes
 from bytetell.detector.evidence import SAMPLE_SIZE, Evidence, tallied_as
 from bytetell.detector.tally import Place, Tally, ascii_twins, line_at
-from bytetell.detector.utf8 import find_utf8_line, find_sequences
+from bytetell.detector.utf8 import find_sequences, find_utf8_line
 
 BLOCK_SIZE = 4 * SAMPLE_SIZE  # large enough that the cost of a NumPy call no longer counts
 
@@ -24,7 +24,7 @@ _HOPELESS_ERRORS = 16_384
 
 
 def blocks_of(chunks: Iterable[bytes], layout: Encoding) -> Iterator[bytes]:
-    """Cuts the input where its bytes alone say, so that its chunking cannot matter: after a line if possible."""
+    """Cuts where the bytes alone say, so that chunking cannot matter: after a line if possible."""
     line_feed, carriage_return = layout.encode("\n"), layout.encode("\r")
     waiting: list[bytes] = []
     size = 0

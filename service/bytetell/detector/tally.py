@@ -183,14 +183,15 @@ class Tally:
             index = match.start() if (match := _PATTERNS[finding].search(text)) else len(text)
         before = text[:index]
         if end is None:
-            end = self._length_in_bytes(before, block)
+            end = self._offset_of(text, index, block)
         lines = before.count("\n") + before.count("\r") - before.count("\r\n")
         return Place(block.start.offset + end, block.start.line + lines)
 
-    def _length_in_bytes(self, prefix: str, block: _Block) -> int:
+    def _offset_of(self, text: str, index: int, block: _Block) -> int:
         if block.decoder_state is None:
-            return len(prefix)
-        if self.encoding.kind != "escape" and "\ufffd" not in prefix:
-            return len(self.encoding.encode(prefix)) - len(block.decoder_state[0])
+            return index
+        if self.encoding.kind != "escape" and "\ufffd" not in text[:index]:
+            return len(self.encoding.encode(text[:index])) - len(block.decoder_state[0])
         ends = range(len(block.data))
-        return bisect_left(ends, len(prefix), key=lambda end: len(self._text(block, "replace", end)))
+        end = bisect_left(ends, index + 1, key=lambda end: len(self._text(block, "replace", end)))
+        return max(end - len(self.encoding.encode(text[index : index + 1])), 0)

@@ -21,7 +21,8 @@ _TAIL = "".join(map(chr, range(0x80, 0xC0))) + WINDOWS_1252.table[0x80:0xA0].rep
 _IS_TAIL = np.isin(np.arange(max(map(ord, _TAIL)) + 2), list(map(ord, _TAIL)))
 _GARBLED = re.compile(
     # A capital can end a real word before closing punctuation, but not among small letters.
-    f"[ÂÃ](?![”’»…–—™®\xa0])[{_TAIL}]|[Â-Å][{_TAIL}](?=[a-z])|(?<=[a-z ])[ÂÃ][{_TAIL}]|(?<=[a-z])[ÄÅ][{_TAIL}]"
+    f"[ÂÃ](?![”’»…–—™®\xa0])[{_TAIL}]|[Â-Å][{_TAIL}](?=[a-z])"
+    f"|(?<=[a-z ])[ÂÃ][{_TAIL}]|(?<=[a-z])[ÄÅ][{_TAIL}]"
     f"|â[€‚„\x80][{_TAIL}]|(?:[Î-Û][{_TAIL}]){{2}}|(?:[à-í][{_TAIL}]{{2}}){{2}}|ðŸ[{_TAIL}]{{2}}"
 )
 

@@ -23,6 +23,8 @@ _PIECE_STARTS = np.arange(_MOST_PIECES) * len(LANGUAGES)
 # with their number.
 _TEMPERATURE, _TEMPERATURE_GROWTH = 1.1, 0.2
 _CONTEXT_TEMPERATURE = 2.0
+# With this many high bytes a word, and in all, the script is not Latin, and ASCII words say nothing.
+_OTHER_SCRIPT_BYTES, _ENOUGH_BYTES = 3, 12
 _LEAST_LANGUAGE_CHANCE = 0.75
 _FEWEST_LANGUAGE_BYTES = 8
 _ISO_CODES = list(map(iso_code, LANGUAGES))
@@ -51,20 +53,21 @@ def _with_foreign_words(costs: NDArray[np.int16]) -> NDArray[np.int16]:
     # All on flat arrays: broadcasting costs NumPy more than the arithmetic does.
     flat = costs.ravel()
     foreign = np.minimum.reduceat(flat + _AS_FOREIGN[: len(flat)], _PIECE_STARTS[: len(costs)])
-    np.minimum(flat, foreign.repeat(len(LANGUAGES)), flat)
+    np.minimum(flat, foreign.repeat(len(LANGUAGES)), out=flat)
     return costs
 
 
 def weigh(words: list[str], excerpt: Excerpt, weights: Numbers, priors: Priors) -> Weighing:
     """`words` holds the excerpt in each reading in turn, and `weights` each reading's prior by language."""
-    context = excerpt.context()
+    is_own_evidence = excerpt.high_bytes >= max(_OTHER_SCRIPT_BYTES * excerpt.count, _ENOUGH_BYTES)
+    context = [] if is_own_evidence else excerpt.context()
     costs = _with_foreign_words(model().steps([*words, *context, ""]))
     summing = _summing(len(weights), excerpt.count, len(context))
     odds = summing.dot(costs.astype(np.float64))
     joint = odds[:-1]
     top = joint.item(joint.argmax())
     joint -= top
-    np.exp(odds, odds)
+    np.exp(odds, out=odds)
     joint *= weights
     languages = odds[-1].dot(priors.follows)
     if excerpt.high_bytes < len(_FEW_BYTES_ODDS):
