@@ -112,6 +112,8 @@ _SPELLINGS: dict[str, list[tuple[Callable[[str], str], float]]] = {
     "fa": [(lambda word: word.replace("ک", "ك"), 0.3)],
     "ro": [(lambda word: word.translate(str.maketrans("ăşţ", "ast")), 0.05)],  # typed on a Western keyboard
 }
+# Letters that stand alone as signs, which no word list holds: Ø for a diameter.
+_SIGNS = {"en": {"ø": 2e-4}, "de": {"ø": 2e-4}}
 # Columns that are another spelling of a language throughout.
 _ONLY_SPELLING: dict[str, Callable[[str], str]] = {
     "he-visual": lambda word: word[::-1],
@@ -157,5 +159,6 @@ def words_of(recipe: Recipe) -> Words:
         latin = {word: words.pop(word) for word in list(words) if word.isascii()}
         words = _respelled(words, _ONLY_SPELLING.get(recipe.language, str))
         words = _mix([(words, 1.0), (latin, _LATIN_SHARE_ELSEWHERE)])
+    words |= _SIGNS.get(recipe.language, {})
     others = [(_respelled(words, respell), share) for respell, share in _SPELLINGS.get(recipe.language, [])]
     return _mix([(_mix([(words, 1.0), *others]), 1.0)])

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 # Templates with their weights. W is a capitalised word, w a small one, U one in capitals, A a capital
 # letter, N a number, D one with decimals, and (a|b) is a choice.
-_CELLS = {
+_CELLS: dict[str, float] = {
     "W": 300,
     "W W": 200,
     "U": 80,
@@ -30,6 +30,8 @@ _CELLS = {
     "N⦃N": 0.5,
     "": 30,
     "N%": 8,
+}
+_SYMBOL_CELLS = {
     "(£|£|£|€|€|$|$|¥)(N|D)": 16,
     "(N|D)(| | |\xa0)(€|€|€|€|£|¢)": 14,
     "N¢": 1.5,
@@ -37,14 +39,14 @@ _CELLS = {
     "W {(£|€|€|°C|°|%|µg/w|µw|w²|w³|‰)}": 7,
     "(N|D)(| )°(C|C|F||)": 10,
     "N°(| )N'A": 2,
-    "(N|n)(°|º)(| )N": 3,
+    "(n|A)(|.)(°|º)(| | )N": 5,
     "N(|.)(º|º|ª)(| w)": 4,
     "(N|D)(| )µ(g|m|L|s|F|g/w)": 4,
     "(N |D |)(m|cm|km|w)(²|²|³)": 4,
-    "(|N|N )(½|½|¼|¾)(| w)": 3,
+    "(|N|N|N )(½|½|¼|¾)(| w)": 5,
     "(|D |D)±(| )D": 3,
     "N(×| × )N": 2,
-    "N ÷ N": 0.3,
+    "(N ÷ N|÷|×|±)": 0.6,
     "(W|U)(®|®|™)(| W)": 5,
     "(|W )©(| )(N|W) W": 4,
     "§(| )N": 2,
@@ -55,11 +57,14 @@ _CELLS = {
     "(W|N|)\xa0(W|w|)": 6,
     "(\xa0\xa0|\xa0\xa0\xa0\xa0\xa0\xa0)W": 1.5,
     "W(’|’|’|´)(s|w|W)": 8,
-    "(W|D)(¹|²|³|†|‡|*)": 0.7,
+    "(W|w|D|)(¹|²|³|†|‡|*)": 1.5,
+    "N´": 0.5,
     "(№|№ |¶ )N": 0.7,
     "(≤|≥|≈)(| )N": 0.3,
     "N(| )(₪|₫|฿)": 0.3,
 }
+# A symbol matters most where it is a table's only high byte, and there it is commoner than a lone letter.
+_CELLS |= {template: 2.5 * weight for template, weight in _SYMBOL_CELLS.items()}
 _PHRASES = {
     "w": 1500,
     "W": 200,
@@ -115,6 +120,7 @@ _PHRASES = {
 }
 # How templates write the characters that they use themselves. A brace ends a signed mainframe number.
 _ESCAPED = {"{": "(", "}": ")", "¦": "|", "⦃": "{"}
+_SEPARATORS = {",": 30, ";": 30, "\t": 20, "|": 10, "   ": 10, "¦": 0.15, "¬": 0.15, "§": 0.15}
 _FRAMES = ["┌─┬┐│├┼┤└┴┘", "╔═╦╗║╠╬╣╚╩╝", "╒═╤╕│╞╪╡╘╧╛", "╓─╥╖║╟╫╢╙╨╜"]
 _BLOCKS = "████▄▄▄▀▀▀░░▒▓▌▐■    "
 
@@ -138,7 +144,10 @@ class _Writer:
             yield re.sub("[WwUAND{}¦⦃]", self._part, chosen)
 
     def table(self) -> str:
-        separator, quote = self.random.choice([*",,,;;;\t\t|", "   "]), self.random.choice(["", "", "", '"'])
+        separator, quote = (
+            self.random.choices(*zip(*_SEPARATORS.items(), strict=True))[0],
+            self.random.choice(["", "", "", '"']),
+        )
         ending = self.random.choice(["\n", "\r\n"])
         rows = [separator.join(quote + cell + quote for cell in self.fill(_CELLS, 5)) for _ in range(8)]
         return ending.join(rows)

@@ -20,14 +20,14 @@ _LETTERS = slice(LOWER, EAST_ASIAN + 1)
 # The characters of one string share a shape, and its probability in equal parts.
 _SHAPES = [
     *string.punctuation,
-    *" \t\x1b\xa0\xad¡¿£€¢¥¤§©®™°±²³¹µ¶·ªº«»×÷‘’‚“”„–—…•´─═│║█▀▄░▒▓■、。，\u3000",
+    *" \t\x1b\xa0\xad¡¿£€¢¥¤§¦¬©®™°±²³¹µ¶·ªº«»×÷‘’‚“”„–—…•´─═│║█▀▄░▒▓■、。，\u3000",
     *[
         "\r\n",
         string.digits,
         "¼½¾",
         "‹›",
         "†‡‰",
-        "¦¨¬¯¸ƒˆ˜ˇ˘˙˚˛˝‗΄΅⁄",
+        "¨¯¸ƒˆ˜ˇ˘˙˚˛˝‗΄΅⁄",
         "№₪₫฿₧",
         "،؛؟־׳״",
         "\u200c\u200d\u200e\u200f",

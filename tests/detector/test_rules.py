@@ -73,6 +73,7 @@ def test_a_tie_between_byte_orders_goes_to_the_fallback():
     [
         NOISE,
         bytes(100),
+        bytes(4000) + b"a\0b\0",
         TABLE.encode() + bytes(100),
         struct.pack("<300h", *range(300)),
         struct.pack("<300i", *range(1000, 31000, 100)),
@@ -80,7 +81,17 @@ def test_a_tie_between_byte_orders_goes_to_the_fallback():
         b"\x04\x05" * 200,
         b"a" * 48 + b"\x05\n",
     ],
-    ids=["noise", "zeros", "mostly zeros", "int16", "int32", "floats", "pattern", "one control in fifty"],
+    ids=[
+        "noise",
+        "zeros",
+        "zeros first",
+        "mostly zeros",
+        "int16",
+        "int32",
+        "floats",
+        "pattern",
+        "one control in fifty",
+    ],
 )
 def test_binary_without_a_signature(data):
     verdict = detect(data)

@@ -25,6 +25,7 @@ _WIDE: dict[Encoding, float] = {
 _EBCDIC_COST, _NOISE_COST = 6.0, 1.0
 _MARK_NATS, _HINT_NATS = 30.0, 4.0
 _WINDOW = 96  # bytes, at the start and in the middle
+_MOST_WIDE_CONTROLS = 0.3  # lenient, since these counts take in delimiters and escapes
 _LEAST_PLAIN_ASCII = 0.1
 _TEMPERATURE = 1.5
 # Noise costs the entropy of its own bytes, and this much more for each byte and each new value.
@@ -76,7 +77,12 @@ def _reads_cleanly(encoding: Encoding, evidence: Evidence, is_marked: bool) -> b
         return False
     tally = evidence.tally(encoding)
     most = (MOST_CONTROLS_AFTER_MARK if is_marked else MOST_CONTROLS) * tally.characters + is_marked
-    return evidence.errors(encoding) <= most
+    has_few_controls = tally.counts.get("control", 0) <= _MOST_WIDE_CONTROLS * tally.characters
+    return (
+        evidence.errors(encoding) <= most
+        and has_few_controls
+        and (is_marked or tally.characters + tally.ended_lines > 0)
+    )
 
 
 def _wide_candidates(evidence: Evidence, marked: Encoding | None) -> list[Encoding]:
@@ -107,8 +113,9 @@ def contest(evidence: Evidence, priors: Priors, bytewise: Decision | None, with_
         (cost, d.encoding, d) for cost, d in ((0.0, bytewise), (_EBCDIC_COST, page)) if d and d.encoding
     ]
     windows = _windows(evidence)
+    padding = "\0\x1a" if len(windows) == 1 else ""  # only then does a window reach the end
     texts = [
-        [e.decode(window).rstrip("\0\x1a").replace("\x85", "\n") for window in windows] for _, e, _ in entries
+        [e.decode(window).rstrip(padding).replace("\x85", "\n") for window in windows] for _, e, _ in entries
     ]
     noise = _noise_cost(b"".join(windows), marked in _WIDE)
     ranked = [] if bytewise else [(noise / _TEMPERATURE + _NOISE_COST, Decision(None, 1.0, "structure"))]
