@@ -77,6 +77,24 @@ def test_a_gzip_bomb_is_inflated_no_further_than_needed(strict_server, origin):
     problem(fetch(strict_server, url, scan="full"), 413, "too_large")
 
 
+@pytest.mark.parametrize(
+    ("coding", "body"),
+    [("UTF-8", LEGACY), ("aws-chunked", LEGACY), ("gzip,aws-chunked", gzip.compress(LEGACY))],
+    ids=["charset", "upload's framing", "with gzip"],
+)
+def test_a_content_encoding_that_is_no_compression_is_ignored(server, origin, coding, body):
+    url = origin.serve(body, {"Content-Encoding": coding})
+    assert fetch(server, url).json()["encoding"] == "windows-1251"
+
+
+def test_interim_answers_are_skipped(server, origin):
+    def handle(request):
+        request.wfile.write(b"HTTP/1.1 102 Processing\r\n\r\nHTTP/1.1 103 Early Hints\r\nLink: </a>\r\n\r\n")
+        request.answer(200, LEGACY)
+
+    assert fetch(server, origin.route(handle)).json()["encoding"] == "windows-1251"
+
+
 def test_full_scan_and_unpack(server, origin):
     assert fetch(server, origin.serve(LATE_LEGACY), scan="full").json()["encoding"] == "windows-1251"
     stored = origin.serve(gzip.compress(LEGACY * 1000, 0))
@@ -132,6 +150,13 @@ def test_five_redirects_are_followed_and_no_more(server, origin):
     assert "loop" in problem(fetch(server, redirects(origin, 6, path)), 502, "origin_failed")["detail"]
 
 
+def test_credentials_follow_a_redirect_within_the_origin(server, origin):
+    url = origin.serve(LEGACY)
+    for destination in (url, url.removeprefix(origin.url)):
+        fetch(server, redirects(origin, 1, destination).replace("//", "//ann:pass@"))
+    assert [request.headers["Authorization"] for request in origin.requests] == ["Basic YW5uOnBhc3M="] * 4
+
+
 def test_credentials_do_not_follow_a_redirect_to_another_origin(server, origin):
     with Origin() as other:
         fetch(server, redirects(origin, 1, other.serve(LEGACY)).replace("//", "//ann:pass@"))
@@ -146,7 +171,7 @@ def test_credentials_do_not_follow_a_redirect_to_another_origin(server, origin):
         endless(
             b"HTTP/1.0 200 OK\r\nContent-Encoding: gzip\r\n\r\n", zlib.compress(b"", wbits=31) * 50, 0.002
         ),
-        endless(b"", b"HTTP/1.1 100 Continue\r\n\r\n" * 10_000),
+        endless(b"", b"HTTP/1.1 100 Continue\r\n\r\nHTTP/1.1 102 Processing\r\n\r\n" * 10_000),
         endless(b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n", b"X: y\r\n" * 10_000),
         lambda request: (time.sleep(0.3), request.answer(302, headers={"Location": request.path})),
     ],

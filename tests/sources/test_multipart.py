@@ -50,6 +50,22 @@ def test_a_file_name_beyond_ascii(name):
 
 
 @pytest.mark.parametrize(
+    ("sent", "name"),
+    [(rb"in\new.csv", r"in\new.csv"), (rb"in\\new.csv", r"in\new.csv"), (rb"5\" disk", '5" disk')],
+)
+def test_a_file_name_keeps_its_backslashes_whether_or_not_they_are_escaped(sent, name):
+    assert read(form((b'filename="%b"' % sent, b"x"))) == [(name, b"x")]
+
+
+@pytest.mark.parametrize(
+    ("field", "count"),
+    [(b"filename", 1), (b"file_id", 1), (b"fileType", 1), (b"Files[]", 2), (b"files[0]", 2), (b"file_2", 2)],
+)
+def test_a_field_that_describes_a_file_is_not_one(field, count):
+    assert len(read(form((b'name="%b"' % field, b"7"), (b'filename="a"', b"x")))) == count
+
+
+@pytest.mark.parametrize(
     ("parts", "files"),
     [
         ([(b'name="note"', b"hi"), (b'filename="a"', b"\xe9"), (b'name="id"', b"7")], [("a", b"\xe9")]),

@@ -50,6 +50,9 @@ def get(location: Location, policy: AddressPolicy, headers: dict[str, str]) -> H
     try:
         client.request("GET", location.target, headers=_HEADERS | location.headers | headers)
         response.begin()
+        while response.status < 200:  # of the interim answers, http.client skips only 100
+            response.headers = None  # type: ignore[assignment]
+            response.begin()
     except BaseException:
         response.close()
         raise

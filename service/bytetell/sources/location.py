@@ -2,15 +2,15 @@
 
 import re
 from base64 import b64encode
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import punctuation
-from urllib.parse import quote, unquote_to_bytes, urlsplit
+from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _TARGET = re.compile(r"[^/]*//[^/?#]*([^#]*)")
 
 
-def escape(text: str, encoding: str = "utf-8") -> str:
+def _escape(text: str, encoding: str = "utf-8") -> str:
     """Percent-encodes only what a request line cannot carry: spaces, controls and non-ASCII."""
     return quote(text, safe=punctuation, encoding=encoding)
 
@@ -30,8 +30,8 @@ class Location:
         try:
             parts = urlsplit(url)
             host, port = (parts.hostname or "").encode("idna").decode(), parts.port
-            target = escape(match[1]) if (match := _TARGET.match(url)) else ""
-            credentials = escape(parts.netloc.rpartition("@")[0])
+            target = _escape(match[1]) if (match := _TARGET.match(url)) else ""
+            credentials = _escape(parts.netloc.rpartition("@")[0])
         except ValueError:
             raise ValueError("has a malformed host, port or path") from None
         if parts.scheme not in _DEFAULT_PORTS:
@@ -49,15 +49,18 @@ class Location:
         return host if self.port == _DEFAULT_PORTS[self.scheme] else f"{host}:{self.port}"
 
     @property
+    def origin(self) -> str:
+        return f"{self.scheme}://{self.authority}"
+
+    @property
     def url(self) -> str:
-        """The whole URL, against which a relative redirect is resolved."""
-        user = f"{self.credentials}@" if self.credentials else ""
-        return f"{self.scheme}://{user}{self.authority}{self.target}"
+        """The URL without credentials."""
+        return self.origin + self.target
 
     @property
     def public_url(self) -> str:
         """The URL without query or credentials."""
-        return f"{self.scheme}://{self.authority}{self.target.partition('?')[0]}"
+        return self.url.partition("?")[0]
 
     @property
     def headers(self) -> dict[str, str]:
@@ -67,3 +70,11 @@ class Location:
         user, _, password = self.credentials.partition(":")
         basic = b64encode(unquote_to_bytes(f"{user}:{password}")).decode()
         return {"Host": self.authority, "Authorization": f"Basic {basic}"}
+
+    def redirected(self, header: str) -> "Location":
+        """Where a Location header leads. The credentials go along only within the same origin."""
+        # http.client reads header bytes as Latin-1.
+        moved = Location.parse(urljoin(self.url, _escape(header.strip(), "latin-1")))
+        if moved.origin == self.origin and not moved.credentials:
+            return replace(moved, credentials=self.credentials)
+        return moved

@@ -1,5 +1,6 @@
 """The files of a multipart/form-data body, streamed one after another."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
@@ -18,12 +19,16 @@ from bytetell.streams import CHUNK_SIZE, chunks_of
 MAX_FILES = 1000
 _MAX_PARTS = 2 * MAX_FILES  # room for a form that describes each file in a field
 _MAX_PART_HEADERS = 16 * 1024
+# `file`, `files[]` and `file2`, but not `filename` or `file_id`, which describe one.
+_FILE_FIELD = re.compile(r"files?(?:\[[0-9]*\]|[_-]?[0-9]+)?", re.IGNORECASE)
 
 
 class _Decoder(MultipartDecoder):
     def _parse_headers(self, data: bytes | bytearray) -> Headers:
         if len(data) > _MAX_PART_HEADERS:
             raise RequestEntityTooLarge
+        # Most clients leave the backslashes of a Windows path bare, and Werkzeug would drop them.
+        data = re.sub(rb'\\([\\"])|\\', lambda match: b"\\" + (match[1] or b"\\"), data)
         try:
             return super()._parse_headers(data)
         except UnicodeDecodeError:
@@ -94,7 +99,7 @@ def _files(parts: Iterable[tuple[str, Source]]) -> Iterator[Source]:
     room = SAMPLE_SIZE
     found = False
     for name, part in parts:
-        if part.filename is None and not name.lower().startswith("file"):
+        if part.filename is None and not _FILE_FIELD.fullmatch(name):
             if name in ConvertKeywords.__optional_keys__:
                 raise Error("invalid_option", f"Option {name!r} belongs in the query, not in the form.")
             head = bytearray()

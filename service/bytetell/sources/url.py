@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from http.client import HTTPException, HTTPResponse, IncompleteRead
-from urllib.parse import urljoin
 
 from werkzeug.http import parse_options_header
 
@@ -16,13 +15,14 @@ from bytetell.errors import Error
 from bytetell.sources.addresses import AddressPolicy
 from bytetell.sources.coding import content_coding, decoded
 from bytetell.sources.connection import get
-from bytetell.sources.location import Location, escape
+from bytetell.sources.location import Location
 from bytetell.sources.transfer import OriginError, Source, Transfer
 
 MAX_REDIRECTS = 5
 _REDIRECTS = (301, 302, 303, 307, 308)
 # One byte more than the sample tells whether the sample is the whole file.
 _SAMPLE_RANGE = {"Range": f"bytes=0-{SAMPLE_SIZE}"}
+_COMPRESSIONS = re.compile(r"\b(?:gzip|deflate|compress|br|zstd)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -78,13 +78,17 @@ def _follow(location: Location, policy: AddressPolicy, ranged: bool) -> tuple[Lo
             return location, response
         response.close()
         try:
-            # http.client reads header bytes as Latin-1.
-            location = Location.parse(urljoin(location.url, escape(destination.strip(), "latin-1")))
+            location = location.redirected(destination)
         except ValueError:
             raise Error(
                 "url_not_allowed", "The origin redirects to what is not an http or https URL."
             ) from None
     raise OriginError(f"The origin redirects in a loop, or more than {MAX_REDIRECTS} times.", response.status)
+
+
+def _coding(response: HTTPResponse) -> str | None:
+    """Object stores echo what an uploader put in Content-Encoding, such as `utf-8` or `aws-chunked`."""
+    return content_coding(",".join(_COMPRESSIONS.findall(response.getheader("Content-Encoding", ""))))
 
 
 def _holds_sample(response: HTTPResponse) -> bool:
@@ -96,7 +100,7 @@ def _holds_sample(response: HTTPResponse) -> bool:
         return False
     size = int(match[1]) + 1
     # A range of gzipped bytes may inflate to less than the sample.
-    plain = content_coding(response.getheader("Content-Encoding")) == "identity"
+    plain = _coding(response) == "identity"
     return str(size) == match[2] or (size > SAMPLE_SIZE and plain)
 
 
@@ -107,7 +111,7 @@ def _content(response: HTTPResponse, transfer: Transfer, ranged: bool) -> Iterat
         response.status == 206 and not (ranged and _holds_sample(response))
     ):
         raise OriginError(f"The origin answered with status {response.status}.", response.status)
-    coding = content_coding(response.getheader("Content-Encoding"))
+    coding = _coding(response)
     if coding is None:
         raise OriginError("The origin sent a Content-Encoding other than gzip.", response.status)
     if not transfer.sample_only:
