@@ -27,6 +27,13 @@ def test_a_bad_setting_stops_the_start_with_its_name():
     assert "Traceback" not in run.stderr
 
 
+def test_a_port_that_is_taken_is_a_bad_setting(server):
+    environment = service_environment(bind=f"127.0.0.1:{server.port}")
+    run = subprocess.run(SERVE, env=environment, capture_output=True, text=True, timeout=30)
+    assert run.returncode == 2
+    assert run.stderr.endswith(f"BYTETELL_BIND: Cannot listen on 127.0.0.1:{server.port}.\n")
+
+
 def test_sigterm_under_load_loses_no_accepted_request(start_server):
     server = start_server(workers=2)
     with server.connect() as half_sent, steady_load(server.port) as outcomes:

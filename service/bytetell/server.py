@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from bytetell.api.logs import JsonLogger
 from bytetell.api.readiness import check_detector
 from bytetell.api.worker import Worker, hold_signals_while_booting
+from bytetell.errors import Error
 from bytetell.settings import Settings, load_settings
 
 # An idle connection's life, which gunicorn also takes as the time for a request's headers to arrive.
@@ -28,6 +29,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         self._state = tempfile.mkdtemp(
             prefix="bytetell-", dir=_SHARED_MEMORY if _SHARED_MEMORY.is_dir() else None
         )
+        self._listening = False
         super().__init__()
 
     def load_config(self) -> None:
@@ -41,6 +43,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": math.ceil(2 * self.settings.transfer_timeout + self.settings.read_timeout),
             "control_socket_disable": True,  # it would write under the home folder
             "logger_class": JsonLogger,
+            "when_ready": lambda _: setattr(self, "_listening", True),
         }
         for name, value in config.items():
             self.cfg.set(name, value)
@@ -64,6 +67,9 @@ class Server(BaseApplication):  # type: ignore[misc]
             if os.getpid() != master:
                 # Workers leave through here too. Python's teardown would trip over gevent's patched locks.
                 os._exit(int(leaving.code or 0))
+            if not self._listening:  # gunicorn has logged the cause
+                detail = f"BYTETELL_BIND: Cannot listen on {self.settings.bind}."
+                raise Error("invalid_option", detail) from None
             raise
         finally:
             if os.getpid() == master:

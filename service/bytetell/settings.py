@@ -15,6 +15,7 @@ from bytetell.errors import Error
 from bytetell.sources.addresses import AddressPolicy
 
 _UNITS = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
+_MOST_SECONDS = 10**9  # as good as never, and within what timers can count
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
@@ -59,13 +60,13 @@ def _token(value: str) -> str:
 
 
 def _size(value: str) -> int:
-    match = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) *([a-z]*)", value.lower())
+    match = re.fullmatch(r"([0-9]{1,20}(?:\.[0-9]+)?) *([a-z]*)", value.lower())
     if not match or match[2] not in _UNITS or (size := int(float(match[1]) * _UNITS[match[2]])) < 1:
         raise ValueError(f"{value!r} is not a size, such as 1048576, 500MB or 8GiB.")
     return size
 
 
-_seconds = fields.Float(validate=validate.Range(min=0, min_inclusive=False)).deserialize
+_seconds = fields.Float(validate=validate.Range(min=0, max=_MOST_SECONDS, min_inclusive=False)).deserialize
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "bind": _bind,
