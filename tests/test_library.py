@@ -99,3 +99,11 @@ def test_convert_finishes_a_short_write():
     target = Reluctant()
     assert bytetell.convert(io.BytesIO(LEGACY), target).encoding == "windows-1251"
     assert target.getvalue() == RUSSIAN.encode()
+
+
+@pytest.mark.parametrize("target", ["out.csv", io.StringIO()])
+def test_a_target_that_takes_no_bytes_is_refused_before_reading(target):
+    source = io.BytesIO(b"text")
+    with pytest.raises(TypeError, match="'wb'"):
+        bytetell.convert(source, target)
+    assert source.tell() == 0

@@ -6,7 +6,7 @@ from typing import Unpack
 from bytetell.conversion import prepare_conversion
 from bytetell.detector import examine
 from bytetell.detector.options import ConvertKeywords, DetectKeywords, Options, parse_options
-from bytetell.streams import Data, Pause, Source, Writable, chunks_of, pausing, split, write_all
+from bytetell.streams import Data, Pause, Source, Writable, check_target, chunks_of, pausing, split, write_all
 from bytetell.unpack import unpack
 from bytetell.verdict import Verdict
 
@@ -30,6 +30,7 @@ def convert(source: Source, target: Writable, **options: Unpack[ConvertKeywords]
 
     Nothing is written unless all of it can be converted as the options ask.
     """
+    check_target(target)
     with prepare_conversion(chunks_of(source), parse_options(options, converting=True)) as conversion:
         write_all(target, conversion.chunks())
         return conversion.verdict

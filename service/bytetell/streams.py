@@ -65,6 +65,11 @@ def pausing(chunks: Iterable[bytes], pause: Pause | None) -> Iterator[bytes]:
         yield chunk
 
 
+def check_target(target: object) -> None:
+    if isinstance(target, io.TextIOBase) or not hasattr(target, "write"):
+        raise TypeError(f"bytetell writes to a file opened with mode 'wb', not to {type(target).__name__}")
+
+
 def write_all(target: Writable, chunks: Iterable[bytes]) -> None:
     for chunk in chunks:
         # An unbuffered file may take only part of what it is given.

@@ -116,3 +116,36 @@ def test_a_signal_leaves_no_draft(spawn, number):
     process.send_signal(number)
     assert process.communicate()[1] == b""
     assert (process.returncode, folder()) == (128 + number, {"in": LEGACY})
+
+
+@pytest.mark.parametrize("output", ["ready/", ""])
+def test_an_output_that_names_no_file_is_refused(run, output):
+    assert (run("convert", "in", "-o", output).code, folder()) == (2, {"in": LEGACY})
+
+
+def test_a_pipe_cannot_be_converted_in_place(spawn):
+    process = spawn("convert", "--in-place", "/dev/stdin")
+    assert b"regular file" in process.communicate(LEGACY, timeout=30)[1]
+    assert process.returncode == 2
+
+
+def test_standard_output_by_its_path_is_not_replaced(spawn):
+    Path("out").write_bytes(b"old\n")
+    with Path("out").open("ab") as out:
+        assert spawn("convert", "in", "-o", "/dev/stdout", stdout=out).wait() == 0
+    assert Path("out").read_bytes() == b"old\n" + TEXT.encode()
+
+
+@pytest.mark.parametrize(
+    ("closed", "arguments", "code", "said"),
+    [
+        (0, ["convert", "-", "-o", "out"], 3, b"bytetell: -: Bad file descriptor.\n"),
+        (0, ["detect", "-"], 3, b"bytetell: -: Bad file descriptor.\n"),
+        (1, ["convert", "in"], 3, b"bytetell: standard output: Bad file descriptor.\n"),
+        (1, ["detect", "--json", "in"], 3, b"bytetell: standard output: Bad file descriptor.\n"),
+        (2, ["convert", "in", "-o", "out"], 0, b""),
+    ],
+)
+def test_a_closed_stream_is_named_if_it_is_needed(spawn, closed, arguments, code, said):
+    process = spawn(*arguments, preexec_fn=lambda: os.close(closed))
+    assert (process.communicate()[1], process.returncode) == (said, code)

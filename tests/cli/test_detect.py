@@ -158,3 +158,15 @@ def test_a_bad_setting_stops_serve_with_its_name(spawn):
     assert process.returncode == 2
     assert b"BYTETELL_WORKERS" in err
     assert b"Traceback" not in err
+
+
+def test_flags_may_stand_between_paths(run):
+    result = run("detect", write("a", POLISH), "--json", write("b", POLISH), "--full", write("c", b""))
+    assert [record["filename"] for record in records(result)] == ["a", "b", "c"]
+    mistyped = run("detect", "a", "--jsno", "b")
+    assert (mistyped.code, mistyped.out) == (2, "")
+    assert "bytetell detect: error: unrecognized arguments: --jsno" in mistyped.err
+
+
+def test_an_empty_path_is_a_missing_file(run):
+    assert run("detect", "").err == "bytetell: : No such file or directory.\n"

@@ -12,10 +12,22 @@ from bytetell.errors import Error
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    _stand_in_for_closed_streams()
     arguments = parse_arguments(argv)
     if arguments.command == "serve":
         return _serve()
     return _run(arguments)
+
+
+def _stand_in_for_closed_streams() -> None:
+    """Python has None for a closed stream. With these, input and output fail, and messages are dropped."""
+    for name, access, mode in (
+        ("stdin", os.O_WRONLY, "r"),
+        ("stdout", os.O_RDONLY, "w"),
+        ("stderr", os.O_WRONLY, "w"),
+    ):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode, encoding="utf-8"))
 
 
 def _serve() -> Exit:

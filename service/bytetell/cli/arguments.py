@@ -1,5 +1,6 @@
 """The command's arguments and its help."""
 
+import os
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib.metadata import version
@@ -39,12 +40,19 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
         "It is set by environment variables, such as BYTETELL_BIND (127.0.0.1:8000) and BYTETELL_WORKERS.",
     )
 
-    arguments = parser.parse_args(argv)
+    arguments, rest = parser.parse_known_args(argv)
     command = commands.choices[arguments.command]
+    # argparse takes only the first run of paths, and leaves those that follow a flag.
+    if arguments.command == "detect" and not any(word.startswith("-") and word != "-" for word in rest):
+        arguments.paths += rest
+    elif rest:
+        command.error(f"unrecognized arguments: {' '.join(rest)}")
     if arguments.command == "detect" and arguments.min_confidence is not None:
         arguments.scan = "full"  # a gate must not vouch for bytes that it has not seen
     if arguments.command == "convert" and arguments.in_place and (arguments.input == "-" or arguments.unpack):
         command.error("--in-place needs a named file, and cannot be used with --unpack")
+    if arguments.command == "convert" and arguments.output[-1:] in ("", "/", os.sep):
+        command.error("--output needs the name of a file")
     known = ConvertKeywords.__optional_keys__
     try:
         keywords = {name: value for name, value in vars(arguments).items() if name in known}

@@ -11,29 +11,35 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bytetell.cli.report import describe_note, summary
-from bytetell.cli.terminal import Exit, complain, counted, exit_code, open_input, progress, say
+from bytetell.cli.terminal import Exit, complain, counted, exit_code, open_input, progress, read_input, say
 from bytetell.conversion import Conversion, prepare_conversion
 from bytetell.detector.options import Options
 from bytetell.errors import Error
-from bytetell.streams import chunks_of, write_all
+from bytetell.streams import write_all
+
+# Links to wherever the shell sends the output. Replacing that file would lose what it already holds.
+_STANDARD_OUTPUT = ("/dev/stdout", "/dev/fd/1")
 
 
 def run(arguments: Namespace) -> Exit:
     name = arguments.input
     output = name if arguments.in_place else arguments.output
-    at_fault = name
+    if output in _STANDARD_OUTPUT:
+        output = "-"
     try:
         with open_input(name) as source:
-            at_fault = output
+            if arguments.in_place and not stat.S_ISREG(os.fstat(source.fileno()).st_mode):
+                complain(name, "Only a regular file can be replaced. Leave out --in-place.")
+                return Exit.USAGE
             if not arguments.in_place and _is_same_file(source, output):
                 complain(name, "The output is the input. Use --in-place to replace it.")
                 return Exit.USAGE
             with _open_output(output) as target:
                 conversion = _convert(name, source, target, arguments.options)
     except OSError as problem:
-        if at_fault == "-":
+        if output == "-":
             raise  # every command handles a failing standard output alike
-        complain(at_fault, f"{problem.strerror}.")
+        complain(output, f"{problem.strerror}.")
         return Exit.FAILED
     except Error as problem:
         complain(name, problem.detail)
@@ -45,7 +51,7 @@ def run(arguments: Namespace) -> Exit:
 def _convert(name: str, source: BinaryIO, target: BinaryIO, options: Options) -> Conversion:
     with ExitStack() as stack:
         with progress(f"reading {name}", os.fstat(source.fileno()).st_size) as reading:
-            chunks = counted(chunks_of(source), reading)
+            chunks = counted(read_input(source), reading)
             conversion = stack.enter_context(
                 prepare_conversion(chunks, options, pause=lambda: reading.update(0))
             )
@@ -100,9 +106,8 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
         with draft.open("xb") as file:
             if path.exists():
                 old = path.stat()
-                with suppress(
-                    PermissionError, AttributeError
-                ):  # only root may give a file away; not on Windows
+                # Only root may give a file away, and Windows has no chown.
+                with suppress(PermissionError, AttributeError):
                     os.chown(draft, old.st_uid, old.st_gid)
                 draft.chmod(stat.S_IMODE(old.st_mode))
             yield file

@@ -9,11 +9,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from bytetell.cli.report import details, summary
-from bytetell.cli.terminal import Exit, complain, counted, exit_code, open_input, progress, say
+from bytetell.cli.terminal import Exit, complain, counted, exit_code, open_input, progress, read_input, say
 from bytetell.conversion import require_sure_text
 from bytetell.errors import Error
 from bytetell.library import judge
-from bytetell.streams import chunks_of
 from bytetell.verdict import Verdict
 
 _VERSION_CONTROL = {".git", ".hg", ".svn"}
@@ -60,11 +59,9 @@ def _is_special(path: Path) -> bool:
 def _outcome(name: str, arguments: Namespace) -> tuple[Verdict | None, Error | None]:
     try:
         with open_input(name) as file, progress(name, os.fstat(file.fileno()).st_size) as bar:
-            verdict = judge(counted(chunks_of(file), bar), arguments.options)
+            verdict = judge(counted(read_input(file), bar), arguments.options)
         if arguments.min_confidence is not None:
             require_sure_text(verdict, arguments.min_confidence)
-    except OSError as problem:
-        return None, Error("unreadable", f"{problem.strerror}.")
     except Error as problem:
         return problem.verdict, problem
     return verdict, None

@@ -2,14 +2,14 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from enum import IntEnum
-from pathlib import Path
 from typing import BinaryIO, NoReturn, TextIO
 
 from tqdm import tqdm
 
 from bytetell.errors import Error
+from bytetell.streams import chunks_of
 
 _QUIET_SECONDS = 1.0  # work that is done sooner shows no progress
 
@@ -43,8 +43,23 @@ def complain(name: str, detail: str) -> None:
     say(f"bytetell: {name}: {detail}", sys.stderr)
 
 
+@contextmanager
+def _reading() -> Iterator[None]:
+    """Tells a failing input from a failing output, which is any other OSError."""
+    try:
+        yield
+    except OSError as problem:
+        raise Error("unreadable", f"{problem.strerror}.") from None
+
+
 def open_input(name: str) -> AbstractContextManager[BinaryIO]:
-    return nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb")
+    with _reading():
+        return nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb")  # noqa: PTH123 (Path("") is ".")
+
+
+def read_input(file: BinaryIO) -> Iterator[bytes]:
+    with _reading():
+        yield from chunks_of(file)
 
 
 def progress(label: str, total: int | None) -> "tqdm[NoReturn]":
