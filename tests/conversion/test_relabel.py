@@ -32,6 +32,7 @@ def test_a_parser_reads_converted_xml(convert, label, codec):
         ('<HTML><META HTTP-EQUIV="Content-Type" CONTENT="text/html; charset=%s">', "UTF-8"),
         ('<?xml version="1.0" encoding="%s"?><html><meta charset="%s"/><meta charset="%s"/>', "UTF-8"),
         ('@charset "%s";\n', "UTF-8"),
+        ("<html><meta charset=%s><script>show('<meta charset=koi8-r>')</script>", "UTF-8"),
         ("#!/usr/bin/python\n# -*- coding: %s -*-\n", "utf-8"),
     ],
 )

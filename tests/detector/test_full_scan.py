@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bytetell import detect, detect_stream
+from bytetell.detector.blocks import BLOCK_SIZE
 from bytetell.detector.catalogue import BY_NAME
-from bytetell.detector.survey import BLOCK_SIZE
 from tests.detector.checks import codes, note
 from tests.detector.phrases import PHRASES, phrase
 from tests.detector.test_properties import SPECIAL, check_verdict, inputs
@@ -131,3 +131,42 @@ def test_any_chunking_gives_the_same_verdict(parts, chance):
 @given(inputs)
 def test_within_the_sample_both_scans_agree(data):
     assert scan(data) == detect(data)
+
+
+@pytest.mark.parametrize(
+    ("flag", "language", "codec"),
+    [("是", "zh-Hant", "cp950"), ("○", "zh-Hant", "cp950"), ("ｱ", "ja", "cp932")],
+)
+def test_one_repeated_word_rules_no_encoding_out(flag, language, codec):
+    verdict = scan((f"1,item,{flag},12\n" * ROWS + f"{phrase(language)}\n" * 300).encode(codec))
+    assert verdict.names.python == codec
+
+
+def test_an_encoding_that_was_ruled_out_leaves_an_unsure_verdict():
+    data = f"{phrase('fr')}\n".encode("cp1252") * 9000 + f"{phrase('ja')}\n".encode("cp932") * 90_000
+    verdict = scan(data)
+    check_verdict(verdict, data)
+    assert verdict.kind == "text"
+    assert verdict.weak or "unassigned_bytes" in codes(verdict)
+
+
+def test_a_file_may_turn_to_utf8_however_late():
+    line = f"{phrase('ru')}\n"
+    verdict = scan(line.encode("cp1251") * 15_000 + line.encode() * 50_000)
+    assert (verdict.encoding, note(verdict, "mostly_utf8").line, verdict.text.lines) == ("UTF-8", 1, 65_000)
+
+
+@pytest.mark.parametrize("rest", [bytes(300_000) + ASCII, bytes(2 * len(ASCII))], ids=["hole", "tail"])
+def test_late_runs_of_zeros_are_no_delimiters(rest):
+    verdict = scan(ASCII + rest)
+    assert (verdict.kind, note(verdict, "sample_misleading").offset) == ("binary", len(ASCII))
+
+
+def test_a_late_character_of_a_superset_is_the_place():
+    verdict = scan((f"{phrase('zh')}\n" * 9000 + "😀\n").encode("gb18030"))
+    assert (verdict.encoding, note(verdict, "sample_misleading").line) == ("gb18030", 9001)
+
+
+def test_declared_escapes_that_never_come_are_counted_as_ascii():
+    verdict = scan(ASCII, charset="iso-2022-jp")
+    assert (verdict.encoding, verdict.text.lines, codes(verdict)) == ("ISO-2022-JP", ROWS, ["ascii_only"])

@@ -181,3 +181,7 @@ def test_utf8_lines_do_not_mislead_the_guess_of_the_rest():
     verdict = detect(f"{phrase('el')}\n".encode("cp1253") * 5 + f"{phrase('el')}\n".encode())
     assert verdict.encoding == "windows-1253"
     assert "partly_utf8" in codes(verdict)
+
+
+def test_a_value_on_every_row_does_not_hide_the_other_words():
+    assert reads_right("1,item,是,12\n" * 4000 + phrase("zh-Hant"), "cp950")

@@ -28,7 +28,7 @@ NOTES = {
     "poor_fit": (UNKNOWN, (None, None, None), FRENCH),
     "ascii_only": (PLAIN, (None, None, None), PLAIN * 7000),
     "ascii_prefix": (PLAIN * 7000, (None, None, None), UTF8 + PLAIN * 7000),
-    "repeated_bom": (MARK * 2 + PLAIN, (2, 3, 1), MARK + PLAIN),
+    "repeated_bom": (MARK * 2 + PLAIN, (2, 0, 1), MARK + PLAIN),
     "inner_bom": (MARK + UTF8 + MARK + UTF8, (1, 16, 2), MARK * 2 + UTF8),
     "bom_mismatch": (MARK + FRENCH, (1, 0, 1), MARK + UTF8 + b"\xe9\n"),
     "declaration_mismatch": (b'{"a": "caf\xe9"}', (None, None, None), '{"a": "café"}'.encode()),
@@ -79,3 +79,9 @@ def test_offsets_are_in_bytes_from_the_start(codec):
 )
 def test_counts(data, counts):
     assert detect(data).text == counts
+
+
+@pytest.mark.parametrize("codec", ["ascii", "utf-16-le"])
+def test_a_sample_cut_between_cr_and_lf_has_no_lone_cr(codec):
+    verdict = detect(("x" + "fourteen chars\r\n" * 9000).encode(codec))
+    assert verdict.text.line_endings.cr == 0

@@ -266,3 +266,30 @@ def test_of_two_declarations_the_true_one_is_reported():
     verdict = detect(xml("koi8-r", phrase("ru"), "koi8-r"), charset="latin1")
     assert (verdict.encoding, verdict.basis, verdict.declared.source) == ("KOI8-R", "declaration", "xml")
     assert "declaration_mismatch" in codes(verdict)
+
+
+@pytest.mark.parametrize(
+    "text", ["Chapter 1 " + "·" * 20 + " 12", "°" * 10, "1," + "\ufffd" * 6, "card •••••••• 1234"]
+)
+def test_a_repeated_utf8_character_is_not_lone(text):
+    verdict = detect(text.encode())
+    assert (verdict.encoding, verdict.weak) == ("UTF-8", False)
+
+
+def test_a_column_of_one_accidental_sequence_is_lone():
+    assert reads_right("id,name\n" + "1,JAN KSIĘŻYK\n" * 20, "iso8859-2")
+
+
+def test_ascii_honours_a_declared_escape_encoding():
+    assert summary(TABLE.encode(), charset="iso-2022-jp") == ("ISO-2022-JP", "declaration")
+    assert summary(b"1+1", charset="utf-7") == ("UTF-8", "structure")
+
+
+@pytest.mark.parametrize("appended", [5, 100])
+def test_ascii_appended_to_utf16_is_flagged(appended):
+    verdict = detect((TABLE * 10).encode("utf-16") + TABLE.encode() * appended)
+    assert {"poor_fit", "bom_mismatch"} & set(codes(verdict))
+
+
+def test_a_utf8_mark_before_another_is_skipped_too():
+    assert detect(b"\xef\xbb\xbf" + TABLE.encode("utf-16")).bom == Bom("UTF-16LE", 2, 5)

@@ -25,11 +25,21 @@ def _rewrite(head: bytes) -> bytes:
         return head
     declarations = list(markup_declarations(head)) if first.source in ("xml", "html") else [first]
     for declaration in reversed(declarations):  # from the last, so that the other spans stay true
-        if declaration.span and _is_stale(declaration):
+        if (
+            declaration.span
+            and _is_stale(declaration)
+            and (declaration == first or not _is_quoted(head, declaration.span[0]))
+        ):
             start, end = declaration.span
             label = b"utf-8" if declaration.source == "coding" else b"UTF-8"  # Emacs minds the case
             head = head[:start] + label + head[end:]
     return head
+
+
+def _is_quoted(page: bytes, at: int) -> bool:
+    """Whether this place is in a script or a text area, where a tag is content."""
+    before = page[:at].lower()
+    return any(before.rfind(b"<" + tag) > before.rfind(b"</" + tag) for tag in (b"script", b"textarea"))
 
 
 def _is_stale(declaration: Declaration) -> bool:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from bytetell.detector.catalogue import CATALOGUE, Encoding
 
+_ESCAPE_BYTES = {"UTF-7": b"+", "HZ-GB-2312": b"~"}  # the others are ISO 2022
 _EVERY_ENCODING = (1 << len(CATALOGUE)) - 1
 
 
@@ -15,9 +16,13 @@ def _characters(encoding: Encoding) -> list[int]:
     """Each byte's code point; where a byte means nothing by itself, a number that no other encoding has."""
     if encoding.has_table:
         return list(map(ord, encoding.table))
-    keeps_ascii = encoding.kind in ("utf8", "multi")
-    alone = encoding.decode(bytes(range(0x80))) if keeps_ascii else ""
-    return [*map(ord, alone), *[0x110000 + encoding.index] * (256 - len(alone))]
+    own = 0x110000 + encoding.index
+    if encoding.kind == "wide":
+        return [own] * 256
+    if encoding.kind == "escape":
+        escapes = _ESCAPE_BYTES.get(encoding.name, b"\x0e\x0f\x1b")
+        return [own if byte > 0x7F or byte in escapes else byte for byte in range(256)]
+    return [*map(ord, encoding.decode(bytes(range(0x80)))), *[own] * 0x80]
 
 
 @cache

@@ -1,5 +1,6 @@
 """What is known of an input's bytes. The decision and the notes read nothing else."""
 
+import re
 from collections.abc import Iterable
 from itertools import compress
 from typing import Literal
@@ -14,9 +15,14 @@ from bytetell.detector.utf8 import find_sequences, find_utf8_line
 SAMPLE_SIZE = 65536
 
 # Double-byte text forms UTF-8 sequences by accident, with up to about a third of its high bytes.
-_LEAST_UTF8_SHARE = 0.45
+LEAST_UTF8_SHARE = 0.45
 _HIGH_VALUES = tuple(range(0x80, 0x100))
+_CROWDED_ZEROS = re.compile(rb"\0(?:\0|(?:.\0){4})", re.DOTALL)  # padding, or UTF-16
 _IBM037 = BY_NAME["IBM037"]
+
+
+def are_zeros_crowded(data: bytes) -> bool:
+    return bool(_CROWDED_ZEROS.search(data.rstrip(b"\0")))
 
 
 def tallied_as(encoding: Encoding) -> Encoding:
@@ -54,13 +60,24 @@ class Evidence:
     def can_tally(self, encoding: Encoding) -> bool:
         return True
 
+    def ruled_out(self) -> frozenset[Encoding]:
+        """The double-byte encodings that can no longer be the answer."""
+        return frozenset()
+
+    def has_crowded_zeros(self) -> bool:
+        """Whether NULs stand closer than they do between records, anywhere but at the end."""
+        return are_zeros_crowded(self.body)
+
     def tally(self, encoding: Encoding) -> Tally:
-        is_plain = not self.high_bytes and encoding.kind in ("utf8", "multi")
+        is_plain = not self.high_bytes and (
+            encoding.kind in ("utf8", "multi") or not self.can_tally(encoding)
+        )
         encoding = ASCII if is_plain else tallied_as(encoding)
         tally = self._tallies.get(encoding)
         if not tally:
             tally = self._tallies[encoding] = Tally(encoding, self.start)
-            tally.add(self.body)
+            # A CR that ends the sample may be half of a CR LF.
+            tally.add(self.body if self.complete else self.body.removesuffix(encoding.encode("\r")))
             tally.finish()
         return tally
 
@@ -78,7 +95,7 @@ class Evidence:
         """A quick test that spares decoding legacy text as UTF-8."""
         cut_by_sample = 0 if self.complete else 3
         covered = self._utf8_sequences()[1] + cut_by_sample
-        return covered >= _LEAST_UTF8_SHARE * self.high_bytes and self.can_tally(UTF8)
+        return covered >= LEAST_UTF8_SHARE * self.high_bytes and self.can_tally(UTF8)
 
     def utf8_line(self) -> Place | None:
         """A line in UTF-8, in an input that is otherwise not."""

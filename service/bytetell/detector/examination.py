@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import chain
 
 from bytetell.detector import ebcdic
-from bytetell.detector.catalogue import ASCII, Encoding
+from bytetell.detector.blocks import blocks_of
+from bytetell.detector.catalogue import ASCII, BY_NAME
 from bytetell.detector.decision import Decision
 from bytetell.detector.declarations import Declaration, find_declaration, transport_declaration
 from bytetell.detector.evidence import SAMPLE_SIZE, Evidence
@@ -16,9 +17,14 @@ from bytetell.detector.options import Options
 from bytetell.detector.priors import SUPERSETS
 from bytetell.detector.report import empty_verdict, report
 from bytetell.detector.rules import decide
-from bytetell.detector.survey import Survey, blocks_of
+from bytetell.detector.survey import Survey
 from bytetell.errors import Error
 from bytetell.verdict import Note, Verdict
+
+_EITHER_BYTE_ORDER = BY_NAME["UTF-16LE"], BY_NAME["UTF-32LE"]  # what `utf-16` and `utf-32` resolve to
+_FIRST_REVIEW = 256  # high bytes before any encoding is dropped; then again each time they double
+_ENOUGH_FOR_SINGLE_BYTE, _ENOUGH_FOR_ANY = 8, 48  # bytes of distinct words
+_SETTLED, _HOPELESS = 0.95, 1e-4
 
 
 def examine(chunks: Iterable[bytes], options: Options) -> Verdict:
@@ -35,8 +41,8 @@ def examine(chunks: Iterable[bytes], options: Options) -> Verdict:
     head = b"".join(taken)
     sample = head[:SAMPLE_SIZE]
     marks = find_marks(sample, options.encoding)
-    if options.encoding and marks and marks.encoding.kind == "wide":
-        options = replace(options, encoding=marks.encoding)  # `utf-16` leaves the byte order to the mark
+    if marks and options.encoding in _EITHER_BYTE_ORDER and marks.encoding.kind == "wide":
+        options = replace(options, encoding=marks.encoding)
     evidence = Evidence(sample, marks, size <= SAMPLE_SIZE)
     declarations = [transport_declaration(options.charset)] if options.charset else []
     if inner := find_declaration(ebcdic.readable_start(evidence.body)):
@@ -54,26 +60,28 @@ def _examine_all(
         early = decide(sample, options, declarations)
     layout = early.encoding if early.encoding and early.encoding.kind in ("wide", "ebcdic") else ASCII
     survey = Survey(sample, layout, options.encoding or (ASCII if early.format else None))
-    high_bytes_judged = 0
+    next_review = _FIRST_REVIEW
     for block in blocks_of(body, layout):
         survey.add(block)
-        survey.drop_hopeless()
-        if survey.has_rivals_to_drop() and survey.high_bytes > 2 * high_bytes_judged:
-            high_bytes_judged = survey.high_bytes
-            survey.drop_all_but(_plausible(survey, options, declarations))
+        if survey.high_bytes >= next_review and survey.has_rivals_to_drop():
+            next_review = 2 * survey.high_bytes
+            with suppress(Error):
+                _drop_rivals(survey, decide(survey, options, declarations))
     survey.finish()
     decision = decide(survey, options, declarations)
     return report(survey, decision, declarations, options, _misleading(survey, early, decision))
 
 
-def _plausible(survey: Survey, options: Options, declarations: list[Declaration]) -> set[Encoding]:
-    """The encodings that the evidence so far leaves a chance. Decoding in all of them would be slow."""
-    try:
-        so_far = decide(survey, options, declarations)
-    except Error:
-        return set()
-    plausible = {e for e, chance in [(so_far.encoding, 1.0), *so_far.alternatives] if e and chance > 1e-4}
-    return plausible | {SUPERSETS[encoding] for encoding in plausible if encoding in SUPERSETS}
+def _drop_rivals(survey: Survey, so_far: Decision) -> None:
+    """Decoding in every double-byte encoding is slow, so keep only those that still have a chance."""
+    if so_far.words:  # one short word, however often it is repeated, settles nothing
+        is_single = so_far.encoding and so_far.encoding.has_table and so_far.confidence > _SETTLED
+        if len(so_far.words) < (_ENOUGH_FOR_SINGLE_BYTE if is_single else _ENOUGH_FOR_ANY):
+            return
+    plausible = {
+        e for e, chance in [(so_far.encoding, 1.0), *so_far.alternatives] if e and chance > _HOPELESS
+    }
+    survey.drop_all_but(plausible | {SUPERSETS[encoding] for encoding in plausible if encoding in SUPERSETS})
 
 
 def _misleading(survey: Survey, early: Decision, final: Decision) -> list[Note]:

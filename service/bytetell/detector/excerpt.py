@@ -11,7 +11,6 @@ from collections.abc import Iterable
 import numpy as np
 
 MOST_WORDS = 8
-_MOST_ADDED_WORDS = 16
 _PROBES = 32  # high bytes looked at, spread evenly over the input
 _DENSE = 1000  # with more high bytes than this, only some of the input is searched for them
 _USUAL_RUN = 64
@@ -86,9 +85,9 @@ class Excerpt:
             reach *= 8
         return at - (len(run) - 1 - run.rfind(0)) % _LEAD_IN
 
-    def add_words_with(self, values: Iterable[int]) -> None:
+    def add_words_with(self, values: Iterable[int], most: int) -> None:
         places = sorted([at for at in map(self._data.find, values) if at >= 0 and self._view[at] > 0x7F])
-        self._take(places, self.count + _MOST_ADDED_WORDS)
+        self._take(places, self.count + most)
         self._join()
 
     def _join(self) -> None:

@@ -21,23 +21,25 @@ from bytetell.detector.weighing import weigh
 Candidates = dict[Encoding, int]  # each with the set of encodings that give its text
 
 _WORDS_A_RIVAL = 2  # added for the bytes on which it differs from the leader
+_MOST_DISPUTED_WORDS = 16
 _LEAST_ALTERNATIVE = 0.00005
 _ANY_LANGUAGE = np.ones((1, len(LANGUAGES)))
 _PERCENT = ord("%")  # the one ASCII byte that a single-byte page (IBM864) reads differently
 
 
+def _unseen(excerpt: Excerpt, values: list[int]) -> bytes:
+    return bytes(values).translate(None, excerpt.joined)
+
+
 def _add_disputed_words(excerpt: Excerpt, values: list[int], candidates: Candidates) -> None:
     """Close relatives differ in a few bytes, which the excerpt may have missed."""
-    unseen = list(bytes(values).translate(None, excerpt.joined))
-    if not unseen:
-        return
     leader, *rivals = candidates
-    wanted = unseen[: max(MOST_WORDS - excerpt.count, 0)]
-    for rival in rivals:
-        if leader.has_table and rival.has_table:
-            wanted += differing(leader, rival, unseen)[:_WORDS_A_RIVAL]
-    if wanted:
-        excerpt.add_words_with(set(wanted))
+    if rivals and leader.has_table and (unseen := _unseen(excerpt, values)):
+        wanted = set()
+        for rival in rivals:
+            if rival.has_table:
+                wanted.update(differing(leader, rival, unseen)[:_WORDS_A_RIVAL])
+        excerpt.add_words_with(wanted, _MOST_DISPUTED_WORDS)
 
 
 def _decide(candidates: Candidates, excerpt: Excerpt, evidence: Evidence, priors: Priors) -> Decision:
@@ -49,7 +51,9 @@ def _decide(candidates: Candidates, excerpt: Excerpt, evidence: Evidence, priors
     by_language = np.ndarray((len(readings), len(LANGUAGES)), np.float64, weights)
     chances, best, nats, language = weigh(text.split("\0")[:-1], excerpt, by_language, priors)
     equivalents, winner, _ = readings.pop(best)
-    unknown = chance_of_unknown(nats, excerpt, not winner.has_table, winner in priors.preferred)
+    unknown = chance_of_unknown(
+        nats, excerpt, not winner.has_table, winner is UTF8 or winner in priors.preferred
+    )
     scale = (1 - unknown) / (sum(chances) or 1.0)
     confidence = chances.pop(best) * scale
     alternatives = [
@@ -72,6 +76,8 @@ def guess_code_page(evidence: Evidence, priors: Priors, with_utf8: bool) -> Deci
     """None if the options allow no code page."""
     body = without_utf8_lines(evidence.body) if not with_utf8 and evidence.utf8_line() else evidence.body
     excerpt = Excerpt(body, body, evidence.high_bytes if body is evidence.body else 0)
+    if excerpt.count < MOST_WORDS and not excerpt.has_every_word:  # a repeated value took the probes
+        excerpt.add_words_with(_unseen(excerpt, evidence.high_values), MOST_WORDS - excerpt.count)
     values = [*evidence.high_values, _PERCENT] if evidence.count_list[_PERCENT] else evidence.high_values
     listed = shortlist(excerpt, values, priors)
     if listed and not excerpt.has_every_word:
@@ -80,7 +86,8 @@ def guess_code_page(evidence: Evidence, priors: Priors, with_utf8: bool) -> Deci
     for encoding, same in listed.items():
         if encoding.has_table:
             candidates[encoding] = same
-        elif variant := variant_for_words(encoding, excerpt.joined, evidence, priors):
+        else:
+            variant = variant_for_words(encoding, excerpt.joined, priors)
             candidates[variant] = variant.bit
     if with_utf8:
         candidates[UTF8] = UTF8.bit

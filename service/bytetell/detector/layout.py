@@ -24,12 +24,14 @@ _WIDE: dict[Encoding, float] = {
 }
 _EBCDIC_COST, _NOISE_COST = 6.0, 1.0
 _MARK_NATS, _HINT_NATS = 30.0, 4.0
-_WINDOW = 96  # bytes, at the start and in the middle
+_WINDOW = 96  # bytes, at the start, in the middle and near the end
 _MOST_WIDE_CONTROLS = 0.3  # lenient, since these counts take in delimiters and escapes
 _LEAST_PLAIN_ASCII = 0.1
 _TEMPERATURE = 1.5
 # Noise costs the entropy of its own bytes, and this much more for each byte and each new value.
 _NOISE_MARGIN, _NOISE_NEW_VALUE = 0.8, 3.0
+_RANDOM_BYTE = math.log(256)
+_CHANCE_WITH_GIBBERISH = 0.5
 _NOISE_ZERO = 0.7  # binary files are full of zeros
 
 
@@ -48,7 +50,7 @@ def count_controls(evidence: Evidence) -> tuple[int, float]:
     is_regular = 1 < delimiters < 0.7 * length or (delimiters == 1 and controls == 1)
     # Records have a few bytes each, and none is empty; UTF-16 and arrays of numbers fail one or the other.
     between_records = zeros and 3 * zeros < length and (zeros > 1 or tally.trailing_zeros == 1)
-    between_records = between_records and b"\0\0" not in evidence.body.rstrip(b"\0")
+    between_records = between_records and not evidence.has_crowded_zeros()
     counted = controls - tally.trailing_zeros - delimiters * is_regular - zeros * bool(between_records)
     return controls, counted / length if length else 1.0
 
@@ -56,17 +58,18 @@ def count_controls(evidence: Evidence) -> tuple[int, float]:
 def _windows(evidence: Evidence) -> list[bytes]:
     sample = evidence.body[: SAMPLE_SIZE - evidence.start]
     length = min(len(sample), -(-len(sample.rstrip(b"\0\x1a")) // 4) * 4)
-    if length <= 2 * _WINDOW:
+    if length <= 3 * _WINDOW:
         return [sample[:length]]
-    middle = length // 8 * 4
-    return [sample[:_WINDOW], sample[middle : middle + _WINDOW]]
+    return [
+        sample[start : start + _WINDOW] for start in (0, length // 8 * 4, (length - _WINDOW) // 4 * 4 - 4)
+    ]
 
 
 def _noise_cost(data: bytes, is_marked: bool) -> float:
     """What the bytes cost as anything but text. After a mark, even a dull pattern is taken for text."""
     counts = np.bincount(np.frombuffer(data, np.uint8), minlength=1)
     zeros, counts = int(counts[0]), counts[counts > 0]
-    as_random = _NOISE_ZERO * zeros + math.log(256) * (len(data) - zeros)
+    as_random = _NOISE_ZERO * zeros + _RANDOM_BYTE * (len(data) - zeros)
     entropy = float(counts.dot(np.log(len(data) / counts)))
     as_pattern = entropy + _NOISE_MARGIN * len(data) + _NOISE_NEW_VALUE * len(counts)
     return as_random if is_marked else min(as_random, as_pattern)
@@ -91,16 +94,20 @@ def _wide_candidates(evidence: Evidence, marked: Encoding | None) -> list[Encodi
     return [e for e in _WIDE if e is marked or (e.unit <= length and (e.unit == 2 or has_zeros))]
 
 
+def _is_plain(text: str) -> bool:
+    has_ascii = len(text.encode("ascii", "ignore")) >= _LEAST_PLAIN_ASCII * len(text)
+    words = text[1:-1].split()  # the first and last characters may be cut
+    return has_ascii and len(words) > 1 and "".join(words).isprintable() and "\ufffd" not in text[1:-1]
+
+
 def plainly_wide(evidence: Evidence, marked: Encoding | None) -> Decision | None:
-    """UTF-16 or UTF-32 that needs no weighing: printable throughout, with blanks and some ASCII."""
-    start = evidence.body[: 2 * _WINDOW]
+    """UTF-16 or UTF-32 that needs no weighing: at both ends printable, with blanks and some ASCII."""
+    size = min(len(evidence.body), SAMPLE_SIZE)
+    ends = evidence.body[: 2 * _WINDOW], evidence.body[max(size - 2 * _WINDOW, 0) // 4 * 4 : size]
     for encoding in [marked] if marked else _wide_candidates(evidence, None):
-        text = encoding.codec.decode(start, "replace")[0][:-1]  # the last character may be cut
-        words = text.split()
-        if len(words) > 2 and "".join(words).isprintable() and "\ufffd" not in text:
-            has_ascii = len(text.encode("ascii", "ignore")) >= _LEAST_PLAIN_ASCII * len(text)
-            if has_ascii and _reads_cleanly(encoding, evidence, encoding is marked):
-                return Decision(encoding, 1.0, "structure", [encoding])
+        is_plain = all(_is_plain(encoding.codec.decode(end, "replace")[0]) for end in ends)
+        if is_plain and _reads_cleanly(encoding, evidence, encoding is marked):
+            return Decision(encoding, 1.0, "structure", [encoding])
     return None
 
 
@@ -121,7 +128,7 @@ def contest(evidence: Evidence, priors: Priors, bytewise: Decision | None, with_
     ranked = [] if bytewise else [(noise / _TEMPERATURE + _NOISE_COST, Decision(None, 1.0, "structure"))]
     for (prior, encoding, decision), nats in zip(entries, text_costs(texts), strict=True):
         # What cannot be read byte by byte may be in a code page that we lack, and is no worse than random.
-        nats = min(nats, math.log(256) * sum(map(len, windows))) if decision is bytewise else nats
+        nats = min(nats, _RANDOM_BYTE * sum(map(len, windows))) if decision is bytewise else nats
         hints = _MARK_NATS * (encoding is marked) + _HINT_NATS * (encoding in priors.preferred)
         ranked.append((nats / _TEMPERATURE + prior - hints, decision))
     ranked.sort(key=itemgetter(0))
@@ -129,7 +136,18 @@ def contest(evidence: Evidence, priors: Priors, bytewise: Decision | None, with_
         leader, evidence, leader is marked
     ):
         del ranked[0]
-    return _settled(ranked)
+    winner = _settled(ranked)
+    if winner.encoding in _WIDE and _has_gibberish(windows, winner.encoding):
+        winner.fits_poorly, winner.confidence = True, winner.confidence * _CHANCE_WITH_GIBBERISH
+    return winner
+
+
+def _has_gibberish(windows: list[bytes], encoding: Encoding) -> bool:
+    """Whether a part is no better than random bytes, as where ASCII was appended to a UTF-16 file."""
+    costs = text_costs([[encoding.decode(window).rstrip("\0\x1a")] for window in windows])
+    return any(
+        nats > _RANDOM_BYTE * max(len(window), _WINDOW) for nats, window in zip(costs, windows, strict=True)
+    )
 
 
 def _settled(ranked: list[tuple[float, Decision]]) -> Decision:

@@ -23,8 +23,12 @@ def find_marks(data: bytes, named: Encoding | None = None) -> Marks | None:
     if not run:
         return None
     encoding = _MARKED[(run.lastindex or 0) - 1]
+    repeats, length = run.end() // len(_MARKS[encoding]), run.end()
+    # Some tools put a UTF-8 mark before whatever they are given, another mark included.
+    if encoding is UTF8 and (inner := find_marks(data[length:], named)):
+        return Marks(inner.encoding, repeats + inner.repeats, length + inner.length)
     if named and encoding is not named:
         is_other_byte_order = named.kind == "wide" and named.unit == encoding.unit
         if not is_other_byte_order and not (encoding is UTF8 and named.kind in ("single", "multi")):
             return None
-    return Marks(encoding, run.end() // len(_MARKS[encoding]), run.end())
+    return Marks(encoding, repeats, length)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from bytetell.detector.catalogue import UNASSIGNED, UTF8, Encoding
+from bytetell.detector.catalogue import ASCII, UNASSIGNED, UTF8, Encoding
 from bytetell.detector.decision import Decision
 from bytetell.detector.evidence import Evidence
 from bytetell.detector.note_texts import note
@@ -41,8 +41,7 @@ def mark_notes(evidence: Evidence, encoding: Encoding | None) -> Iterator[Note]:
     elif encoding.name == "gb18030":
         yield note("gb18030_mark", count=marks.repeats, place=_START)
     if marks.repeats > 1:
-        second = Place(marks.length // marks.repeats, 1)
-        yield note("repeated_bom", marks.length, count=marks.repeats, place=second)
+        yield note("repeated_bom", marks.length, count=marks.repeats, place=_START)
 
 
 def _declaration_notes(declared: list[Declared], encoding: Encoding) -> Iterator[Note]:
@@ -111,7 +110,7 @@ def text_notes(
         notes += _code_page_notes(evidence, encoding)
     if decision.fits_poorly:
         notes.append(note("poor_fit"))
-    if encoding.kind in ("utf8", "single", "multi"):
+    if encoding.kind in ("utf8", "single", "multi") or ASCII in decision.equivalents:
         if decision.basis == "statistics" and evidence.high_bytes < FEW_HIGH_BYTES:
             first = evidence.first_of(evidence.high_values, encoding)
             notes.append(note("few_high_bytes", count=evidence.high_bytes, place=first))

@@ -38,7 +38,7 @@ def _structure(evidence: Evidence, decision: Decision, encoding: Encoding) -> st
         return f"It has {_counted(counts[0], 'NUL byte')}, and reads as real text in {encoding.name}."
     if encoding.kind == "ebcdic":
         return f"It reads as text in EBCDIC, where byte 40 is the space ({counts[0x40]:,} here)."
-    if encoding.kind == "escape":
+    if encoding.kind == "escape" and beyond_ascii:
         return f"Its escapes give {_counted(beyond_ascii, 'character')} of real text in {encoding.name}."
     if not evidence.high_bytes or decision.basis == "default":
         unseen = "" if evidence.complete else " Nothing is known of the rest."

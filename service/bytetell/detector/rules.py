@@ -1,5 +1,7 @@
 """Picks the winner. Nothing after `decide` re-ranks."""
 
+from dataclasses import replace
+
 from bytetell.detector import layout
 from bytetell.detector.catalogue import ASCII, UNASSIGNED, UTF8, Encoding
 from bytetell.detector.decision import Decision
@@ -33,8 +35,10 @@ def decide(evidence: Evidence, options: Options, declarations: list[Declaration]
         return Decision(None, 1.0, "structure", format=known)
     marked = evidence.marks.encoding if evidence.marks else None
     declared = tuple([d.encoding for d in declarations if d.encoding])
+    ruled_out = evidence.ruled_out()
+    narrowed = replace(options, exclude=options.exclude | ruled_out) if ruled_out else options
     priors = priors_for(
-        options, marked, declared, evidence.count_list[13] > 0 and not evidence.count_list[10]
+        narrowed, marked, declared, evidence.count_list[13] > 0 and not evidence.count_list[10]
     )
     decision = _by_layout(evidence, priors, marked)
     is_limited = options.include or options.exclude
@@ -84,7 +88,7 @@ def _by_layout(evidence: Evidence, priors: Priors, marked: Encoding | None) -> D
     if share < most_controls:
         # Where the options leave no reading, another layout must still beat the one that they ruled out.
         bytewise = _bytewise(evidence, priors) or _bytewise(
-            evidence, priors_for(Options(), marked, (), False)
+            evidence, priors_for(Options(exclude=evidence.ruled_out()), marked, (), False)
         )
     with_ebcdic = priors.hints_at_layout or may_be_ebcdic(evidence)
     is_suspicious = controls > _SUSPICIOUS_CONTROLS * evidence.size
@@ -131,8 +135,13 @@ def _is_plainly_utf8(evidence: Evidence, good: int, bad: int) -> bool:
         return good >= _CLEAR_MAJORITY * bad or different_bytes >= _VARIED_BYTES or bool(evidence.utf8_line())
     if different_bytes > _ONE_SEQUENCE or (evidence.tally(UTF8).cut and not evidence.complete):
         return True
-    # One character, however often it is repeated, may be an accident: `KSIĘŻYK` in ISO 8859-2.
-    return len(set(evidence.body.translate(None, LOW_BYTES).decode("utf-8", "ignore"))) > 1
+    # One character may be an accident: `KSIĘŻYK` in ISO 8859-2. So may its repeats down a column, but not
+    # if it is a Western one, has three bytes, or stands in runs.
+    found = set(evidence.body.translate(None, LOW_BYTES).decode("utf-8", "ignore"))
+    if good == 1 or len(found) != 1:
+        return good > 1
+    [character] = found
+    return not "\u0100" <= character <= "\u07ff" or character.encode() * 2 in evidence.body
 
 
 def _ascii(evidence: Evidence, priors: Priors) -> Decision | None:

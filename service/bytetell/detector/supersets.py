@@ -14,21 +14,19 @@ def _variant(base: Encoding, errors: int, superset_errors: int, priors: Priors) 
     return superset if (is_asked_for or is_needed) and priors.options.allows(superset) else base
 
 
-def variant_for_words(
-    encoding: Encoding, words: bytes, evidence: Evidence, priors: Priors
-) -> Encoding | None:
-    """The encoding, or its superset if that reads the words better; None if neither can be the answer."""
+def variant_for_words(encoding: Encoding, words: bytes, priors: Priors) -> Encoding:
+    """The encoding, or its superset if that reads the words better or is the one asked for."""
     if superset := SUPERSETS.get(encoding):
-        errors = encoding.read(words).count("\ufffd") + (not evidence.can_tally(encoding))
+        errors = encoding.read(words).count("\ufffd")
         if errors or superset in priors.preferred or not priors.options.allows(encoding):
-            encoding = _variant(encoding, errors, superset.read(words).count("\ufffd"), priors)
-    return encoding if evidence.can_tally(encoding) else None
+            return _variant(encoding, errors, superset.read(words).count("\ufffd"), priors)
+    return encoding
 
 
 def variants_for_all(winner: Encoding, evidence: Evidence, priors: Priors) -> list[Encoding]:
     """The winner and its equivalents, now that all of the input is read in it."""
     superset = SUPERSETS.get(winner)
-    if not superset or not priors.options.allows(superset) or not evidence.can_tally(superset):
+    if not superset or not priors.options.allows(superset):
         return [winner]
     if errors := evidence.errors(winner):
         return [_variant(winner, errors, evidence.errors(superset), priors)]

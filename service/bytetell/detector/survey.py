@@ -1,58 +1,24 @@
 """The full scan: reads an input once, in constant memory, and gathers what the decision needs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
+from bytetell.detector.blocks import BLOCK_SIZE, count_bytes
 from bytetell.detector.catalogue import ASCII, CATALOGUE, UTF8, Encoding
 from bytetell.detector.equivalence import differing
 from bytetell.detector.escapes import find_escapes
-from bytetell.detector.evidence import SAMPLE_SIZE, Evidence, tallied_as
+from bytetell.detector.evidence import LEAST_UTF8_SHARE, SAMPLE_SIZE, Evidence, are_zeros_crowded, tallied_as
+from bytetell.detector.lines import Stretch
 from bytetell.detector.tally import Place, Tally, ascii_twins, line_at
 from bytetell.detector.utf8 import find_sequences, find_utf8_line
-
-BLOCK_SIZE = 4 * SAMPLE_SIZE  # large enough that the cost of a NumPy call no longer counts
 
 _DOUBLE_BYTE = [encoding for encoding in CATALOGUE if encoding.kind == "multi"]
 _PASSAGE_REACH = 200
 _PASSAGES_AT_ONCE = 12
-# A double-byte encoding that the evidence so far is against is dropped after this many high bytes.
-_ENOUGH_HIGH_BYTES = 256
-# UTF-8 is dropped after this many errors, if they outnumber its characters.
-_HOPELESS_ERRORS = 16_384
-
-
-def blocks_of(chunks: Iterable[bytes], layout: Encoding) -> Iterator[bytes]:
-    """Cuts where the bytes alone say, so that chunking cannot matter: after a line if possible."""
-    line_feed, carriage_return = layout.encode("\n"), layout.encode("\r")
-    waiting: list[bytes] = []
-    size = 0
-    for chunk in chunks:
-        waiting.append(chunk)
-        size += len(chunk)
-        if size < BLOCK_SIZE:
-            continue
-        data, start = b"".join(waiting), 0
-        while size - start >= BLOCK_SIZE:
-            end = start + BLOCK_SIZE
-            if layout.unit == 1 and (last := data.rfind(line_feed, start + SAMPLE_SIZE, end)) >= 0:
-                end = last + 1
-            elif data.endswith(carriage_return, start, end):
-                end -= layout.unit
-            yield data[start:end]
-            start = end
-        waiting, size = [data[start:]], size - start
-    if size:
-        yield b"".join(waiting)
-
-
-def _count_bytes(block: bytes) -> NDArray[np.intp]:
-    """Counting pairs of bytes takes half the steps."""
-    pairs = np.bincount(np.frombuffer(block, np.uint16, len(block) // 2), minlength=1 << 16).reshape(256, 256)
-    counts: NDArray[np.intp] = pairs.sum(0) + pairs.sum(1)
-    counts[block[-1]] += len(block) % 2
-    return counts
+# An encoding with this many errors, and more than one in twenty characters, is not worth decoding.
+_HOPELESS_ERRORS, _HOPELESS_SHARE = 4096, 0.05
 
 
 class Survey(Evidence):
@@ -70,6 +36,7 @@ class Survey(Evidence):
         self._first_places: dict[int, Place] = {}
         self._high_bytes_digested = 0
         self._utf8_line = None
+        self._has_crowded_zeros = False
         self.turn: Place | None = None  # the first byte beyond the sample that is not plain ASCII
 
     def can_tally(self, encoding: Encoding) -> bool:
@@ -77,6 +44,12 @@ class Survey(Evidence):
 
     def may_be_utf8(self) -> bool:
         return UTF8 in self._tallies
+
+    def has_crowded_zeros(self) -> bool:
+        return self._has_crowded_zeros
+
+    def ruled_out(self) -> frozenset[Encoding]:
+        return frozenset(e for e in _DOUBLE_BYTE if self.high_bytes and e not in self._tallies)
 
     def first_of(self, values: Iterable[int], encoding: Encoding) -> Place:
         return min(self._first_places[value] for value in values)
@@ -86,9 +59,9 @@ class Survey(Evidence):
         if one and other and one.has_table and other.has_table:
             places = map(self._first_places.__getitem__, differing(one, other, self.values))
             return min((place for place in places if place.offset >= SAMPLE_SIZE), default=self.turn)
-        if one is UTF8 and self.can_tally(UTF8) and self.errors(UTF8):
-            return self.tally(UTF8).place("error")
-        if not other and self.tally(ASCII).counts.get("control"):
+        if one and self.can_tally(one) and self.errors(one):
+            return self.tally(one).place("error")
+        if not other and "control" in self.tally(ASCII).counts:
             return self.tally(ASCII).place("control")
         return self.turn
 
@@ -99,19 +72,41 @@ class Survey(Evidence):
         is_ascii = block.isascii()
         if self._is_open and not self.high_bytes:
             self._admit(block, start, is_ascii)
+        zeros_before = self._tallies[ASCII].trailing_zeros
         plain = self._tallies[ASCII].add(block)
-        for encoding, tally in self._tallies.items():
-            if encoding is not ASCII:
-                tally.add(block, plain if is_ascii and encoding.kind in ("utf8", "multi") else None)
         if is_ascii and self.body and self._layout is ASCII:
             # Only the controls matter, and the few ASCII bytes that some encodings read differently.
             counts = np.bincount(np.frombuffer(plain.others, np.uint8), minlength=256)
             counts[[10, 13]] = plain.lf + plain.crlf, plain.cr + plain.crlf
-            counts[[byte for byte in b"%\\~" if byte in block]] = 1
+            counts[[byte for byte in b"%+\\~" if byte in block]] = 1
         else:
-            counts = _count_bytes(block)
+            counts = count_bytes(block)
+        high_bytes = int(counts[0x80:].sum())
+        self._sequences = find_sequences(block) if high_bytes and self._layout is ASCII else ([], 0)
+        for encoding, tally in list(self._tallies.items()):
+            if encoding is not ASCII:
+                self._advance(tally, block, plain, high_bytes)
+        if counts[0] and not self._has_crowded_zeros:
+            self._has_crowded_zeros = are_zeros_crowded(block)
+        self._has_crowded_zeros |= zeros_before > 1 and len(plain.padding) < len(block)
         self._note_bytes(block, start, counts)
         self.size += len(block)
+
+    def _advance(self, tally: Tally, block: bytes, plain: Stretch, high_bytes: int) -> None:
+        errors, encoding = tally.counts.get("error", 0), tally.encoding
+        is_hopeless = self._is_open and errors > max(_HOPELESS_ERRORS, _HOPELESS_SHARE * tally.beyond_ascii)
+        if not high_bytes and encoding.kind in ("utf8", "multi"):
+            tally.add(block, plain)
+        elif is_hopeless and encoding is UTF8:
+            # It is never dropped, since a file may turn to UTF-8 for good. Decoding errors is slow, though.
+            if self._utf8_sequences()[1] < LEAST_UTF8_SHARE * high_bytes:
+                tally.add_unreadable(block, plain, high_bytes)
+            else:
+                tally.add(block)
+        elif is_hopeless or (self._is_open and len(tally.pending) > BLOCK_SIZE):
+            del self._tallies[encoding]
+        else:
+            tally.add(block)
 
     def _admit(self, block: bytes, start: Place, is_ascii: bool) -> None:
         """Until now all was ASCII, so an encoding that joins takes over that tally."""
@@ -163,7 +158,7 @@ class Survey(Evidence):
                 self._high_bytes_digested, kept_to = self.high_bytes, 0
                 for index in highs[:: len(highs) // _PASSAGES_AT_ONCE + 1].tolist():
                     kept_to = kept_to if index < kept_to else self._keep_passage(block, start, index)
-        if not self._utf8_line and (index := find_utf8_line(block, find_sequences(block)[0])) is not None:
+        if not self._utf8_line and (index := find_utf8_line(block, self._utf8_sequences()[0])) is not None:
             self._utf8_line = self._place_in(block, start, index)
 
     def _keep_passage(self, block: bytes, start: Place, index: int) -> int:
@@ -193,18 +188,7 @@ class Survey(Evidence):
         }
 
     def has_rivals_to_drop(self) -> bool:
-        return (
-            self._is_open
-            and self.high_bytes >= _ENOUGH_HIGH_BYTES
-            and any(e.kind == "multi" for e in self._tallies)
-        )
-
-    def drop_hopeless(self) -> None:
-        for encoding, tally in list(self._tallies.items()):
-            errors = tally.counts.get("error", 0)
-            is_hopeless = errors > _HOPELESS_ERRORS and 2 * errors > tally.beyond_ascii
-            if self._is_open and (is_hopeless or len(tally.pending) > BLOCK_SIZE):
-                del self._tallies[encoding]
+        return self._is_open and any(encoding.kind == "multi" for encoding in self._tallies)
 
     def finish(self) -> None:
         for tally in self._tallies.values():

@@ -88,6 +88,13 @@ class Tally:
         self.offset += len(data)
         return stretch
 
+    def add_unreadable(self, data: bytes, stretch: Stretch, high_bytes: int) -> None:
+        """Counts a block of another encoding without decoding it: each high byte is one error."""
+        self._decoder = self.encoding.decoder()
+        self.add(data, stretch)
+        self.counts["error"] += high_bytes
+        self.beyond_ascii += high_bytes
+
     def finish(self) -> None:
         """Settles the end: an unfinished character is set apart, and so is padding."""
         if self._decoder and (pending := self.pending):
