@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,8 +35,8 @@ def characters() -> NDArray[np.uint32]:
 @cache
 def _agreeing(encoding: Encoding) -> list[int]:
     """For each byte, the encodings that read it as this one does."""
-    bits = np.packbits(characters() == characters()[encoding.index], 0, "little").T
-    return [int.from_bytes(row.tobytes(), "little") for row in bits]
+    bits = np.packbits((characters() == characters()[encoding.index]).T, 1, "little")
+    return [int.from_bytes(row, "little") for row in bits.tolist()]
 
 
 def same_text(encoding: Encoding, values: Iterable[int]) -> int:
@@ -54,4 +55,4 @@ def differing(one: Encoding, other: Encoding, values: Iterable[int]) -> list[int
 
 
 def members(encodings: int) -> list[Encoding]:
-    return [encoding for encoding in CATALOGUE if encodings & encoding.bit]
+    return list(compress(CATALOGUE, map("1".__eq__, reversed(bin(encodings)))))

@@ -15,8 +15,8 @@ _PROBES = 32  # high bytes looked at, spread evenly over the input
 _DENSE = 1000  # with more high bytes than this, only some of the input is searched for them
 _USUAL_RUN = 64
 _LEAD_IN = 8  # most bytes of a word before the one looked at; even, to keep double bytes whole
-_CONTEXT_REACH = 110  # bytes on each side of a word in which to look for ASCII words
-_MOST_CONTEXT_WORDS = 11
+_CONTEXT_REACH = 95  # bytes on each side of a word in which to look for ASCII words
+_MOST_CONTEXT_WORDS = 10
 _CONTEXT_WORD = re.compile(" ([a-z]{2,12}+)(?= )")
 
 LOW_BYTES = bytes(range(0x80))

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 Points = NDArray[np.unsignedinteger[Any]]
 
-_SHORT = 3000
+SHORT = 6000  # bytes, up to which a NumPy call costs more than it saves
 _NOT_CONTROLS = bytes(range(32, 256))
 _IS_BREAK = np.isin(np.arange(32), (10, 13))
 
@@ -26,7 +26,7 @@ class Stretch(NamedTuple):
 
 def measure_bytes(data: bytes) -> Stretch:
     """The same as `measure`, which on short input is slower than Python's own methods."""
-    if len(data) > _SHORT or data.endswith((b"\0", b"\x1a")):
+    if len(data) > SHORT or data.endswith((b"\0", b"\x1a")):
         return measure(np.frombuffer(data, np.uint8))
     controls = data.translate(None, _NOT_CONTROLS)
     lf, cr = controls.count(10), controls.count(13)

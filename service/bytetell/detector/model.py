@@ -15,6 +15,7 @@ from bytetell.detector.model_file import ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COS
 _SHIFTS = np.arange(ORDER, dtype=np.uint64)[:, None] * np.uint64(ID_BITS)
 _MULTIPLIER = np.array(model_file.MULTIPLIER, np.uint64)
 _SLOT_SHIFT = np.array(64 - model_file.SLOT_BITS, np.uint64)
+_ONES = np.ones(64, np.int16)
 _LEAD_IN = "\0" * (ORDER - 1)
 _POINT, _KEY = np.dtype("<u4"), np.dtype("<u8")
 _ROWS_AT_ONCE = 1 << 14  # keeps the temporary arrays of loading small
@@ -72,9 +73,7 @@ class Model:
 
         shapes = self._shape_ids.take(points[1:], None, None, "clip")
         triples = np.correlate(shapes, self._shape_strides).astype(np.intp)
-        by_piece = np.add.reduceat(
-            self._shape_costs.take(triples), np.arange(0, count * width, width), 0, np.int16
-        )
+        by_piece = self._shape_costs.take(triples).reshape(count, width).dot(_ONES[:width])
         costs += by_piece.repeat(len(LANGUAGES)).reshape(costs.shape)
         return costs
 

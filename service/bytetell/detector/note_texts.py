@@ -1,5 +1,7 @@
 """What each note says. A message names the finding, and then what to do about it."""
 
+from functools import lru_cache
+
 from bytetell.detector.tally import Place
 from bytetell.verdict import Note, NoteCode
 
@@ -51,8 +53,11 @@ _WARNINGS: dict[NoteCode, str] = {
 }
 
 
-def note(code: NoteCode, *details: object, count: int | None = None, place: Place | None = None) -> Note:
-    text = _INFO.get(code) or _WARNINGS[code]
+@lru_cache(maxsize=256)
+def _message(code: NoteCode, details: tuple[object, ...], count: int | None) -> str:
     s, are = ("", "is") if count == 1 else ("s", "are")
-    message = text.format(*details, count=count, s=s, are=are)
-    return Note(code, "info" if code in _INFO else "warning", message, count, *place or ())
+    return (_INFO.get(code) or _WARNINGS[code]).format(*details, count=count, s=s, are=are)
+
+
+def note(code: NoteCode, *details: object, count: int | None = None, place: Place | None = None) -> Note:
+    return Note(code, "info" if code in _INFO else "warning", _message(code, details, count), count, *place or ())

@@ -85,7 +85,7 @@ class Priors:
 @lru_cache(maxsize=2048)
 def reading_of(priors: Priors, same_text: int) -> Reading:
     encodings = members(same_text)
-    weights = priors.weights[[encoding.index for encoding in encodings]].sum(0)
+    weights = np.add.reduce(priors.weights.take([encoding.index for encoding in encodings], 0))
     allowed = list(filter(priors.options.allows, encodings))
     return Reading(allowed, priors.named(allowed or encodings), weights.tobytes())
 

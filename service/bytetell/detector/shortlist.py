@@ -15,7 +15,7 @@ from bytetell.detector.model import model
 from bytetell.detector.priors import SUPERSETS, Priors
 
 # A page is read if it is within this many nats of the best, plus a share of the best one's cost.
-_MARGIN, _MARGIN_SHARE = 8.0, 0.045
+_MARGIN, _MARGIN_SHARE = 8.0, 0.04
 # Most readings to score: many where there are few words, since those are cheap and uncertain.
 _MOST_READINGS, _FEWEST_READINGS, _WORDS_TO_SCORE = 16, 8, 40
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector.catalogue import WINDOWS_1252
-from bytetell.detector.lines import Points
+from bytetell.detector.lines import SHORT, Points
 
 _SEQUENCE_PROBES, _GARBLED_PROBES = 16, 8  # places tried, of all the suspects in a block
 _FIRST_LEAD = np.array(0xC0, np.uint8).view(np.int8)
@@ -33,6 +33,8 @@ def _probes(places: NDArray[np.intp], most: int) -> list[int]:
 
 def find_sequences(data: bytes) -> tuple[list[int], float]:
     """The starts of a few multi-byte sequences, spread over `data`, and about how many bytes all take."""
+    if len(data) <= SHORT and data.decode("utf-8", "ignore").isascii():
+        return [], 0
     signed = np.frombuffer(data, np.int8)
     is_tail = signed < _FIRST_LEAD
     suspects = (is_tail[1:] & (signed[:-1].view(np.uint8) >= 0xC2)).nonzero()[0]

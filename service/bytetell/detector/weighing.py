@@ -42,7 +42,7 @@ class Weighing(NamedTuple):
 @lru_cache(maxsize=1024)
 def _summing(readings: int, words: int, context: int) -> Numbers:
     """The matrix that turns the pieces' costs into log odds: a row for each reading, then the context's."""
-    matrix = np.zeros((readings + 1, readings * words + context + 1))
+    matrix = np.zeros((readings + 1, max(readings * words + context, 1)))
     temperature = _TEMPERATURE * max(words, 1) ** _TEMPERATURE_GROWTH
     matrix[:-1, : readings * words] = np.eye(readings).repeat(words, 1) / temperature
     matrix[-1, readings * words :] = 1 / _CONTEXT_TEMPERATURE
@@ -61,7 +61,7 @@ def weigh(words: list[str], excerpt: Excerpt, weights: Numbers, priors: Priors) 
     """`words` holds the excerpt in each reading in turn, and `weights` each reading's prior by language."""
     is_own_evidence = excerpt.high_bytes >= max(_OTHER_SCRIPT_BYTES * excerpt.count, _ENOUGH_BYTES)
     context = [] if is_own_evidence else excerpt.context()
-    costs = _with_foreign_words(model().steps([*words, *context, ""]))
+    costs = _with_foreign_words(model().steps(words + context or [""]))
     summing = _summing(len(weights), excerpt.count, len(context))
     odds = summing.dot(costs.astype(np.float64))
     joint = odds[:-1]
