@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from bytetell import detect
-from bytetell.detector import model_file, shortlist
+from bytetell.detector import model_file
 from bytetell.detector.catalogue import CATALOGUE
-from bytetell.detector.languages import COLUMN, LANGUAGES, iso_code
+from bytetell.detector.languages import LANGUAGES, iso_code
 from bytetell.detector.model import model
 from tests.cases import SURE
 from tests.detector.checks import text_by
+from tests.detector.forgetting import without_language
 from tests.detector.phrases import PHRASES, phrase
 
 SEVEN_BIT = (
@@ -41,36 +42,15 @@ def test_no_language_gives_short_words_more_than_all_the_probability(alphabet):
     assert 0.05 < chances.max() < 1
 
 
-@pytest.fixture
-def leave_out(monkeypatch):
-    """Makes the model know a language no better than one that it was never taught."""
-
-    def forget_tables():
-        shortlist._table.cache_clear()
-        shortlist._prior_costs.cache_clear()
-
-    def leave(language):
-        columns = [column for name, column in COLUMN.items() if iso_code(name) == language]
-        for table in ("_rows", "_alone_costs"):
-            costs = getattr(model(), table).copy()
-            costs[:, columns] = costs[:, [COLUMN["und"]]]
-            monkeypatch.setattr(model(), table, costs)
-        forget_tables()
-
-    yield leave
-    monkeypatch.undo()
-    forget_tables()
-
-
 @pytest.mark.parametrize("language", ["el", "he", "th", "ko", "ja", "vi", "lv", "pl", "eo"])
-def test_a_language_left_out_is_not_certain_and_wrong(language, leave_out):
+def test_a_language_left_out_is_not_certain_and_wrong(language):
     inputs = [
         phrase(language).encode(codec) for codec in PHRASES[language][1].split() if codec not in SEVEN_BIT
     ]
     assert all(detect(data).confidence >= SURE for data in inputs)
-    leave_out(language)
-    for data in inputs:
-        verdict = detect(data)
+    with without_language(language):
+        verdicts = list(map(detect, inputs))
+    for data, verdict in zip(inputs, verdicts, strict=True):
         assert verdict.language != language
         assert verdict.confidence < SURE or (verdict.names and text_by(verdict, data) == phrase(language))
 

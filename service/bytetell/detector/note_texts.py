@@ -60,4 +60,6 @@ def _message(code: NoteCode, details: tuple[object, ...], count: int | None) -> 
 
 
 def note(code: NoteCode, *details: object, count: int | None = None, place: Place | None = None) -> Note:
-    return Note(code, "info" if code in _INFO else "warning", _message(code, details, count), count, *place or ())
+    return Note(
+        code, "info" if code in _INFO else "warning", _message(code, details, count), count, *place or ()
+    )
