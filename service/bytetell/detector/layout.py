@@ -26,7 +26,7 @@ _EBCDIC_COST, _NOISE_COST = 6.0, 1.0
 _MARK_NATS, _HINT_NATS = 30.0, 4.0
 _WINDOW = 96  # bytes, at the start, in the middle and near the end
 _MOST_WIDE_CONTROLS = 0.3  # lenient, since these counts take in delimiters and escapes
-_LEAST_PLAIN_ASCII = 0.1
+_LEAST_PLAIN_ASCII = 0.06  # the spaces of a language with long words
 _TEMPERATURE = 1.5
 # Noise costs the entropy of its own bytes, and this much more for each byte and each new value.
 _NOISE_MARGIN, _NOISE_NEW_VALUE = 0.8, 3.0
@@ -95,17 +95,18 @@ def _wide_candidates(evidence: Evidence, marked: Encoding | None) -> list[Encodi
 
 
 def _is_plain(text: str) -> bool:
+    text = text[1:-1]  # the first and last characters may be cut
     has_ascii = len(text.encode("ascii", "ignore")) >= _LEAST_PLAIN_ASCII * len(text)
-    words = text[1:-1].split()  # the first and last characters may be cut
-    return has_ascii and len(words) > 1 and "".join(words).isprintable() and "\ufffd" not in text[1:-1]
+    return has_ascii and "".join(text.split()).isprintable() and "\ufffd" not in text
 
 
 def plainly_wide(evidence: Evidence, marked: Encoding | None) -> Decision | None:
     """UTF-16 or UTF-32 that needs no weighing: at both ends printable, with blanks and some ASCII."""
     size = min(len(evidence.body), SAMPLE_SIZE)
-    ends = evidence.body[: 2 * _WINDOW], evidence.body[max(size - 2 * _WINDOW, 0) // 4 * 4 : size]
+    start, end = evidence.body[: 2 * _WINDOW], evidence.body[max(size - 2 * _WINDOW, 0) // 4 * 4 : size]
     for encoding in [marked] if marked else _wide_candidates(evidence, None):
-        is_plain = all(_is_plain(encoding.codec.decode(end, "replace")[0]) for end in ends)
+        first, last = encoding.codec.decode(start, "replace")[0], encoding.codec.decode(end, "replace")[0]
+        is_plain = len(first.split(None, 2)) > 2 and _is_plain(first) and _is_plain(last)
         if is_plain and _reads_cleanly(encoding, evidence, encoding is marked):
             return Decision(encoding, 1.0, "structure", [encoding])
     return None

@@ -9,7 +9,7 @@ Points = NDArray[np.unsignedinteger[Any]]
 
 SHORT = 6000  # bytes, up to which a NumPy call costs more than it saves
 _NOT_CONTROLS = bytes(range(32, 256))
-_IS_BREAK = np.isin(np.arange(32), (10, 13))
+_IS_BREAK = np.array([control in b"\r\n" for control in range(32)])
 
 
 class Stretch(NamedTuple):

@@ -45,8 +45,8 @@ _USE = np.array([[encoding.use.get(language, 0.0) for language in LANGUAGES] for
 _WEIGHTS = _USE + _STRAY_USE * (_USE @ SHARES)[:, None]
 _WEIGHTS[UTF8.index] = _UTF8_WEIGHT
 _IS_MAC = np.array([str(encoding.names.python).startswith("mac") for encoding in CATALOGUE])
-_STAYS = np.where(np.isin(LANGUAGES, ("en", "art")), _SAME_AS_ENGLISH, _SAME_LANGUAGE)
-IS_OTHER_SCRIPT = np.isin(LANGUAGES, OTHER_SCRIPTS)
+_STAYS = np.where([language in ("en", "art") for language in LANGUAGES], _SAME_AS_ENGLISH, _SAME_LANGUAGE)
+IS_OTHER_SCRIPT = np.array([language in OTHER_SCRIPTS for language in LANGUAGES])
 _FOLLOWS = np.outer(1 - _STAYS, SHARES)
 _FOLLOWS[np.ix_(_STAYS == _SAME_LANGUAGE, IS_OTHER_SCRIPT)] *= _OTHER_SCRIPT_AMID_NON_ENGLISH
 _FOLLOWS += np.diag(_STAYS)

@@ -18,7 +18,7 @@ _DELIBERATE = re.compile("[\xa0-\xff\u2010-\u20ac]|(?:[^\0-\x7f].*?){3}")
 
 # What the bytes 80 to BF look like once misread as windows-1252 or ISO 8859-1.
 _TAIL = "".join(map(chr, range(0x80, 0xC0))) + WINDOWS_1252.table[0x80:0xA0].replace("\ufffe", "")
-_IS_TAIL = np.isin(np.arange(max(map(ord, _TAIL)) + 2), list(map(ord, _TAIL)))
+_IS_TAIL = np.bincount(list(map(ord, _TAIL)), minlength=ord(max(_TAIL)) + 2) > 0
 _GARBLED = re.compile(
     # A capital can end a real word before closing punctuation, but not among small letters.
     f"[ÂÃ](?![”’»…–—™®\xa0])[{_TAIL}]|[Â-Å][{_TAIL}](?=[a-z])"
