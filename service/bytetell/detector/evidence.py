@@ -109,6 +109,11 @@ class Evidence:
         """The first place of any of these bytes, all of which occur."""
         return self._place(min(map(self.body.find, values)), encoding)
 
+    def line_of(self, word: bytes, encoding: Encoding) -> int | None:
+        """The line of a word from an excerpt, if it is in the sample."""
+        index = self.body.find(word.strip(b"\r\n"), 0, SAMPLE_SIZE)
+        return None if index < 0 else self._place(index, encoding).line
+
     def _place(self, index: int, encoding: Encoding) -> Place:
         data = self.body[:index].translate(ascii_twins(_IBM037)) if encoding.kind == "ebcdic" else self.body
         return Place(self.start + index, line_at(data, index) + 1)

@@ -51,12 +51,13 @@ def _structure(evidence: Evidence, decision: Decision, encoding: Encoding) -> st
     return f"It has {_counted(evidence.high_bytes, 'byte')} above 7F, and does not read as UTF-8."
 
 
-def _readings(decision: Decision, encoding: Encoding) -> Iterator[str]:
+def _readings(evidence: Evidence, decision: Decision, encoding: Encoding) -> Iterator[Reason]:
     words = decision.words.split(b"\0")[:-1]
     language = f" (language: {decision.language})" if decision.language else ""
     weighed = _counted(len(words), "distinct word")
     examples = _quoted(words, encoding)
-    yield f"Of {weighed} weighed, {encoding.name} makes the likeliest text{language}: {examples}."
+    reason = f"Of {weighed} weighed, {encoding.name} makes the likeliest text{language}: {examples}."
+    yield reason, evidence.line_of(words[0], encoding)
     for rival, chance in decision.alternatives[:_QUOTED_RIVALS]:
         differing = [
             word for word in words if rival.kind != "wide" and rival.read(word) != encoding.read(word)
@@ -64,7 +65,10 @@ def _readings(decision: Decision, encoding: Encoding) -> Iterator[str]:
         if differing:
             odds = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
             ours, theirs = _quoted(differing, encoding), _quoted(differing, rival)
-            yield f"{rival.name} ({odds}) would read {ours} as {theirs}."
+            yield (
+                f"{rival.name} ({odds}) would read {ours} as {theirs}.",
+                evidence.line_of(differing[0], encoding),
+            )
 
 
 def _leanings(evidence: Evidence, decision: Decision, options: Options) -> Iterator[str]:
@@ -101,5 +105,5 @@ def reasons_for(
     line = evidence.first_of(evidence.high_values, ASCII).line if has_line else None
     yield _structure(evidence, decision, encoding), line
     if decision.words:
-        yield from ((reason, line) for reason in _readings(decision, encoding))
+        yield from _readings(evidence, decision, encoding)
     yield from ((reason, None) for reason in _leanings(evidence, decision, options))
