@@ -51,10 +51,13 @@ def split(data: Data) -> Iterator[bytes]:
 
 def take_head(chunks: Iterator[bytes], size: int) -> bytes:
     """The first chunks joined, up to the one that reaches `size` bytes."""
-    head = b""
-    while len(head) < size and (chunk := next(chunks, None)) is not None:
-        head += chunk
-    return head
+    taken = []
+    for chunk in chunks:
+        taken.append(chunk)
+        size -= len(chunk)
+        if size <= 0:
+            break
+    return b"".join(taken)
 
 
 def pausing(chunks: Iterable[bytes], pause: Pause | None) -> Iterator[bytes]:

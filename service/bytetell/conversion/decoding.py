@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from itertools import chain
 
 from bytetell.detector.catalogue import BY_NAME, Encoding
+from bytetell.detector.decoders import SURROGATE
 from bytetell.errors import Error
 from bytetell.verdict import Verdict
 
-# Python's UTF-7 decoder is the only one that lets half a surrogate pair through. UTF-8 cannot hold it.
 _UTF7 = BY_NAME["UTF-7"]
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -55,9 +54,9 @@ def plan_replacing(body: Body, encoding: Encoding) -> Plan:
     kept = surrogates = 0
     for text in _decode(body, encoding, "ignore"):
         kept += len(text)
-        surrogates += len(_SURROGATE.findall(text))
+        surrogates += len(SURROGATE.findall(text))
     return Plan(
-        lambda: (_SURROGATE.sub("\ufffd", text) for text in _decode(body, encoding, "replace")),
+        lambda: (SURROGATE.sub("\ufffd", text) for text in _decode(body, encoding, "replace")),
         (escaped - kept) // 4 + 2 * surrogates,
     )
 
@@ -72,14 +71,14 @@ def _first_bad_offset(body: Body, encoding: Encoding) -> int | None:
             text = decoder.decode(block, final=not block)
         except UnicodeDecodeError as problem:
             return end - len(problem.object) + problem.start
-        if encoding is _UTF7 and _SURROGATE.search(text):
+        if encoding is _UTF7 and SURROGATE.search(text):
             return end - len(held + block) + _run_with_surrogate(held + block)
     return None
 
 
 def _run_with_surrogate(utf7: bytes) -> int:
     runs = re.finditer(rb"\+[A-Za-z0-9+/]*.?", utf7, re.DOTALL)
-    return next((run.start() for run in runs if _SURROGATE.search(run[0].decode("utf-7", "ignore"))), 0)
+    return next((run.start() for run in runs if SURROGATE.search(run[0].decode("utf-7", "ignore"))), 0)
 
 
 def _decode(body: Body, encoding: Encoding, errors: str) -> Iterator[str]:

@@ -11,9 +11,8 @@ from functools import lru_cache, partial
 from itertools import groupby, pairwise
 from operator import itemgetter
 
-from bytetell.detector.catalogue import BY_NAME, CATALOGUE, WINDOWS_1252, Encoding
+from bytetell.detector.catalogue import ASCII_BYTES, BY_NAME, CATALOGUE, WINDOWS_1252, Encoding
 
-ASCII_BYTES = bytes(range(0x80))
 # Each takes the ASCII after it along, since in a double-byte page that may be a trail byte.
 _FIELD = re.compile(rb'[^,;|\t"<>]+[,;|\t"<>]*|[,;|\t"<>]+')
 _WORD = re.compile(rb"[A-Za-z\x80-\xff]+[^A-Za-z\x80-\xff]*|[^A-Za-z\x80-\xff]+")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bytetell.conversion.decoding import Body, Plan
-from bytetell.conversion.mixture import ASCII_BYTES, Mixture, is_utf8, legacy_part
+from bytetell.conversion.mixture import Mixture, is_utf8, legacy_part
 from bytetell.detector import SAMPLE_SIZE, examine
-from bytetell.detector.catalogue import ASCII, BY_NAME, CATALOGUE, UTF8, WINDOWS_1252, Encoding
+from bytetell.detector.catalogue import ASCII, ASCII_BYTES, BY_NAME, CATALOGUE, UTF8, WINDOWS_1252, Encoding
 from bytetell.detector.options import Options
 from bytetell.errors import Error
 from bytetell.verdict import Verdict

@@ -14,6 +14,7 @@ from bytetell.detector.decoders import Iso2022Decoder, TableDecoder
 from bytetell.detector.languages import GROUPS, LANGUAGES, iso_code
 from bytetell.verdict import Names
 
+ASCII_BYTES = bytes(range(0x80))
 UNASSIGNED = "\ufffe"  # how a charmap table marks a byte with no character
 
 # Python has no IBM1047. It is IBM037 with these pairs of bytes exchanged.
@@ -97,6 +98,10 @@ class Encoding:
             family = self.name[:-2]
             return replace(self.names, python=family.lower(), iconv=family, java=family)
         return self.names
+
+
+def draws_boxes(character: str) -> bool:
+    return "─" <= character <= "■"
 
 
 def _parse(index: int, row: str) -> Encoding:

@@ -1,6 +1,10 @@
 """Incremental decoders for where Python's own are missing or can fail."""
 
 import codecs
+import re
+
+# Python's UTF-7 decoder is the only one that lets half a surrogate pair through. UTF-8 cannot hold it.
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class TableDecoder(codecs.IncrementalDecoder):

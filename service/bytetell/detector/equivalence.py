@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.catalogue import CATALOGUE, Encoding
+from bytetell.detector.catalogue import ASCII_BYTES, CATALOGUE, Encoding
 
 _ESCAPE_BYTES = {"UTF-7": b"+", "HZ-GB-2312": b"~"}  # the others are ISO 2022
 _EVERY_ENCODING = (1 << len(CATALOGUE)) - 1
@@ -23,7 +23,7 @@ def _characters(encoding: Encoding) -> list[int]:
     if encoding.kind == "escape":
         escapes = _ESCAPE_BYTES.get(encoding.name, b"\x0e\x0f\x1b")
         return [own if byte > 0x7F or byte in escapes else byte for byte in range(256)]
-    return [*map(ord, encoding.decode(bytes(range(0x80)))), *[own] * 0x80]
+    return [*map(ord, encoding.decode(ASCII_BYTES)), *[own] * 0x80]
 
 
 @cache

@@ -6,10 +6,11 @@ from itertools import compress
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bytetell.detector.catalogue import ASCII, BY_NAME, UTF8, Encoding
+from bytetell.detector.catalogue import ASCII, BY_NAME, Encoding
 from bytetell.detector.marks import Marks
-from bytetell.detector.tally import Place, Tally, ascii_twins, line_at
+from bytetell.detector.tally import Place, Tally, place_in
 from bytetell.detector.utf8 import find_sequences, find_utf8_line
 
 SAMPLE_SIZE = 65536
@@ -39,15 +40,18 @@ class Evidence:
         self.size = len(sample)
         self.complete = complete
         self.body = sample[self.start :]  # the bytes to judge by
-        self.counts = np.bincount(np.frombuffer(self.body, np.uint8), minlength=256)
-        self.count_list: list[int] = self.counts.tolist()  # quicker, for a few bytes at a time
-        high_counts = self.count_list[0x80:]
-        self.high_bytes = sum(high_counts)
-        self.high_values = list(compress(_HIGH_VALUES, high_counts))
+        self._set_counts(np.bincount(np.frombuffer(self.body, np.uint8), minlength=256))
         self.passages: list[tuple[int, bytes]] = []  # from beyond the sample, each with its line
         self._tallies: dict[Encoding, Tally] = {}
         self._sequences: tuple[list[int], float] | None = None
         self._utf8_line: Place | Literal[False] | None = False  # False until it is looked for
+
+    def _set_counts(self, counts: NDArray[np.intp]) -> None:
+        self.counts = counts
+        self.count_list: list[int] = counts.tolist()  # quicker, for a few bytes at a time
+        high_counts = self.count_list[0x80:]
+        self.high_bytes = sum(high_counts)
+        self.high_values = list(compress(_HIGH_VALUES, high_counts))
 
     @property
     def values(self) -> list[int]:
@@ -95,7 +99,7 @@ class Evidence:
         """A quick test that spares decoding legacy text as UTF-8."""
         cut_by_sample = 0 if self.complete else 3
         covered = self._utf8_sequences()[1] + cut_by_sample
-        return covered >= LEAST_UTF8_SHARE * self.high_bytes and self.can_tally(UTF8)
+        return covered >= LEAST_UTF8_SHARE * self.high_bytes
 
     def utf8_line(self) -> Place | None:
         """A line in UTF-8, in an input that is otherwise not."""
@@ -115,5 +119,4 @@ class Evidence:
         return None if index < 0 else self._place(index, encoding).line
 
     def _place(self, index: int, encoding: Encoding) -> Place:
-        data = self.body[:index].translate(ascii_twins(_IBM037)) if encoding.kind == "ebcdic" else self.body
-        return Place(self.start + index, line_at(data, index) + 1)
+        return place_in(self.body, Place(self.start, 1), index, tallied_as(encoding))

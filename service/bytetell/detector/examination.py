@@ -19,6 +19,7 @@ from bytetell.detector.report import empty_verdict, report
 from bytetell.detector.rules import decide
 from bytetell.detector.survey import Survey
 from bytetell.errors import Error
+from bytetell.streams import take_head
 from bytetell.verdict import Note, Verdict
 
 _EITHER_BYTE_ORDER = BY_NAME["UTF-16LE"], BY_NAME["UTF-32LE"]  # what `utf-16` and `utf-32` resolve to
@@ -30,20 +31,14 @@ _SETTLED, _HOPELESS = 0.95, 1e-4
 def examine(chunks: Iterable[bytes], options: Options) -> Verdict:
     """The verdict on an input. Unless the scan is full, no chunk is taken once the sample is known."""
     rest = iter(chunks)
-    taken, size = [], 0
-    for chunk in rest:
-        taken.append(chunk)
-        size += len(chunk)
-        if size > SAMPLE_SIZE:
-            break
-    if not size:
+    head = take_head(rest, SAMPLE_SIZE + 1)
+    if not head:
         return empty_verdict(options)
-    head = b"".join(taken)
     sample = head[:SAMPLE_SIZE]
     marks = find_marks(sample, options.encoding)
     if marks and options.encoding in _EITHER_BYTE_ORDER and marks.encoding.kind == "wide":
         options = replace(options, encoding=marks.encoding)
-    evidence = Evidence(sample, marks, size <= SAMPLE_SIZE)
+    evidence = Evidence(sample, marks, len(head) <= SAMPLE_SIZE)
     declarations = [transport_declaration(options.charset)] if options.charset else []
     if inner := find_declaration(ebcdic.readable_start(evidence.body)):
         declarations.append(inner)

@@ -10,6 +10,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from bytetell.detector.catalogue import ASCII_BYTES
+
 MOST_WORDS = 8
 _PROBES = 32  # high bytes looked at, spread evenly over the input
 _DENSE = 1000  # with more high bytes than this, only some of the input is searched for them
@@ -19,9 +21,8 @@ _CONTEXT_REACH = 95  # bytes on each side of a word in which to look for ASCII w
 _MOST_CONTEXT_WORDS = 10
 _CONTEXT_WORD = re.compile(" ([a-z]{2,12}+)(?= )")
 
-LOW_BYTES = bytes(range(0x80))
 _LETTERS = string.ascii_letters.encode()
-_BETWEEN_WORDS = bytes(set(range(0x80)) - set(_LETTERS))
+_BETWEEN_WORDS = bytes(set(ASCII_BYTES) - set(_LETTERS))
 _OTHER, _LETTER = 0, 1
 _CLASSES = bytes(_LETTER if byte in _LETTERS else 2 * (byte > 0x7F) for byte in range(256))
 _IS_HIGH = bytes(byte > 0x7F for byte in range(256))
@@ -93,7 +94,7 @@ class Excerpt:
     def _join(self) -> None:
         self.count = len(self._words)
         self.joined = b"\0".join([*self._words.values(), b""])  # the words, with a NUL after each
-        self.high_bytes = len(self.joined.translate(None, LOW_BYTES))
+        self.high_bytes = len(self.joined.translate(None, ASCII_BYTES))
 
     def context(self) -> list[str]:
         """Distinct ASCII words from nearby, which say something of the language."""

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector.catalogue import Encoding
+from bytetell.detector.decoders import SURROGATE
+from bytetell.detector.equivalence import differing
 from bytetell.verdict import ByteRow, Character, Ending, Explanation, Line, Passage, Preview
 
 # These sizes fill a screen, and keep an explanation small whatever the input.
@@ -25,7 +27,6 @@ _REPLACEMENT = "\ufffd"
 _ENDINGS: dict[bytes, Ending] = {b"\n": "lf", b"\r\n": "crlf", b"\r": "cr"}
 _LINE = re.compile(rb"(?!\Z)[^\r\n]*(\r\n?|\n|)")
 _SHIFT = re.compile(rb"\x1b[$(]|\x0e|~\{|\+[A-Za-z0-9+/]{3}")  # where an escape encoding leaves ASCII
-_SURROGATE = re.compile("[\ud800-\udfff]")  # UTF-7 can spell a lone one, and JSON in UTF-8 cannot
 
 
 class _Stretch(NamedTuple):
@@ -43,14 +44,10 @@ class _Reader:
         self.decoder = encoding.decoder()
 
     def read(self, data: bytes, *, last: bool = False) -> str:
-        try:
-            text = self.decoder.decode(data)
-            if last:  # UTF-7 holds a run back until it ends. A cut character is left out.
-                text += self.decoder.decode(b"", True).rstrip(_REPLACEMENT)
-        except UnicodeError:  # ISO-2022 gives up on an overlong escape, even when told to replace
-            self.decoder.reset()
-            return _REPLACEMENT
-        return _SURROGATE.sub(_REPLACEMENT, text)
+        text = self.decoder.decode(data)
+        if last:  # UTF-7 holds a run back until it ends. A cut character is left out.
+            text += self.decoder.decode(b"", True).rstrip(_REPLACEMENT)
+        return SURROGATE.sub(_REPLACEMENT, text)
 
     def characters(self, data: bytes, *, last: bool) -> Iterator[tuple[str, bytes]]:
         """Each character of `data` with its bytes. Shift sequences belong to none."""
@@ -106,8 +103,7 @@ class _Layout:
         present = _commonest(counts, range(256))
         for rival in rivals:
             if self.winner.has_table and rival.has_table:
-                differing = [byte for byte in present if rival.table[byte] != self.winner.table[byte]]
-                yield from map(self.data.index, differing[:1])
+                yield from map(self.data.index, differing(self.winner, rival, present)[:1])
         if self.winner.kind == "escape":
             yield from (shift.start() for shift in _SHIFT.finditer(self.data))
         yield from sorted(self.outline.index(unit) for unit in set(self.outline) if unit > 0x7F)

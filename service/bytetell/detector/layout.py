@@ -17,6 +17,7 @@ MOST_CONTROLS = 1 / 50
 MOST_CONTROLS_AFTER_MARK = 1 / 10
 _COUNTED_CONTROLS = itemgetter(*(byte for byte in range(32) if byte not in b"\t\n\f\r\x1a\x1b"))
 _DELIMITERS = b"\x01\x02\x03\x1c\x1d\x1e\x1f"
+_MOST_DELIMITERS = 0.7  # of the bytes; this many only where most fields are empty
 
 # Prior odds against bytewise text, in nats.
 _WIDE: dict[Encoding, float] = {
@@ -47,7 +48,7 @@ def count_controls(evidence: Evidence) -> tuple[int, float]:
     zeros -= tally.trailing_zeros
     length -= tally.trailing_zeros + tally.trailing_eof_marks
     delimiters = evidence.count_of(_DELIMITERS)
-    is_regular = 1 < delimiters < 0.7 * length or (delimiters == 1 and controls == 1)
+    is_regular = 1 < delimiters < _MOST_DELIMITERS * length or (delimiters == 1 and controls == 1)
     # Records have a few bytes each, and none is empty; UTF-16 and arrays of numbers fail one or the other.
     between_records = zeros and 3 * zeros < length and (zeros > 1 or tally.trailing_zeros == 1)
     between_records = between_records and not evidence.has_crowded_zeros()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from bytetell.detector.catalogue import ASCII, UNASSIGNED, UTF8, Encoding
+from bytetell.detector.catalogue import ASCII, UNASSIGNED, UTF8, Encoding, draws_boxes
 from bytetell.detector.decision import Decision
 from bytetell.detector.evidence import Evidence
 from bytetell.detector.note_texts import note
@@ -30,7 +30,7 @@ def _special_bytes(encoding: Encoding) -> tuple[frozenset[int], frozenset[int]]:
     table = list(enumerate(encoding.table))
     unassigned = {byte for byte, character in table if character == UNASSIGNED}
     unassigned |= {byte for byte, c in table if "\x80" <= c <= "\x9f" and encoding.kind == "single"}
-    return frozenset(unassigned), frozenset(byte for byte, character in table if "─" <= character <= "■")
+    return frozenset(unassigned), frozenset(byte for byte, character in table if draws_boxes(character))
 
 
 def mark_notes(evidence: Evidence, encoding: Encoding | None) -> Iterator[Note]:

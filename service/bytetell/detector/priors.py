@@ -32,6 +32,7 @@ _UTF8_WEIGHT = 3.0  # UTF-8 is commoner than all the code pages together
 _MARK_WEIGHT, _DECLARED_WEIGHT, _FALLBACK_WEIGHT = 3000.0, 150.0, 30.0
 # A hint counts for less in a language that the encoding was not made for.
 _HINT_IN_OTHER_LANGUAGES = 0.1
+_LEAST_USE_AT_HOME = 0.002  # below this, the catalogue only notes that a language turns up in a page
 _MAC_ODDS_WITH_CR = 100.0
 _LANGUAGE_HINT_ODDS = 100.0
 
@@ -102,7 +103,7 @@ def priors_for(
     ]
     for encoding, weight in hints:
         if encoding:
-            at_home = (_USE[encoding.index] > 0.002) | (not encoding.use)
+            at_home = (_USE[encoding.index] > _LEAST_USE_AT_HOME) | (not encoding.use)
             weights[encoding.index] += weight * np.where(at_home, 1.0, _HINT_IN_OTHER_LANGUAGES)
     weights *= np.array([options.allows(encoding) for encoding in CATALOGUE])[:, None]
     for base, superset in SUPERSETS.items():

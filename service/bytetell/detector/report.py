@@ -1,5 +1,7 @@
 """Describes a decision as a Verdict."""
 
+import numpy as np
+
 from bytetell.detector.catalogue import WINDOWS_1252, Encoding
 from bytetell.detector.decision import Decision
 from bytetell.detector.declarations import Declaration, find_declaration
@@ -7,7 +9,7 @@ from bytetell.detector.evidence import SAMPLE_SIZE, Evidence
 from bytetell.detector.explanation import build_explanation
 from bytetell.detector.notes import FEW_HIGH_BYTES, mark_notes, text_notes
 from bytetell.detector.options import Options
-from bytetell.detector.reasons import reasons_for
+from bytetell.detector.reasons import Reason, reasons_for
 from bytetell.verdict import Alternative, Bom, Declared, Explanation, LineEndings, Note, Sample, Text, Verdict
 
 _WEAK_BELOW = 0.9
@@ -20,8 +22,12 @@ def _rounded(chance: float) -> float:
     return round(chance * 10_000) / 10_000  # several times quicker than rounding to digits
 
 
+def _reasons_alone(reasons: list[Reason]) -> Explanation:
+    return build_explanation(b"", [], reasons, np.zeros(256, np.intp))
+
+
 def empty_verdict(options: Options) -> Verdict:
-    explanation = Explanation(("The input has no bytes.",), (None,), (), (), ()) if options.explain else None
+    explanation = _reasons_alone([("The input has no bytes.", None)]) if options.explain else None
     return Verdict(
         "empty", None, None, None, 1.0, False, "structure", None, (), (), None, None, None, (),
         Sample(0, True), None, explanation,
@@ -50,7 +56,7 @@ def _claims(evidence: Evidence, decision: Decision, declarations: list[Declarati
 def _explain(evidence: Evidence, decision: Decision, claims: list[Declared], options: Options) -> Explanation:
     reasons = list(reasons_for(evidence, decision, claims, options))
     if not decision.encoding:
-        return Explanation(tuple(text for text, _ in reasons), tuple(line for _, line in reasons), (), (), ())
+        return _reasons_alone(reasons)
     body = evidence.body[
         : min(SAMPLE_SIZE, evidence.size - evidence.tally(decision.encoding).padding_bytes) - evidence.start
     ]

@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from bytetell.detector import layout
-from bytetell.detector.catalogue import ASCII, UNASSIGNED, UTF8, Encoding
+from bytetell.detector.catalogue import ASCII, ASCII_BYTES, UNASSIGNED, UTF8, Encoding
 from bytetell.detector.decision import Decision
 from bytetell.detector.declarations import Declaration
 from bytetell.detector.ebcdic import may_be_ebcdic
 from bytetell.detector.equivalence import same_text
 from bytetell.detector.escapes import decide_escaped
 from bytetell.detector.evidence import Evidence
-from bytetell.detector.excerpt import LOW_BYTES
 from bytetell.detector.guess import guess_code_page, guess_language
 from bytetell.detector.options import Options
 from bytetell.detector.priors import Priors, priors_for, reading_of
 from bytetell.detector.signatures import binary_format
 from bytetell.errors import Error
+from bytetell.verdict import Basis
 
 # Damaged UTF-8 is beyond doubt with this many good sequences to each bad one, or, where they are merely
 # the majority, with too many different bytes for a repeated accident.
@@ -51,7 +51,7 @@ def decide(evidence: Evidence, options: Options, declarations: list[Declaration]
             decision.language = guess_language(_as_utf8(evidence, decision.encoding), priors)
         if decision.encoding is marked:
             decision.basis, decision.equivalents = "bom", [marked]
-        elif decision.encoding in declared and decision.basis in ("statistics", "default"):
+        elif decision.encoding in declared and decision.basis == "statistics":
             decision.basis = "declaration"
     return decision
 
@@ -137,7 +137,7 @@ def _is_plainly_utf8(evidence: Evidence, good: int, bad: int) -> bool:
         return True
     # One character may be an accident: `KSIĘŻYK` in ISO 8859-2. So may its repeats down a column, but not
     # if it is a Western one, has three bytes, or stands in runs.
-    found = set(evidence.body.translate(None, LOW_BYTES).decode("utf-8", "ignore"))
+    found = set(evidence.body.translate(None, ASCII_BYTES).decode("utf-8", "ignore"))
     if good == 1 or len(found) != 1:
         return good > 1
     [character] = found
@@ -154,10 +154,11 @@ def _ascii(evidence: Evidence, priors: Priors) -> Decision | None:
     is_fallback = (
         bool(hinted) and hinted[0] is priors.options.fallback and priors.preferred.count(hinted[0]) == 1
     )
+    basis: Basis
     if hinted and not is_fallback:
         encoding, basis = hinted[0], "declaration"
     elif evidence.complete:
         encoding, basis = same[0], "structure"
     else:
         encoding, basis = priors.named(same), "default"
-    return Decision(encoding, 1.0, basis, [encoding] if evidence.high_bytes else same)  # type: ignore[arg-type]
+    return Decision(encoding, 1.0, basis, [encoding] if evidence.high_bytes else same)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.catalogue import CATALOGUE, Encoding
+from bytetell.detector.catalogue import CATALOGUE, Encoding, draws_boxes
 from bytetell.detector.equivalence import same_text
 from bytetell.detector.excerpt import Excerpt
 from bytetell.detector.languages import COLUMN, OTHER_SCRIPTS, SHARE
@@ -34,6 +34,8 @@ _IS_OTHER_SCRIPT = np.array([max(e.use, key=e.use.__getitem__) in OTHER_SCRIPTS 
 _CAPITAL_CHANCE = 0.7  # of its small letter's
 _EAST_ASIAN = [*range(0x3000, 0x3100), *range(0x4E00, 0xA000), *range(0xAC00, 0xD7A4), *range(0xFF01, 0xFFA0)]
 _LATIN_LETTER_SHARE = 0.01  # of each, in East Asian text
+_FLATTENING = 0.6  # a power: names use the rarer characters
+_STRAY_COUNT = 10  # added for each byte, since that text has no punctuation
 _IMAGINED_LENGTH = 20_000  # characters of the text whose bytes stand for a double-byte encoding
 
 
@@ -46,7 +48,7 @@ class _Table(NamedTuple):
 def _single_byte_chances(encoding: Encoding) -> NDArray[np.float32]:
     small = "".join(character.lower()[0] for character in encoding.table)
     chances = model().chances_alone(small) * _IS_TEXT_BYTE[:, None]
-    is_box = np.array(["─" <= character <= "■" for character in small])
+    is_box = np.array([draws_boxes(character) for character in small])
     chances[[not character.isalpha() for character in small]] *= _SYMBOL_ODDS
     strokes = chances[is_box, COLUMN["art"]]
     chances[is_box] = _BOX_CHANCE
@@ -61,7 +63,9 @@ def _single_byte_chances(encoding: Encoding) -> NDArray[np.float32]:
 
 def _double_byte_chances(encoding: Encoding, imagined: dict[str, str]) -> NDArray[np.float32]:
     encoded = [np.frombuffer(encoding.encode(imagined[language]), np.uint8) for language in encoding.use]
-    return np.array([(np.bincount(data, minlength=256) + 10) / len(data) for data in encoded], np.float32).T
+    return np.array(
+        [(np.bincount(data, minlength=256) + _STRAY_COUNT) / len(data) for data in encoded], np.float32
+    ).T
 
 
 def _imagined_texts() -> dict[str, str]:
@@ -73,7 +77,7 @@ def _imagined_texts() -> dict[str, str]:
     parts = [part.tobytes().decode("utf-32-le") for part in np.array_split(points, 16)]
     columns = [COLUMN[language] for language in languages]
     chances = np.concatenate([model().chances_alone(part)[:, columns] for part in parts])
-    chances **= 0.6  # names use the rarer characters
+    chances **= _FLATTENING
     chances[:26] = chances.sum(0) * _LATIN_LETTER_SHARE
     repeats = np.rint(chances / chances.sum(0) * _IMAGINED_LENGTH).astype(np.intp)
     return {

@@ -11,7 +11,7 @@ from bytetell.detector.equivalence import differing
 from bytetell.detector.escapes import find_escapes
 from bytetell.detector.evidence import LEAST_UTF8_SHARE, SAMPLE_SIZE, Evidence, are_zeros_crowded, tallied_as
 from bytetell.detector.lines import Stretch
-from bytetell.detector.tally import Place, Tally, ascii_twins, line_at
+from bytetell.detector.tally import Place, Tally, place_in
 from bytetell.detector.utf8 import find_sequences, find_utf8_line
 
 _DOUBLE_BYTE = [encoding for encoding in CATALOGUE if encoding.kind == "multi"]
@@ -117,29 +117,18 @@ class Survey(Evidence):
                 if family[0] not in self._tallies:
                     joining += family
                     self._keep_passage(block, start, index)
-                    self.turn = (
-                        self._place_in(block, start, index)
-                        if start.offset + index >= SAMPLE_SIZE
-                        else self.turn
-                    )
+                    if start.offset + index >= SAMPLE_SIZE:
+                        self.turn = place_in(block, start, index, self._layout)
         else:
             self._tallies, self.turn = {ASCII: self._tallies[ASCII]}, None
         self._tallies |= {encoding: self._tallies[ASCII].continued_as(encoding) for encoding in joining}
 
-    def _place_in(self, block: bytes, start: Place, index: int) -> Place:
-        data = block[:index].translate(ascii_twins(self._layout)) if self._layout.kind == "ebcdic" else block
-        return Place(start.offset + index, start.line + line_at(data, index))
-
     def _note_bytes(self, block: bytes, start: Place, counts: NDArray[np.intp]) -> None:
         new_values = ((counts > 0) > (self.counts > 0)).nonzero()[0].tolist()
-        self.counts += counts
-        self.count_list = self.counts.tolist()
-        self.high_values = sorted(self.high_values + [value for value in new_values if value > 0x7F])
-        high_bytes = int(counts[0x80:].sum())
-        self.high_bytes += high_bytes
+        self._set_counts(self.counts + counts)
         indexes = sorted((block.find(value), value) for value in new_values)
-        self._first_places |= {value: self._place_in(block, start, index) for index, value in indexes}
-        if high_bytes and self._layout is ASCII:
+        self._first_places |= {value: place_in(block, start, index, self._layout) for index, value in indexes}
+        if counts[0x80:].any() and self._layout is ASCII:
             self._note_high_bytes(block, start)
         kept_to = 0
         for index, value in indexes:
@@ -153,13 +142,14 @@ class Survey(Evidence):
         if is_due or not self.turn:
             highs = (np.frombuffer(block, np.uint8) > 0x7F).nonzero()[0]
             if not self.turn and len(beyond := highs[highs >= SAMPLE_SIZE - start.offset]):
-                self.turn = self._place_in(block, start, int(beyond[0]))
+                self.turn = place_in(block, start, int(beyond[0]), self._layout)
             if is_due:
                 self._high_bytes_digested, kept_to = self.high_bytes, 0
                 for index in highs[:: len(highs) // _PASSAGES_AT_ONCE + 1].tolist():
-                    kept_to = kept_to if index < kept_to else self._keep_passage(block, start, index)
+                    if index >= kept_to:
+                        kept_to = self._keep_passage(block, start, index)
         if not self._utf8_line and (index := find_utf8_line(block, self._utf8_sequences()[0])) is not None:
-            self._utf8_line = self._place_in(block, start, index)
+            self._utf8_line = place_in(block, start, index, self._layout)
 
     def _keep_passage(self, block: bytes, start: Place, index: int) -> int:
         """Adds the line around `index` to the digest, and returns where it ends."""
@@ -176,7 +166,7 @@ class Survey(Evidence):
         )
         passage = block[begin:end]
         if start.offset + index >= SAMPLE_SIZE and self._layout.has_table:
-            known = self._place_in(block, start, index).line, passage
+            known = place_in(block, start, index, self._layout).line, passage
             if known not in self.passages:
                 self.passages = sorted([*self.passages, known])
                 self.body = self.body and self.body + line_feed + passage + line_feed

@@ -37,15 +37,21 @@ class _Block(NamedTuple):
 
 
 @cache
-def ascii_twins(encoding: Encoding) -> bytes:
+def _ascii_twins(encoding: Encoding) -> bytes:
     """For each byte of an EBCDIC page, the ASCII byte of the same character (LF for NL), or else 80."""
     return bytes(min(ord(character), 0x80) for character in encoding.table.replace("\x85", "\n"))
 
 
-def line_at(data: bytes, index: int) -> int:
-    """How many lines end before `index`."""
-    returns = data.count(13, 0, index)
-    return data.count(10, 0, index) + (returns and returns - data.count(b"\r\n", 0, index))
+def _as_ascii(data: bytes, encoding: Encoding) -> bytes:
+    return data.translate(_ascii_twins(encoding)) if encoding.kind == "ebcdic" else data
+
+
+def place_in(data: bytes, start: Place, index: int, encoding: Encoding) -> Place:
+    """The place of `index` in bytes that begin at `start`."""
+    before = _as_ascii(data[:index], encoding)
+    returns = before.count(13)
+    ended = before.count(10) + (returns and returns - before.count(b"\r\n"))
+    return Place(start.offset + index, start.line + ended)
 
 
 class Tally:
@@ -83,7 +89,7 @@ class Tally:
         elif self._decoder:
             stretch = self._read(self._decoder.decode(data), block)
         else:
-            stretch = measure_bytes(self._as_ascii(data))
+            stretch = measure_bytes(_as_ascii(data, self.encoding))
         self._merge(stretch, block)
         self.offset += len(data)
         return stretch
@@ -113,9 +119,6 @@ class Tally:
             self.open_line -= padding
             self.counts["control"] -= padding
         self.longest = max(self.longest, self.open_line)
-
-    def _as_ascii(self, data: bytes) -> bytes:
-        return data.translate(ascii_twins(self.encoding)) if self.encoding.kind == "ebcdic" else data
 
     def _found(self, finding: Finding, count: int, block: _Block) -> None:
         if count:
@@ -160,7 +163,7 @@ class Tally:
 
     def _text(self, block: _Block, errors: str, end: int | None = None) -> str:
         if block.decoder_state is None:
-            return self._as_ascii(block.data[:end]).decode("latin-1")
+            return _as_ascii(block.data[:end], self.encoding).decode("latin-1")
         decoder = self.encoding.decoder(errors)
         decoder.setstate(block.decoder_state)
         return decoder.decode(block.data[:end])
