@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector.languages import SHARE
+from bytetell.detector.lines import code_points
 from bytetell.detector.model_file import BOUNDARY, ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COST, slots_of
 from training.alphabet import FOREIGN_LETTER, RARE_IDEOGRAPH
 from training.corpus import Words
@@ -57,7 +58,7 @@ def _joined(oldest: Keys | np.uint64, rest: Keys) -> Keys:
 def count(language: str, words: Words, letter_ids: NDArray[np.uint16]) -> Counts:
     """The n-grams that are worth a place. None has a boundary anywhere but at its ends."""
     text = " " + " ".join(words) + " "
-    ids = letter_ids[np.frombuffer(text.encode("utf-32-le"), np.uint32)].astype(np.uint64)
+    ids = letter_ids[code_points(text)].astype(np.uint64)
     weights = np.repeat([0.0, *words.values()], [1, *(len(word) + 1 for word in words)])
     weights[ids == BOUNDARY] *= _REAL_WORD_ENDS.get(language, 1.0)
     beyond_ascii = ids > letter_ids[ord("z")]

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from bytetell.detector.lines import code_points
 from bytetell.detector.model_file import CODE_POINTS
 from training.alphabet import is_east_asian, is_letter
 from training.ngrams import to_steps
@@ -84,7 +85,7 @@ def shape_costs(texts: Iterable[str], ids: NDArray[np.uint8]) -> NDArray[np.uint
     size = int(ids.max()) + 1
     counts = np.zeros((size,) * 3)
     for text in texts:
-        shapes = ids.take(np.frombuffer(text.encode("utf-32-le"), np.uint32), mode="clip")
+        shapes = ids.take(code_points(text), mode="clip")
         np.add.at(counts, (shapes[:-2], shapes[1:-1], shapes[2:]), 1)
     alone = np.maximum(counts.sum((0, 1)) / counts.sum(), _RAREST_SHAPE)
     after_one = _smoothed(counts.sum(0), alone)

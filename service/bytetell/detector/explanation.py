@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from bytetell.detector.catalogue import Encoding
 from bytetell.detector.decoders import SURROGATE
 from bytetell.detector.equivalence import differing
+from bytetell.detector.lines import code_points
 from bytetell.verdict import ByteRow, Character, Ending, Explanation, Line, Passage, Preview
 
 # These sizes fill a screen, and keep an explanation small whatever the input.
@@ -75,7 +76,7 @@ class _Layout:
     def __init__(self, data: bytes, winner: Encoding) -> None:
         self.data = data
         self.winner = winner
-        self.unit = winner.unit if winner.kind == "wide" else 1
+        self.unit = winner.unit
         self.outline = self._outline()
         self.lines = list(_LINE.finditer(self.outline))
 
@@ -85,8 +86,7 @@ class _Layout:
             order = "<" if self.winner.name.endswith("LE") else ">"
             units = np.frombuffer(self.data, f"{order}u{self.unit}", len(self.data) // self.unit)
         elif self.winner.kind == "ebcdic":
-            text = self.winner.decode(self.data).replace("\x85", "\n")
-            units = np.frombuffer(text.encode("utf-32-le"), "<u4")
+            units = code_points(self.winner.decode(self.data).replace("\x85", "\n"))
         else:
             return self.data
         return np.where(units < 0x80, units, units | 0x80).astype(np.uint8).tobytes()

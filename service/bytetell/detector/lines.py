@@ -24,6 +24,10 @@ class Stretch(NamedTuple):
     padding: bytes  # the NULs and Ctrl-Zs at the end
 
 
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
 def measure_bytes(data: bytes) -> Stretch:
     """The same as `measure`, which on short input is slower than Python's own methods."""
     if len(data) > SHORT or data.endswith((b"\0", b"\x1a")):

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from bytetell.detector import model_file
 from bytetell.detector.languages import LANGUAGES
+from bytetell.detector.lines import code_points
 from bytetell.detector.model_file import ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COST
 
 # Shifting the last four letters by these gives the keys of the four n-grams that end at a position.
@@ -79,7 +80,7 @@ class Model:
 
     def chances_alone(self, characters: str) -> NDArray[np.float32]:
         """How likely each character is in each language, whatever stands around it."""
-        points = np.frombuffer(characters.encode("utf-32-le"), "<u4")
+        points = code_points(characters)
         ids = self._letter_ids.take(points, mode="clip")
         steps = self._alone_costs.take(ids, 0).astype(np.float32)
         steps[ids == model_file.BOUNDARY] = ZERO_COST

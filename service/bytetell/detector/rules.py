@@ -57,7 +57,7 @@ def decide(evidence: Evidence, options: Options, declarations: list[Declaration]
 
 
 def _as_utf8(evidence: Evidence, encoding: Encoding) -> bytes:
-    if encoding is UTF8 or (encoding.unit == 1 and encoding.kind != "escape"):
+    if encoding.kind not in ("wide", "escape"):
         return evidence.body
     return encoding.decode(evidence.body[:_LANGUAGE_SAMPLE]).encode("utf-8", "ignore")
 

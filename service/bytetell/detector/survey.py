@@ -30,7 +30,7 @@ class Survey(Evidence):
     def __init__(self, sample: Evidence, layout: Encoding, only: Encoding | None) -> None:
         super().__init__(b"", None, complete=True)
         self.marks, self.start, self.size = sample.marks, sample.start, sample.start
-        self._layout = tallied_as(layout) if layout.kind in ("wide", "ebcdic") else ASCII
+        self._layout = tallied_as(layout)
         self._tallies = {e: Tally(e, self.start) for e in (ASCII, self._layout, tallied_as(only or ASCII))}
         self._is_open = self._layout is ASCII and not only  # whether more encodings may join
         self._first_places: dict[int, Place] = {}

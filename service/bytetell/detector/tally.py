@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from bytetell.detector.catalogue import Encoding
-from bytetell.detector.lines import Stretch, measure, measure_bytes
+from bytetell.detector.lines import Stretch, code_points, measure, measure_bytes
 from bytetell.detector.utf8 import find_garbled
 
 Finding = Literal["lf", "crlf", "cr", "control", "error", "replacement", "mark", "garbled"]
@@ -128,7 +128,7 @@ class Tally:
     def _read(self, text: str, block: _Block) -> Stretch:
         if text.isascii():
             return measure_bytes(text.encode())
-        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+        points = code_points(text)
         self.beyond_ascii += int(np.count_nonzero(points > 0x7F))
         if "\ufffd" in text:
             written = self._strict_text(block).count("\ufffd") if self.encoding.encode("\ufffd") else 0
@@ -187,8 +187,7 @@ class Tally:
             end = max(block.data.find(self.encoding.encode("\ufffd")), 0)
             index = len(self._text(block, "replace", end))
         elif finding == "garbled":
-            points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
-            index = (find_garbled(text, points) or (0, 0))[1]
+            index = (find_garbled(text, code_points(text)) or (0, 0))[1]
         else:
             index = match.start() if (match := _PATTERNS[finding].search(text)) else len(text)
         before = text[:index]
