@@ -1,18 +1,16 @@
 """Installs the package as a user would and runs all three commands. Run by `make test-package`."""
 
 import json
-import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 import requests
 
-ROOT = Path(__file__).parents[1]
+from tests.live import ROOT, free_port, is_listening, service_environment, wait_for
+
 TEXT = "Съешь ещё этих мягких французских булок, да выпей же чаю.\n"
 
 
@@ -67,14 +65,12 @@ def test_convert(venv):
 
 
 def test_serve(venv):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     url = f"http://127.0.0.1:{port}"
-    settings = {"BYTETELL_BIND": f"127.0.0.1:{port}", "BYTETELL_WORKERS": "1"}
-    with subprocess.Popen([venv / "bin/bytetell", "serve"], env=os.environ | settings) as process:
+    environment = service_environment(bind=f"127.0.0.1:{port}")
+    with subprocess.Popen([venv / "bin/bytetell", "serve"], env=environment) as process:
         try:
-            while process.poll() is None and not listening(port):
-                time.sleep(0.1)
+            wait_for(lambda: process.poll() is not None or is_listening(port))
             answer = requests.post(f"{url}/v1/detect", data=TEXT.encode("cp1251"), timeout=30)
             assert answer.json()["encoding"] == "windows-1251"
             pages = {page: requests.get(url + page, timeout=30) for page in ["/", "/docs", "/openapi.yaml"]}
@@ -82,8 +78,3 @@ def test_serve(venv):
         finally:
             process.terminate()
     assert process.returncode == 0
-
-
-def listening(port):
-    with socket.socket() as client:
-        return client.connect_ex(("127.0.0.1", port)) == 0

@@ -24,6 +24,16 @@ def wait_for(condition, seconds=30):
     return value
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
 def service_environment(**settings):
     """This process's environment, with only the given BYTETELL_* settings."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("BYTETELL_")}

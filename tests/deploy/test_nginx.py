@@ -1,14 +1,13 @@
 """Two instances behind a real nginx, with the shipped configuration but for its addresses."""
 
 import shutil
-import socket
 import subprocess
 
 import pytest
 import requests
 
 from tests.clients import CLIENTS
-from tests.live import ROOT, wait_for
+from tests.live import ROOT, free_port, is_listening, wait_for
 from tests.load import steady_load
 from tests.wire import LEGACY, RUSSIAN
 
@@ -16,17 +15,11 @@ NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 
 
-def is_listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
-
-
 @pytest.fixture
 def cluster(start_server, tmp_path):
     """nginx's port, and the instances."""
     instances = [start_server(), start_server()]
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = free_port()
     config = (ROOT / "deploy/nginx.conf").read_text()
     for shipped, local in {
         "server replica:8000;": "".join(f"server 127.0.0.1:{instance.port};" for instance in instances),
