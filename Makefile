@@ -22,17 +22,17 @@ model: .venv/.dev
 	PYTHONPATH=service $(BIN)/python -m training
 
 bench: .venv/.bench
-	$(BIN)/python -m tests.benchmarks.compare $(CASES)
+	$(BIN)/python -m benchmarks.compare $(CASES)
 
 bench-scan: .venv/.run
-	$(BIN)/python -m tests.benchmarks.scan
+	$(BIN)/python -m benchmarks.scan
 
 bench-http: .venv/.dev .venv/.bench
-	$(BIN)/python -m tests.benchmarks.http_throughput
-	$(BIN)/python -m tests.benchmarks.http_large
+	$(BIN)/python -m benchmarks.http_throughput
+	$(BIN)/python -m benchmarks.http_large
 
 openapi: .venv/.run
-	$(BIN)/python -m bytetell.api.openapi > openapi.yaml
+	$(BIN)/python -m bytetell.server.openapi > openapi.yaml
 
 .venv/.run: requirements.txt pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

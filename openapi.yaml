@@ -153,6 +153,9 @@ paths:
                     lf: 0
                     crlf: 1
                     cr: 0
+                media_type: null
+                parts: []
+                garbled: null
         '400':
           description: '`broken_body`: The request is cut off or malformed. `broken_archive`: The archive is damaged
             or cut.'
@@ -281,6 +284,9 @@ paths:
                     lf: 0
                     crlf: 1
                     cr: 0
+                media_type: null
+                parts: []
+                garbled: null
                 source:
                   url: https://files.example/menu.txt
                   status: 206
@@ -515,6 +521,9 @@ paths:
                         lf: 0
                         crlf: 1
                         cr: 0
+                    media_type: null
+                    parts: []
+                    garbled: null
                   error: null
                 - filename: orders.csv.gz
                   verdict: null
@@ -1066,6 +1075,15 @@ components:
           - box_drawing
           - excel_unreadable
           - sample_misleading
+          - vendor_characters
+          - nul_runs
+          - stale_declaration
+          - escaped_text
+          - mixed_encodings
+          - garbled
+          - repaired
+          - ungarbled
+          - lost
         severity:
           type: string
           description: A warning says that the text may come out wrong.
@@ -1157,6 +1175,62 @@ components:
       - lines
       - longest_line
       - tabs
+    Part:
+      type: object
+      properties:
+        encoding:
+          type: string
+          description: The encoding of this part.
+        names:
+          description: Its name in each runtime.
+          $ref: '#/components/schemas/Names'
+        confidence:
+          type: number
+          description: The probability that it gives this part's text.
+          minimum: 0
+          maximum: 1
+        bytes:
+          type: integer
+          description: How many bytes of the input are in it.
+        offset:
+          type: integer
+          description: Its first byte, from the start of the input.
+        lines:
+          type: array
+          description: Its first 100 ranges of lines, each as its first and last line.
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type: integer
+      required:
+      - bytes
+      - confidence
+      - encoding
+      - lines
+      - names
+      - offset
+    Garbled:
+      type: object
+      properties:
+        written_in:
+          type: string
+          description: The encoding that the text was written in.
+        read_as:
+          type: array
+          description: What it was misread as, one for each layer.
+          items:
+            type: string
+        confidence:
+          type: number
+          description: The probability that the text is garbled so.
+          minimum: 0
+          maximum: 1
+      required:
+      - confidence
+      - read_as
+      - written_in
     ByteRow:
       type: object
       properties:
@@ -1384,6 +1458,21 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Text'
           - type: 'null'
+        media_type:
+          type:
+          - string
+          - 'null'
+          description: For binary input, where known. It tells xlsx from other zips.
+        parts:
+          description: Empty unless the input is mixed. Then one for each encoding, largest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/Part'
+        garbled:
+          description: The commonest misreading in garbled text.
+          anyOf:
+          - $ref: '#/components/schemas/Garbled'
+          - type: 'null'
         explanation:
           description: Only with `explain=true`.
           $ref: '#/components/schemas/Explanation'
@@ -1396,11 +1485,14 @@ components:
       - encoding
       - equivalents
       - format
+      - garbled
       - kind
       - label
       - language
+      - media_type
       - names
       - notes
+      - parts
       - sample
       - text
       - weak
@@ -1431,6 +1523,8 @@ components:
           - not_text
           - low_confidence
           - undecodable
+          - mixed_encodings
+          - has_note
           - internal_error
           - origin_failed
           - origin_too_slow
@@ -1604,6 +1698,21 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Text'
           - type: 'null'
+        media_type:
+          type:
+          - string
+          - 'null'
+          description: For binary input, where known. It tells xlsx from other zips.
+        parts:
+          description: Empty unless the input is mixed. Then one for each encoding, largest first.
+          type: array
+          items:
+            $ref: '#/components/schemas/Part'
+        garbled:
+          description: The commonest misreading in garbled text.
+          anyOf:
+          - $ref: '#/components/schemas/Garbled'
+          - type: 'null'
         explanation:
           description: Only with `explain=true`.
           $ref: '#/components/schemas/Explanation'
@@ -1619,11 +1728,14 @@ components:
       - encoding
       - equivalents
       - format
+      - garbled
       - kind
       - label
       - language
+      - media_type
       - names
       - notes
+      - parts
       - sample
       - source
       - text
@@ -1820,6 +1932,9 @@ components:
               lf: 0
               crlf: 1
               cr: 0
+          media_type: null
+          parts: []
+          garbled: null
     undecodable:
       value:
         title: A byte is no character in the encoding

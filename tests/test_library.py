@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import bytetell
-from bytetell.detector.options import Options
-from bytetell.library import judge
+from bytetell.files.content import judge
+from bytetell.options import Options
 
 RUSSIAN = "Съешь ещё этих мягких французских булок, да выпей же чаю.\n"
 LEGACY = RUSSIAN.encode("cp1251")

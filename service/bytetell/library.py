@@ -1,13 +1,11 @@
-"""The public functions, and `judge`, which the service and the command share with them."""
+"""The public functions."""
 
-from collections.abc import Iterable
 from typing import Unpack
 
-from bytetell.conversion import prepare_conversion
 from bytetell.detector import examine
-from bytetell.detector.options import ConvertKeywords, DetectKeywords, Options, parse_options
-from bytetell.streams import Data, Pause, Source, Writable, check_target, chunks_of, pausing, split, write_all
-from bytetell.unpack import unpack
+from bytetell.files.content import judge, prepare
+from bytetell.options import ConvertKeywords, DetectKeywords, Options, parse_options
+from bytetell.streams import Data, Source, Writable, check_target, chunks_of, split, write_all
 from bytetell.verdict import Verdict
 
 _DEFAULTS = Options()
@@ -31,13 +29,6 @@ def convert(source: Source, target: Writable, **options: Unpack[ConvertKeywords]
     Nothing is written unless all of it can be converted as the options ask.
     """
     check_target(target)
-    with prepare_conversion(chunks_of(source), parse_options(options, converting=True)) as conversion:
+    with prepare(chunks_of(source), parse_options(options, converting=True)) as conversion:
         write_all(target, conversion.chunks())
         return conversion.verdict
-
-
-def judge(
-    chunks: Iterable[bytes], options: Options, *, unpack_limit: int | None = None, pause: Pause | None = None
-) -> Verdict:
-    """The verdict on a stream. `pause` is called while unpacking, which can go long without reading."""
-    return examine(pausing(unpack(chunks, unpack_limit), pause) if options.unpack else chunks, options)

@@ -35,7 +35,32 @@ NoteCode = Literal[
     "box_drawing",
     "excel_unreadable",
     "sample_misleading",
+    "vendor_characters",
+    "nul_runs",
+    "stale_declaration",
+    "escaped_text",
+    "mixed_encodings",
+    "garbled",
+    "repaired",
+    "ungarbled",
+    "lost",
 ]
+# The notes that mean wrong or lost text.
+DAMAGE: frozenset[NoteCode] = frozenset(
+    {
+        "garbled",
+        "mixed_encodings",
+        "mostly_utf8",
+        "partly_utf8",
+        "double_encoded",
+        "invalid_sequences",
+        "unassigned_bytes",
+        "cut_character",
+        "replacement_characters",
+        "lost",
+        "stale_declaration",
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -120,6 +145,27 @@ class Text:
 
 
 @dataclass(frozen=True)
+class Part:
+    """All that a mixed input has in one encoding. `lines` has its first 100 ranges, each first to last."""
+
+    encoding: str
+    names: Names
+    confidence: float
+    bytes: int
+    offset: int
+    lines: tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
+class Garbled:
+    """The commonest misreading: text in `written_in` was read as each of `read_as` in turn."""
+
+    written_in: str
+    read_as: tuple[str, ...]
+    confidence: float
+
+
+@dataclass(frozen=True)
 class ByteRow:
     """A common byte above 7F (in hex), and its character in each leading candidate, by encoding.
 
@@ -201,3 +247,6 @@ class Verdict:
     sample: Sample
     text: Text | None
     explanation: Explanation | None = None
+    media_type: str | None = None
+    parts: tuple[Part, ...] = ()
+    garbled: Garbled | None = None

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from bytetell.detector import model_file
-from bytetell.detector.languages import LANGUAGES
+from bytetell.encodings.languages import LANGUAGES
 from training import alphabet, corpus, layouts, ngrams, readers, shapes
 
 # A letter rarer than this in every language gets no id of its own.

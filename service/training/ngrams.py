@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.languages import SHARE
 from bytetell.detector.lines import code_points
 from bytetell.detector.model_file import BOUNDARY, ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COST, slots_of
+from bytetell.encodings.languages import SHARE
 from training.alphabet import FOREIGN_LETTER, RARE_IDEOGRAPH
 from training.corpus import Words
 

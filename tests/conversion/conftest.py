@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from bytetell.conversion import prepare_conversion
-from bytetell.detector.options import parse_options
+from bytetell.options import parse_options
 
 
 @pytest.fixture(scope="session")

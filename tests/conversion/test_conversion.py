@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 
 import bytetell
 from bytetell.conversion import prepare_conversion, spool
-from bytetell.detector.catalogue import CATALOGUE
-from bytetell.detector.options import Options
+from bytetell.encodings.catalogue import CATALOGUE
+from bytetell.options import Options
 
 FRENCH = "Le cœur a ses raisons, déjà écrites.\r\nÇa coûte 5 €\rà Noël\n"
 each_encoding = pytest.mark.parametrize("encoding", CATALOGUE, ids=lambda encoding: encoding.name)

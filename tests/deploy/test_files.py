@@ -7,7 +7,7 @@ import kubernetes_validate
 import pytest
 import yaml
 
-from bytetell.settings import Settings
+from bytetell.server.settings import Settings
 from tests.live import ROOT, service_environment
 
 MANIFESTS = list(yaml.safe_load_all((ROOT / "deploy/kubernetes.yaml").read_text()))

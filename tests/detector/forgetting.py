@@ -3,9 +3,9 @@
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from bytetell.detector import shortlist
-from bytetell.detector.languages import COLUMN, iso_code
+from bytetell.detector.decide import shortlist
 from bytetell.detector.model import model
+from bytetell.encodings.languages import COLUMN, iso_code
 
 
 def _forget_tables():

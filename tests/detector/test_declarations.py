@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bytetell
-from bytetell.detector.catalogue import BY_NAME
-from bytetell.detector.declarations import find_declaration, markup_declarations, transport_declaration
+from bytetell.detector.sniff.declarations import find_declaration, markup_declarations, transport_declaration
+from bytetell.encodings.catalogue import BY_NAME
 from tests.cases import SHARED, load
 
 OFX = b"OFXHEADER:100\r\nDATA:OFXSGML\r\nVERSION:102\r\n"

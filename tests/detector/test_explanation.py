@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bytetell.detector.catalogue import BY_NAME, CATALOGUE
-from bytetell.detector.explanation import LINE_CHARACTERS, MAX_LINES, build_explanation
+from bytetell.detector.describe.explanation import LINE_CHARACTERS, MAX_LINES, build_explanation
+from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
 
 
 def explain(body, *names, later=()):

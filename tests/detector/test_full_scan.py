@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from bytetell import detect, detect_stream
 from bytetell.detector.blocks import BLOCK_SIZE
-from bytetell.detector.catalogue import BY_NAME
+from bytetell.encodings.catalogue import BY_NAME
 from tests.detector.checks import codes, note
 from tests.detector.phrases import PHRASES, phrase
 from tests.detector.test_properties import SPECIAL, check_verdict, inputs

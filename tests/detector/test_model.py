@@ -8,9 +8,9 @@ import pytest
 
 from bytetell import detect
 from bytetell.detector import model_file
-from bytetell.detector.catalogue import CATALOGUE
-from bytetell.detector.languages import LANGUAGES, iso_code
 from bytetell.detector.model import model
+from bytetell.encodings.catalogue import CATALOGUE
+from bytetell.encodings.languages import LANGUAGES, iso_code
 from tests.cases import SURE
 from tests.detector.checks import text_by
 from tests.detector.forgetting import without_language

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from bytetell import Error, detect
 from bytetell.detector import SAMPLE_SIZE
-from bytetell.detector.catalogue import BY_NAME, CATALOGUE
+from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
 from tests.detector.checks import codes
 from tests.detector.phrases import PHRASES
 

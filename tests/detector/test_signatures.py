@@ -12,7 +12,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from bytetell.detector.signatures import binary_format
+from bytetell.detector.sniff.signatures import binary_format
 
 ROWS = b"id,town\n1,Bern\n" * 20
 

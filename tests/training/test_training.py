@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from bytetell.detector.languages import LANGUAGES
 from bytetell.detector.model import Model
 from bytetell.detector.model_file import STEPS_PER_NAT
+from bytetell.encodings.languages import LANGUAGES
 from training import __main__ as trainer
 from training import alphabet, corpus, packages, readers
 

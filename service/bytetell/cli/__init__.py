@@ -31,7 +31,7 @@ def _stand_in_for_closed_streams() -> None:
 
 
 def _serve() -> Exit:
-    from bytetell.server import serve  # the other commands need neither Flask nor gevent
+    from bytetell.server.serve import serve  # the other commands need neither Flask nor gevent
 
     try:
         serve()

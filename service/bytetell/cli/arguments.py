@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import get_args
 
-from bytetell.detector.options import ConvertKeywords, ErrorMode, parse_options
 from bytetell.errors import Error
+from bytetell.options import ConvertKeywords, ErrorMode, parse_options
 
 _EXIT_CODES = """exit codes:
   0  done

@@ -12,9 +12,10 @@ from typing import BinaryIO
 
 from bytetell.cli.report import describe_note, summary
 from bytetell.cli.terminal import Exit, complain, counted, exit_code, open_input, progress, read_input, say
-from bytetell.conversion import Conversion, prepare_conversion
-from bytetell.detector.options import Options
+from bytetell.conversion import Conversion
 from bytetell.errors import Error
+from bytetell.files.content import prepare
+from bytetell.options import Options
 from bytetell.streams import write_all
 
 # Links to wherever the shell sends the output. Replacing that file would lose what it already holds.
@@ -52,9 +53,7 @@ def _convert(name: str, source: BinaryIO, target: BinaryIO, options: Options) ->
     with ExitStack() as stack:
         with progress(f"reading {name}", os.fstat(source.fileno()).st_size) as reading:
             chunks = counted(read_input(source), reading)
-            conversion = stack.enter_context(
-                prepare_conversion(chunks, options, pause=lambda: reading.update(0))
-            )
+            conversion = stack.enter_context(prepare(chunks, options, pause=lambda: reading.update(0)))
         with progress(f"writing {name}", None) as writing:
             write_all(
                 target, conversion.chunks() if target.isatty() else counted(conversion.chunks(), writing)

@@ -12,7 +12,7 @@ from bytetell.cli.report import details, summary
 from bytetell.cli.terminal import Exit, complain, counted, exit_code, open_input, progress, read_input, say
 from bytetell.conversion import require_sure_text
 from bytetell.errors import Error
-from bytetell.library import judge
+from bytetell.files.content import judge
 from bytetell.verdict import Verdict
 
 _VERSION_CONTROL = {".git", ".hg", ".svn"}

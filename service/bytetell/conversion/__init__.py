@@ -9,14 +9,13 @@ from itertools import chain
 from bytetell.conversion.decoding import Body, Plan, plan_replacing, plan_strict
 from bytetell.conversion.relabel import relabel
 from bytetell.conversion.repair import PAGES, repair_page, repair_utf8
-from bytetell.conversion.spool import Spool
+from bytetell.conversion.spool import Reserve, Spool
 from bytetell.detector import examine
-from bytetell.detector.catalogue import ASCII, BY_NAME, UTF8
-from bytetell.detector.options import Options
+from bytetell.encodings.catalogue import ASCII, BY_NAME, UTF8
 from bytetell.errors import Error
-from bytetell.streams import Pause, pausing
-from bytetell.unpack import unpack
-from bytetell.verdict import Verdict
+from bytetell.options import Options
+from bytetell.streams import Pause
+from bytetell.verdict import Note, Verdict
 
 
 @dataclass(frozen=True)
@@ -32,6 +31,11 @@ class Conversion:
         """How many bytes are replaced or repaired."""
         return self.plan.replaced
 
+    @property
+    def lost(self) -> int:
+        """How many places became U+FFFD."""
+        return sum(note.count or 0 for note in self.verdict.notes if note.code == "lost")
+
     def chunks(self) -> Iterator[bytes]:
         """The UTF-8 text. Read it before leaving `prepare_conversion`."""
         return relabel(filter(None, chain(map(str.encode, self.plan.texts()), [self.tail])))
@@ -43,14 +47,14 @@ def prepare_conversion(
     options: Options,
     *,
     spool_limit: int | None = None,
-    unpack_limit: int | None = None,
+    reserve: Reserve | None = None,
     pause: Pause | None = None,
 ) -> Iterator[Conversion]:
     """Reads all of the input, and raises Error if it cannot be converted. `pause` is called between steps."""
-    with closing(Spool(spool_limit)) as spool:
-        content = pausing(unpack(chunks, unpack_limit), pause) if options.unpack else chunks
-        verdict = examine(spool.record(content), replace(options, scan="full"))
+    with closing(Spool(spool_limit, reserve)) as spool:
+        verdict = examine(spool.record(chunks), replace(options, scan="full"))
         require_sure_text(verdict, options.min_confidence)
+        refuse_notes(verdict.notes, options.fail_on, verdict)
         body = Body(partial(spool.blocks, pause=pause), verdict.bom.bytes if verdict.bom else 0, spool.size)
         tail = _odd_padding(body, verdict)
         yield replace(_conversion(replace(body, end=body.end - len(tail)), verdict, options), tail=tail)
@@ -69,6 +73,14 @@ def require_sure_text(verdict: Verdict, min_confidence: float) -> None:
             f"below the {min_confidence:g} asked for."
         )
         raise Error("low_confidence", detail, verdict=verdict)
+
+
+def refuse_notes(notes: Iterable[Note], fail_on: frozenset[str], verdict: Verdict) -> None:
+    """Raises `has_note` for the first of `notes` that the caller does not accept."""
+    for note in notes:
+        if note.code in fail_on:
+            detail = f"It has the note {note.code}. {note.message}"
+            raise Error("has_note", detail, verdict=verdict, offset=note.offset, line=note.line)
 
 
 def _odd_padding(body: Body, verdict: Verdict) -> bytes:

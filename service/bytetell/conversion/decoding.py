@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from bytetell.detector.catalogue import BY_NAME, Encoding
-from bytetell.detector.decoders import SURROGATE
+from bytetell.encodings.catalogue import BY_NAME, Encoding
+from bytetell.encodings.decoders import SURROGATE
 from bytetell.errors import Error
 from bytetell.verdict import Verdict
 

@@ -11,7 +11,7 @@ from functools import lru_cache, partial
 from itertools import groupby, pairwise
 from operator import itemgetter
 
-from bytetell.detector.catalogue import ASCII_BYTES, BY_NAME, CATALOGUE, WINDOWS_1252, Encoding
+from bytetell.encodings.catalogue import ASCII_BYTES, BY_NAME, CATALOGUE, WINDOWS_1252, Encoding
 
 # Each takes the ASCII after it along, since in a double-byte page that may be a trail byte.
 _FIELD = re.compile(rb'[^,;|\t"<>]+[,;|\t"<>]*|[,;|\t"<>]+')

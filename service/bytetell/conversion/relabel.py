@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from bytetell.detector import SAMPLE_SIZE
-from bytetell.detector.declarations import Declaration, find_declaration, markup_declarations
+from bytetell.detector.sniff.declarations import Declaration, find_declaration, markup_declarations
 from bytetell.streams import take_head
 
 # A template's `{{ charset }}` is no name, and must stay.

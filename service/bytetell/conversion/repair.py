@@ -6,9 +6,9 @@ from dataclasses import replace
 from bytetell.conversion.decoding import Body, Plan
 from bytetell.conversion.mixture import Mixture, is_utf8, legacy_part
 from bytetell.detector import SAMPLE_SIZE, examine
-from bytetell.detector.catalogue import ASCII, ASCII_BYTES, BY_NAME, CATALOGUE, UTF8, WINDOWS_1252, Encoding
-from bytetell.detector.options import Options
+from bytetell.encodings.catalogue import ASCII, ASCII_BYTES, BY_NAME, CATALOGUE, UTF8, WINDOWS_1252, Encoding
 from bytetell.errors import Error
+from bytetell.options import Options
 from bytetell.verdict import Verdict
 
 # What can share a file with UTF-8: the code pages in which ASCII is ASCII.

@@ -1,11 +1,13 @@
 """Keeps the input of a conversion, which is read more than once."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 
 from bytetell.errors import Error
 from bytetell.streams import Pause, pausing
+
+Reserve = Callable[[int], object]  # is told of bytes before they are kept, and may raise Error
 
 BLOCK_SIZE = 64 * 1024
 # Most files never touch the disk, and a worker's many conversions at once still fit in its memory.
@@ -15,9 +17,10 @@ _IN_MEMORY = 256 * 1024
 class Spool:
     """A temporary file with no name, so that it is gone however the process ends."""
 
-    def __init__(self, limit: int | None) -> None:
+    def __init__(self, limit: int | None, reserve: Reserve | None = None) -> None:
         self._file = SpooledTemporaryFile(_IN_MEMORY, prefix="bytetell-")  # noqa: SIM115
         self._limit = limit
+        self._reserve = reserve
         self.size = 0
 
     def record(self, chunks: Iterable[bytes]) -> Iterator[bytes]:
@@ -26,6 +29,8 @@ class Spool:
             self.size += len(chunk)
             if self._limit is not None and self.size > self._limit:
                 raise Error("too_large", f"The input is over the limit of {self._limit:,} bytes to convert.")
+            if self._reserve:
+                self._reserve(len(chunk))
             try:
                 self._file.write(chunk)
                 self._file.flush()

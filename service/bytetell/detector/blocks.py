@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.catalogue import Encoding
 from bytetell.detector.evidence import SAMPLE_SIZE
+from bytetell.encodings.catalogue import Encoding
 
 BLOCK_SIZE = 4 * SAMPLE_SIZE  # large enough that the cost of a NumPy call no longer counts
 

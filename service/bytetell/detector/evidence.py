@@ -8,10 +8,10 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.catalogue import ASCII, BY_NAME, Encoding
-from bytetell.detector.marks import Marks
+from bytetell.detector.sniff.marks import Marks
 from bytetell.detector.tally import Place, Tally, place_in
 from bytetell.detector.utf8 import find_sequences, find_utf8_line
+from bytetell.encodings.catalogue import ASCII, BY_NAME, Encoding
 
 SAMPLE_SIZE = 65536
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector import model_file
-from bytetell.detector.languages import LANGUAGES
 from bytetell.detector.lines import code_points
 from bytetell.detector.model_file import ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COST
+from bytetell.encodings.languages import LANGUAGES
 
 # Shifting the last four letters by these gives the keys of the four n-grams that end at a position.
 _SHIFTS = np.arange(ORDER, dtype=np.uint64)[:, None] * np.uint64(ID_BITS)

@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.detector.blocks import BLOCK_SIZE, count_bytes
-from bytetell.detector.catalogue import ASCII, CATALOGUE, UTF8, Encoding
-from bytetell.detector.equivalence import differing
-from bytetell.detector.escapes import find_escapes
+from bytetell.detector.decide.escapes import find_escapes
 from bytetell.detector.evidence import LEAST_UTF8_SHARE, SAMPLE_SIZE, Evidence, are_zeros_crowded, tallied_as
 from bytetell.detector.lines import Stretch
 from bytetell.detector.tally import Place, Tally, place_in
 from bytetell.detector.utf8 import find_sequences, find_utf8_line
+from bytetell.encodings.catalogue import ASCII, CATALOGUE, UTF8, Encoding
+from bytetell.encodings.equivalence import differing
 
 _DOUBLE_BYTE = [encoding for encoding in CATALOGUE if encoding.kind == "multi"]
 _PASSAGE_REACH = 200

@@ -8,9 +8,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from bytetell.detector.catalogue import Encoding
 from bytetell.detector.lines import Stretch, code_points, measure, measure_bytes
 from bytetell.detector.utf8 import find_garbled
+from bytetell.encodings.catalogue import Encoding
 
 Finding = Literal["lf", "crlf", "cr", "control", "error", "replacement", "mark", "garbled"]
 

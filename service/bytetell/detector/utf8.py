@@ -5,8 +5,8 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.catalogue import WINDOWS_1252
 from bytetell.detector.lines import SHORT, Points
+from bytetell.encodings.catalogue import WINDOWS_1252
 
 _SEQUENCE_PROBES, _GARBLED_PROBES = 16, 8  # places tried, of all the suspects in a block
 _FIRST_LEAD = np.array(0xC0, np.uint8).view(np.int8)

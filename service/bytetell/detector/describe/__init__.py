@@ -1,0 +1,1 @@
+"""From facts and a decision to the verdict. Nothing here detects."""

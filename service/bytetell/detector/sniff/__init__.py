@@ -1,0 +1,1 @@
+"""What an input says of itself: marks, signatures and declarations. Nothing here weighs them."""

@@ -1,0 +1,1 @@
+"""Every encoding: its names, its tables, its decoder and the languages written in it."""

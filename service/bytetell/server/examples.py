@@ -1,0 +1,65 @@
+"""The contract's examples. They are fixed, so that a new model does not change openapi.yaml."""
+
+from bytetell.encodings.catalogue import WINDOWS_1252
+from bytetell.errors import Error
+from bytetell.server.problems import dump_problem
+from bytetell.server.schemas import dump_verdict
+from bytetell.server.sources.transfer import OriginError
+from bytetell.verdict import Alternative, LineEndings, Note, Sample, Text, Verdict
+
+TEXT = "café au lait\r\n"
+_VERDICT = Verdict(
+    kind="text",
+    encoding=WINDOWS_1252.name,
+    label="Windows-1252 or ISO 8859-1",
+    names=WINDOWS_1252.names,
+    confidence=0.997,
+    weak=True,
+    basis="statistics",
+    language="fr",
+    equivalents=("ISO-8859-1", "ISO-8859-15"),
+    alternatives=(Alternative("macintosh", 0.002),),
+    bom=None,
+    declared=None,
+    format=None,
+    notes=(Note("few_high_bytes", "info", "Only 1 byte is above 7F.", count=1, offset=3, line=1),),
+    sample=Sample(bytes=14, complete=True),
+    text=Text(1, 12, 12, high_bytes=1, tabs=0, form_feeds=0, line_endings=LineEndings(lf=0, crlf=1, cr=0)),
+)
+VERDICT = dump_verdict(_VERDICT)
+
+_URL = "https://files.example/menu.txt"
+URL_REQUEST = {"url": f"{_URL}?signature=abc", "fallback": "windows-1252"}
+URL_VERDICT = VERDICT | {"source": {"url": _URL, "status": 206, "content_type": "text/plain"}}
+
+_BROKEN_ARCHIVE = Error("broken_archive", "The gzip data is cut off before its end.")
+BATCH = {
+    "results": [
+        {"filename": "menu.txt", "verdict": VERDICT, "error": None},
+        {"filename": "orders.csv.gz", "verdict": None, "error": dump_problem(_BROKEN_ARCHIVE)},
+    ]
+}
+ENCODINGS = {
+    "encodings": [{"encoding": WINDOWS_1252.name, "names": VERDICT["names"], "languages": ["de", "fr"]}]
+}
+
+ERRORS = (
+    Error("broken_body", "The body ended after 1,024 of 4,096 bytes."),
+    _BROKEN_ARCHIVE,
+    Error("unauthorized", "The service needs its bearer token."),
+    Error("url_not_allowed", "localhost has no public address, and BYTETELL_URL_ALLOW does not list it."),
+    Error("not_found", "Nothing is at /v1/encoding."),
+    Error("method_not_allowed", "/v1/detect takes OPTIONS, POST, not GET."),
+    Error("too_slow", "The sample did not arrive within 30 s."),
+    Error("too_large", "A batch may have at most 1,000 files."),
+    Error("unsupported_coding", "The only Content-Encoding that bytetell reads is gzip."),
+    Error("invalid_option", "Option 'fallback': 'cp9999' is not an encoding that bytetell knows."),
+    Error("no_candidate", "No allowed encoding can read the input."),
+    Error("not_text", "The input is binary."),
+    Error("low_confidence", "The confidence is 0.997, below min_confidence.", verdict=_VERDICT),
+    Error("undecodable", "Byte E9 at offset 3, in line 1, is not UTF-8.", offset=3, line=1),
+    Error("internal_error", "The service's log has the cause."),
+    OriginError("The origin answered with status 404.", 404),
+    Error("origin_too_slow", "The sample did not arrive within 10 s."),
+    Error("no_space", "There is no room for the temporary file."),
+)

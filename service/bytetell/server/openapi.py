@@ -1,0 +1,171 @@
+"""The OpenAPI contract, built from the schemas. `python -m bytetell.server.openapi` prints it."""
+
+import sys
+from functools import cache
+from importlib.metadata import version
+from itertools import groupby
+from typing import Any
+
+import yaml
+from apispec import APISpec
+from apispec.ext.marshmallow import MarshmallowPlugin
+from marshmallow import Schema
+
+from bytetell.server import examples, schemas
+from bytetell.server.options import ConvertOptionsSchema, DetectOptionsSchema, UrlRequestSchema
+from bytetell.server.problems import PROBLEM_JSON, PROBLEMS, dump_problem
+
+Document = dict[str, Any]
+
+_DESCRIPTION = (
+    "Tells an ingestion pipeline how a file is encoded. Every error is application/problem+json with a "
+    "stable `code`; any route may answer `not_found`, `method_not_allowed` or `internal_error`. "
+    "Every answer has an X-Request-ID, which is the request's own if it sent one."
+)
+_BYTES = {"type": "string", "format": "binary"}
+_TEXT = {"type": "string"}
+_ANY_ROUTE = {"not_found", "method_not_allowed", "internal_error"}
+_ANY_BODY = {"broken_body", "unauthorized", "too_slow", "too_large", "unsupported_coding", "invalid_option"}
+_ONE_FILE = _ANY_BODY | {"broken_archive", "no_candidate"}
+_CONVERSION_HEADERS = {
+    "Bytetell-Encoding": ("The encoding that the input was read in.", _TEXT),
+    "Bytetell-Confidence": ("The verdict's confidence.", {"type": "number", "minimum": 0, "maximum": 1}),
+    "Bytetell-Replaced": ("How many bytes were replaced or repaired.", {"type": "integer", "minimum": 0}),
+}
+
+
+def _form(name: str, schema: Document) -> Document:
+    return {
+        "multipart/form-data": {
+            "schema": {"type": "object", "required": [name], "properties": {name: schema}}
+        }
+    }
+
+
+def _json(schema: type[Schema], example: object) -> Document:
+    return {"application/json": {"schema": schema, "example": example}}
+
+
+def _problems(codes: set[str]) -> Document:
+    responses = {}
+    for status, group in groupby(
+        [code for code in PROBLEMS if code in codes], lambda code: PROBLEMS[code].status
+    ):
+        alike = list(group)
+        content = {"schema": schemas.ProblemSchema, "examples": {code: code for code in alike}}
+        responses[str(status)] = {
+            "description": " ".join(f"`{code}`: {PROBLEMS[code].title}." for code in alike),
+            "content": {PROBLEM_JSON: content},
+        }
+    return responses
+
+
+def _operation(name: str, summary: str, answer: Document, codes: set[str], **rest: Any) -> Document:
+    if "unauthorized" in codes:
+        rest["security"] = [{"token": []}, {}]
+    responses = {"200": {"description": "OK", **answer}} | _problems(codes)
+    return {"operationId": name, "summary": summary, **rest, "responses": responses}
+
+
+def _upload(options: type[Schema], description: str, content: Document) -> Document:
+    body = {
+        "description": f"{description} May be chunked, and have `Content-Encoding: gzip`.",
+        "content": content,
+    }
+    return {"parameters": [{"in": "query", "schema": options}], "requestBody": body}
+
+
+def _posts() -> dict[str, Document]:
+    raw = "The file's bytes, under any content type or none; or a form with one file."
+    one_file = {"application/octet-stream": {"schema": _BYTES}} | _form("file", _BYTES)
+    headers = {
+        name: {"description": description, "required": True, "schema": schema}
+        for name, (description, schema) in _CONVERSION_HEADERS.items()
+    }
+    return {
+        "/v1/detect": _operation(
+            "detect",
+            "Tell how a file is encoded",
+            {"content": _json(schemas.VerdictSchema, examples.VERDICT)},
+            _ONE_FILE,
+            **_upload(DetectOptionsSchema, raw, one_file),
+        ),
+        "/v1/detect/url": _operation(
+            "detectUrl",
+            "Tell how the file at a URL is encoded",
+            {"content": _json(schemas.UrlVerdictSchema, examples.URL_VERDICT)},
+            _ONE_FILE | {"url_not_allowed", "origin_failed", "origin_too_slow"},
+            requestBody={"required": True, "content": _json(UrlRequestSchema, examples.URL_REQUEST)},
+        ),
+        "/v1/detect/batch": _operation(
+            "detectBatch",
+            "Tell how each of many files is encoded",
+            {"content": _json(schemas.BatchSchema, examples.BATCH)},
+            _ANY_BODY,
+            **_upload(
+                DetectOptionsSchema,
+                "Up to 1,000 files, under any field names.",
+                _form("files", {"type": "array", "items": _BYTES}),
+            ),
+        ),
+        "/v1/convert": _operation(
+            "convert",
+            "Convert a whole file to UTF-8",
+            {"headers": headers, "content": {"text/plain": {"schema": _TEXT, "example": examples.TEXT}}},
+            _ONE_FILE | {"not_text", "low_confidence", "undecodable", "no_space"},
+            **_upload(ConvertOptionsSchema, raw, one_file),
+        ),
+    }
+
+
+def _gets() -> dict[str, Document]:
+    def page(name: str, summary: str, media_type: str) -> Document:
+        return _operation(name, summary, {"content": {media_type: {}}}, set())
+
+    fine = {"content": _json(schemas.StatusSchema, {"status": "ok"})}
+    return {
+        "/v1/encodings": _operation(
+            "listEncodings",
+            "List the encodings and their names",
+            {"content": _json(schemas.EncodingsSchema, examples.ENCODINGS)},
+            _ANY_ROUTE | {"unauthorized"},
+        ),
+        "/healthz": _operation("health", "The process is alive", fine, set()),
+        "/readyz": _operation("readiness", "The model is loaded and detects", fine, {"internal_error"}),
+        "/metrics": page("metrics", "Prometheus metrics, summed over the workers", "text/plain"),
+        "/openapi.yaml": page("contract", "This contract", "application/yaml"),
+        "/docs": page("docs", "This contract as a page", "text/html"),
+        "/": page("explorer", "The explorer", "text/html"),
+    }
+
+
+class _PlainDumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: object) -> bool:
+        return True  # some generators cannot follow YAML's anchors
+
+
+@cache
+def openapi_yaml() -> str:
+    info = {"description": _DESCRIPTION, "license": {"name": "MIT", "identifier": "MIT"}}
+    spec = APISpec("bytetell", version("bytetell"), "3.1.0", [MarshmallowPlugin()], info=info)
+    token = {"type": "http", "scheme": "bearer", "description": "Needed if BYTETELL_TOKEN is set."}
+    spec.components.security_scheme("token", token)
+    for error in examples.ERRORS:
+        spec.components.example(error.code, {"value": dump_problem(error)})
+    for method, operations in (("post", _posts()), ("get", _gets())):
+        for path, operation in operations.items():
+            spec.path(path, operations={method: operation})
+    document = spec.to_dict()
+    components = document["components"]["schemas"]
+    components["Problem"]["properties"]["code"]["enum"] = list(PROBLEMS)
+    components["UrlRequest"]["additionalProperties"] = False
+    for name, component in components.items():
+        if name != "UrlRequest":
+            component.pop("additionalProperties", None)  # later releases may add fields to an answer
+    ordered = {key: document[key] for key in ("openapi", "info", "paths", "components")}
+    text = yaml.dump(ordered, Dumper=_PlainDumper, sort_keys=False, allow_unicode=True, width=110)
+    return f"# Generated from service/bytetell/api by `make openapi`.\n{text}"
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(openapi_yaml().encode())

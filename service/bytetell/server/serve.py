@@ -1,0 +1,81 @@
+"""Runs the service under gunicorn."""
+
+import gc
+import math
+import os
+import shutil
+import tempfile
+from pathlib import Path
+from wsgiref.types import WSGIApplication
+
+from gunicorn.app.base import BaseApplication
+from threadpoolctl import threadpool_limits
+
+from bytetell.errors import Error
+from bytetell.server.logs import JsonLogger
+from bytetell.server.readiness import check_detector
+from bytetell.server.settings import Settings, load_settings
+from bytetell.server.worker import Worker, hold_signals_while_booting
+
+# An idle connection's life, which gunicorn also takes as the time for a request's headers to arrive.
+KEEP_ALIVE_SECONDS = 5
+# Metrics and heartbeats are kept in memory, so that a spool disk that fills up cannot crash a worker.
+_SHARED_MEMORY = Path("/dev/shm")
+
+
+class Server(BaseApplication):  # type: ignore[misc]
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._state = tempfile.mkdtemp(
+            prefix="bytetell-", dir=_SHARED_MEMORY if _SHARED_MEMORY.is_dir() else None
+        )
+        self._listening = False
+        super().__init__()
+
+    def load_config(self) -> None:
+        config = {
+            "bind": self.settings.bind,
+            "workers": self.settings.workers,
+            "worker_class": Worker,
+            "worker_tmp_dir": self._state,
+            "keepalive": KEEP_ALIVE_SECONDS,
+            # The longest that a request can last: a conversion's upload, then its download.
+            "graceful_timeout": math.ceil(2 * self.settings.transfer_timeout + self.settings.read_timeout),
+            "control_socket_disable": True,  # it would write under the home folder
+            "logger_class": JsonLogger,
+            "when_ready": lambda _: setattr(self, "_listening", True),
+        }
+        for name, value in config.items():
+            self.cfg.set(name, value)
+
+    def load(self) -> WSGIApplication:
+        # Each worker imports the application after gevent has patched its sockets and locks.
+        from bytetell.server.app import create_app
+
+        return create_app(self.settings)
+
+    def run(self) -> None:
+        master = os.getpid()
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = self._state
+        try:
+            threadpool_limits(1)  # the workers fill the cores, so BLAS's threads would only contend
+            check_detector()  # loads the model once, for every worker to share
+            gc.freeze()  # or a worker's collections would copy the shared pages
+            hold_signals_while_booting()
+            super().run()
+        except SystemExit as leaving:
+            if os.getpid() != master:
+                # Workers leave through here too. Python's teardown would trip over gevent's patched locks.
+                os._exit(int(leaving.code or 0))
+            if not self._listening:  # gunicorn has logged the cause
+                detail = f"BYTETELL_BIND: Cannot listen on {self.settings.bind}."
+                raise Error("invalid_option", detail) from None
+            raise
+        finally:
+            if os.getpid() == master:
+                shutil.rmtree(self._state)
+
+
+def serve() -> None:
+    """Serves until stopped. Raises `Error` for a bad setting."""
+    Server(load_settings()).run()

@@ -1,0 +1,29 @@
+"""The Content-Encoding of an upload or a download."""
+
+from collections.abc import Iterator
+
+from bytetell.errors import Error
+from bytetell.files.compression import decompress
+from bytetell.server.sources.transfer import Transfer, TransferError
+from bytetell.streams import pausing
+
+
+def content_coding(header: str | None) -> str | None:
+    """`identity` or `gzip`, or None for a coding that bytetell does not read."""
+    codings = [coding for coding in (header or "").lower().replace(",", " ").split() if coding != "identity"]
+    if not codings:
+        return "identity"
+    return "gzip" if codings in (["gzip"], ["x-gzip"]) else None
+
+
+def decoded(chunks: Iterator[bytes], coding: str, transfer: Transfer, damage_code: str) -> Iterator[bytes]:
+    if coding == "identity":
+        yield from chunks
+        return
+    try:
+        yield from pausing(decompress(chunks, coding, transfer.max_bytes), transfer.pause)
+    except TransferError:
+        raise
+    except Error as error:
+        code = damage_code if error.code == "broken_archive" else error.code
+        raise TransferError(code, f"Content-Encoding: {error.detail}") from None
