@@ -1,13 +1,85 @@
-"""The one JSON form of a verdict, which the service and the command share."""
+"""What is said of each file, and the one JSON form of results and verdicts."""
 
 import json
-from typing import Any
+import os
+from binascii import b2a_base64
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, Self
 
+from bytetell.errors import Error
 from bytetell.verdict import Verdict
+
+Status = Literal["converted", "held", "failed"]
+
+
+def valid_text(name: str) -> str:
+    """A path as valid text. Python keeps bytes that are not UTF-8 as lone surrogates; they become `\\x94`."""
+    return name.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def _raw_bytes(name: str | None) -> str | None:
+    """The bytes of a path in base64, if it is not valid text."""
+    if name is None or valid_text(name) == name:
+        return None
+    return b2a_base64(os.fsencode(name), newline=False).decode()
+
+
+def _code_and_detail(error: Error) -> dict[str, Any]:
+    place = {"offset": error.offset, "line": error.line}
+    known = {name: value for name, value in place.items() if value is not None}
+    return {"code": error.code, "detail": error.detail} | known
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """What became of one input. Only a conversion has `status` and `output`.
+
+    `filename_bytes` and `output_bytes` hold a path's bytes in base64, where those are not UTF-8.
+    """
+
+    filename: str | None
+    verdict: Verdict | None = None
+    error: Error | None = None
+    status: Status | None = None
+    output: str | None = None
+    filename_bytes: str | None = None
+    output_bytes: str | None = None
+
+    @classmethod
+    def of(
+        cls,
+        filename: str | None,
+        verdict: Verdict | None = None,
+        error: Error | None = None,
+        status: Status | None = None,
+        output: str | None = None,
+    ) -> Self:
+        """The result for paths as the system gives them, which may not be valid text."""
+        names = filename and valid_text(filename), output and valid_text(output)
+        return cls(names[0], verdict, error, status, names[1], _raw_bytes(filename), _raw_bytes(output))
+
+    def document(self, dump_error: Callable[[Error], object] = _code_and_detail) -> dict[str, object]:
+        """The members for `encode_json`. The service passes its own form of an error."""
+        members: dict[str, object] = {"filename": self.filename}
+        if self.filename_bytes:
+            members["filename_bytes"] = self.filename_bytes
+        members |= {"verdict": self.verdict, "error": self.error and dump_error(self.error)}
+        if self.status:
+            members |= {"output": self.output, "status": self.status}
+        if self.output_bytes:
+            members["output_bytes"] = self.output_bytes
+        return members
+
+    def __eq__(self, other: object) -> bool:
+        """Exceptions are equal only to themselves, so errors are compared by what they say."""
+        return isinstance(other, Result) and self.document() == other.document()
 
 
 def _fields(record: object) -> dict[str, Any]:
-    """The fields of one of the verdict's dataclasses. `explanation` is left out unless it was asked for."""
+    """The fields of a result or a verdict's dataclass. `explanation` is left out unless it was asked for."""
+    if isinstance(record, Result):
+        return record.document()
     if isinstance(record, Verdict) and record.explanation is None:
         present = vars(record).copy()
         del present["explanation"]
@@ -19,6 +91,6 @@ _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_
 
 
 def encode_json(document: object) -> bytes:
-    """`document` may hold verdicts and their parts at any depth."""
+    """`document` may hold results, verdicts and their parts at any depth."""
     # A lone surrogate, which a caller's JSON can bring into a message, becomes its JSON escape.
     return _ENCODER.encode(document).encode(errors="backslashreplace")
