@@ -1,4 +1,4 @@
-# Generated from service/bytetell/api by `make openapi`.
+# Generated from service/bytetell/server by `make openapi`.
 openapi: 3.1.0
 info:
   description: Tells an ingestion pipeline how a file is encoded. Every error is application/problem+json with a
@@ -17,7 +17,7 @@ paths:
       parameters:
       - in: query
         name: fallback
-        description: Your local code page. It wins where the bytes cannot decide, and is favoured in a close guess.
+        description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
         schema:
           type: string
         required: false
@@ -43,7 +43,7 @@ paths:
         style: form
       - in: query
         name: language
-        description: ISO 639-1 codes that the text is probably in. A prior, never a filter.
+        description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or repeated.
         schema:
           type: array
           items:
@@ -53,20 +53,20 @@ paths:
         style: form
       - in: query
         name: charset
-        description: What the transport declared. Defaults to the charset of the request, part or response.
+        description: The encoding that the sender or the transport declared.
         schema:
           type: string
         required: false
       - in: query
         name: explain
-        description: Add `explanation` to the verdict.
+        description: Add the reasons, and the text in each leading candidate.
         schema:
           type: boolean
           default: false
         required: false
       - in: query
         name: scan
-        description: Examine the first 64 KB, or every byte.
+        description: Examine the first 64 KB, or every byte. A conversion always scans in full.
         schema:
           type: string
           default: sample
@@ -76,7 +76,7 @@ paths:
         required: false
       - in: query
         name: unpack
-        description: Look inside gzip, bzip2 and xz.
+        description: Look inside gzip, bzip2, xz and Zstandard.
         schema:
           type: boolean
           default: false
@@ -385,7 +385,7 @@ paths:
       parameters:
       - in: query
         name: fallback
-        description: Your local code page. It wins where the bytes cannot decide, and is favoured in a close guess.
+        description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
         schema:
           type: string
         required: false
@@ -411,7 +411,7 @@ paths:
         style: form
       - in: query
         name: language
-        description: ISO 639-1 codes that the text is probably in. A prior, never a filter.
+        description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or repeated.
         schema:
           type: array
           items:
@@ -421,20 +421,20 @@ paths:
         style: form
       - in: query
         name: charset
-        description: What the transport declared. Defaults to the charset of the request, part or response.
+        description: The encoding that the sender or the transport declared.
         schema:
           type: string
         required: false
       - in: query
         name: explain
-        description: Add `explanation` to the verdict.
+        description: Add the reasons, and the text in each leading candidate.
         schema:
           type: boolean
           default: false
         required: false
       - in: query
         name: scan
-        description: Examine the first 64 KB, or every byte.
+        description: Examine the first 64 KB, or every byte. A conversion always scans in full.
         schema:
           type: string
           default: sample
@@ -444,7 +444,7 @@ paths:
         required: false
       - in: query
         name: unpack
-        description: Look inside gzip, bzip2 and xz.
+        description: Look inside gzip, bzip2, xz and Zstandard.
         schema:
           type: boolean
           default: false
@@ -593,7 +593,7 @@ paths:
       parameters:
       - in: query
         name: fallback
-        description: Your local code page. It wins where the bytes cannot decide, and is favoured in a close guess.
+        description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
         schema:
           type: string
         required: false
@@ -619,7 +619,7 @@ paths:
         style: form
       - in: query
         name: language
-        description: ISO 639-1 codes that the text is probably in. A prior, never a filter.
+        description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or repeated.
         schema:
           type: array
           items:
@@ -629,29 +629,30 @@ paths:
         style: form
       - in: query
         name: charset
-        description: What the transport declared. Defaults to the charset of the request, part or response.
+        description: The encoding that the sender or the transport declared.
         schema:
           type: string
         required: false
       - in: query
         name: explain
-        description: Add `explanation` to the verdict.
+        description: Add the reasons, and the text in each leading candidate.
         schema:
           type: boolean
           default: false
         required: false
       - in: query
         name: scan
-        description: 'No effect: a conversion always scans in full.'
+        description: Examine the first 64 KB, or every byte. A conversion always scans in full.
         schema:
           type: string
+          default: sample
           enum:
           - sample
           - full
         required: false
       - in: query
         name: unpack
-        description: Look inside gzip, bzip2 and xz.
+        description: Look inside gzip, bzip2, xz and Zstandard.
         schema:
           type: boolean
           default: false
@@ -664,8 +665,8 @@ paths:
         required: false
       - in: query
         name: errors
-        description: 'What to do with an undecodable byte: refuse the input, write U+FFFD, or read it in the code
-          page that fits it.'
+        description: 'What to do with bytes that are not in the input''s encoding: refuse the input, write U+FFFD,
+          or read each part in its own encoding.'
         schema:
           type: string
           default: strict
@@ -676,12 +677,41 @@ paths:
         required: false
       - in: query
         name: min_confidence
-        description: Refuse a guess that is less certain.
+        description: Refuse output that is less certain.
         schema:
           type: number
           minimum: 0
           maximum: 1
         required: false
+      - in: query
+        name: line_endings
+        description: Keep the line endings, or rewrite them all.
+        schema:
+          type: string
+          default: keep
+          enum:
+          - keep
+          - lf
+          - crlf
+        required: false
+      - in: query
+        name: ungarble
+        description: Mend text that an earlier program misread, such as KÃ¶ln.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      - in: query
+        name: fail_on
+        description: Refuse output that has any of these notes. `damage` stands for all that mean wrong or lost
+          text. Comma-separated or repeated.
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
       requestBody:
         description: 'The file''s bytes, under any content type or none; or a form with one file. May be chunked,
           and have `Content-Encoding: gzip`.'
@@ -707,12 +737,12 @@ paths:
           description: OK
           headers:
             Bytetell-Encoding:
-              description: The encoding that the input was read in.
+              description: The encoding that the input, or its largest part, was read in.
               required: true
               schema:
                 type: string
             Bytetell-Confidence:
-              description: The verdict's confidence.
+              description: The probability that the output is right, after any repair and ungarbling.
               required: true
               schema:
                 type: number
@@ -724,6 +754,17 @@ paths:
               schema:
                 type: integer
                 minimum: 0
+            Bytetell-Lost:
+              description: How many places became U+FFFD.
+              required: true
+              schema:
+                type: integer
+                minimum: 0
+            Bytetell-Notes:
+              description: The codes of the verdict's notes, comma-separated. Empty if it has none.
+              required: true
+              schema:
+                type: string
           content:
             text/plain:
               schema:
@@ -780,7 +821,8 @@ paths:
         '422':
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
             can read the input. `not_text`: The input is binary. `low_confidence`: The guess is less certain than
-            min_confidence. `undecodable`: A byte is no character in the encoding.'
+            min_confidence. `undecodable`: A byte is no character in the encoding. `mixed_encodings`: The input
+            has parts in different encodings. `has_note`: The output has a note that fail_on names.'
           content:
             application/problem+json:
               schema:
@@ -796,6 +838,10 @@ paths:
                   $ref: '#/components/examples/low_confidence'
                 undecodable:
                   $ref: '#/components/examples/undecodable'
+                mixed_encodings:
+                  $ref: '#/components/examples/mixed_encodings'
+                has_note:
+                  $ref: '#/components/examples/has_note'
         '507':
           description: '`no_space`: The disk for conversions is full.'
           content:
@@ -1175,62 +1221,6 @@ components:
       - lines
       - longest_line
       - tabs
-    Part:
-      type: object
-      properties:
-        encoding:
-          type: string
-          description: The encoding of this part.
-        names:
-          description: Its name in each runtime.
-          $ref: '#/components/schemas/Names'
-        confidence:
-          type: number
-          description: The probability that it gives this part's text.
-          minimum: 0
-          maximum: 1
-        bytes:
-          type: integer
-          description: How many bytes of the input are in it.
-        offset:
-          type: integer
-          description: Its first byte, from the start of the input.
-        lines:
-          type: array
-          description: Its first 100 ranges of lines, each as its first and last line.
-          items:
-            type: array
-            minItems: 2
-            maxItems: 2
-            items:
-              type: integer
-      required:
-      - bytes
-      - confidence
-      - encoding
-      - lines
-      - names
-      - offset
-    Garbled:
-      type: object
-      properties:
-        written_in:
-          type: string
-          description: The encoding that the text was written in.
-        read_as:
-          type: array
-          description: What it was misread as, one for each layer.
-          items:
-            type: string
-        confidence:
-          type: number
-          description: The probability that the text is garbled so.
-          minimum: 0
-          maximum: 1
-      required:
-      - confidence
-      - read_as
-      - written_in
     ByteRow:
       type: object
       properties:
@@ -1372,6 +1362,62 @@ components:
       - previews
       - reason_lines
       - reasons
+    Part:
+      type: object
+      properties:
+        encoding:
+          type: string
+          description: The encoding of this part.
+        names:
+          description: Its name in each runtime.
+          $ref: '#/components/schemas/Names'
+        confidence:
+          type: number
+          description: The probability that it gives this part's text.
+          minimum: 0
+          maximum: 1
+        bytes:
+          type: integer
+          description: How many bytes of the input are in it.
+        offset:
+          type: integer
+          description: Its first byte, from the start of the input.
+        lines:
+          type: array
+          description: Its first 100 ranges of lines, each as its first and last line.
+          items:
+            type: array
+            minItems: 2
+            maxItems: 2
+            items:
+              type: integer
+      required:
+      - bytes
+      - confidence
+      - encoding
+      - lines
+      - names
+      - offset
+    Garbled:
+      type: object
+      properties:
+        written_in:
+          type: string
+          description: The encoding that the text was written in.
+        read_as:
+          type: array
+          description: What it was misread as, one for each layer.
+          items:
+            type: string
+        confidence:
+          type: number
+          description: The probability that the text is garbled so.
+          minimum: 0
+          maximum: 1
+      required:
+      - confidence
+      - read_as
+      - written_in
     Verdict:
       type: object
       properties:
@@ -1458,6 +1504,9 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Text'
           - type: 'null'
+        explanation:
+          description: Only with `explain=true`.
+          $ref: '#/components/schemas/Explanation'
         media_type:
           type:
           - string
@@ -1473,9 +1522,6 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Garbled'
           - type: 'null'
-        explanation:
-          description: Only with `explain=true`.
-          $ref: '#/components/schemas/Explanation'
       required:
       - alternatives
       - basis
@@ -1534,10 +1580,10 @@ components:
           description: The cause, for a person.
         offset:
           type: integer
-          description: 'For `undecodable`: the first bad byte, from the start of the input.'
+          description: 'Where a refusal has a place: its first byte, from the start of the input.'
         line:
           type: integer
-          description: 'For `undecodable`: the line of that byte.'
+          description: The line of that byte.
         verdict:
           description: 'For a refused conversion: what was detected.'
           $ref: '#/components/schemas/Verdict'
@@ -1552,9 +1598,12 @@ components:
     UrlRequest:
       type: object
       properties:
+        url:
+          type: string
+          description: An http or https URL. Its path and query go out unchanged.
         fallback:
           type: string
-          description: Your local code page. It wins where the bytes cannot decide, and is favoured in a close guess.
+          description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
         include:
           type: array
           description: Consider only these encodings. Comma-separated or repeated.
@@ -1567,30 +1616,28 @@ components:
             type: string
         language:
           type: array
-          description: ISO 639-1 codes that the text is probably in. A prior, never a filter.
+          description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or
+            repeated.
           items:
             type: string
         charset:
           type: string
-          description: What the transport declared. Defaults to the charset of the request, part or response.
+          description: The encoding that the sender or the transport declared.
         explain:
           type: boolean
           default: false
-          description: Add `explanation` to the verdict.
+          description: Add the reasons, and the text in each leading candidate.
         scan:
           type: string
           default: sample
-          description: Examine the first 64 KB, or every byte.
+          description: Examine the first 64 KB, or every byte. A conversion always scans in full.
           enum:
           - sample
           - full
         unpack:
           type: boolean
           default: false
-          description: Look inside gzip, bzip2 and xz.
-        url:
-          type: string
-          description: An http or https URL. Its path and query go out unchanged.
+          description: Look inside gzip, bzip2, xz and Zstandard.
       required:
       - url
       additionalProperties: false
@@ -1698,6 +1745,9 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Text'
           - type: 'null'
+        explanation:
+          description: Only with `explain=true`.
+          $ref: '#/components/schemas/Explanation'
         media_type:
           type:
           - string
@@ -1713,9 +1763,6 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Garbled'
           - type: 'null'
-        explanation:
-          description: Only with `explain=true`.
-          $ref: '#/components/schemas/Explanation'
         source:
           description: Where the bytes came from.
           $ref: '#/components/schemas/Source'
@@ -1943,6 +1990,70 @@ components:
         detail: Byte E9 at offset 3, in line 1, is not UTF-8.
         offset: 3
         line: 1
+    mixed_encodings:
+      value:
+        title: The input has parts in different encodings
+        status: 422
+        code: mixed_encodings
+        detail: The input has parts in windows-1252 and windows-1251.
+        offset: 5120
+        line: 301
+    has_note:
+      value:
+        title: The output has a note that fail_on names
+        status: 422
+        code: has_note
+        detail: It has the note few_high_bytes.
+        offset: 3
+        line: 1
+        verdict:
+          kind: text
+          encoding: windows-1252
+          label: Windows-1252 or ISO 8859-1
+          names:
+            python: cp1252
+            iconv: CP1252
+            java: windows-1252
+            whatwg: windows-1252
+            postgresql: WIN1252
+            windows: 1252
+          confidence: 0.997
+          weak: true
+          basis: statistics
+          language: fr
+          equivalents:
+          - ISO-8859-1
+          - ISO-8859-15
+          alternatives:
+          - encoding: macintosh
+            confidence: 0.002
+          bom: null
+          declared: null
+          format: null
+          notes:
+          - code: few_high_bytes
+            severity: info
+            message: Only 1 byte is above 7F.
+            count: 1
+            offset: 3
+            line: 1
+          sample:
+            bytes: 14
+            complete: true
+          text:
+            lines: 1
+            characters: 12
+            longest_line: 12
+            high_bytes: 1
+            tabs: 0
+            form_feeds: 0
+            line_endings:
+              lf: 0
+              crlf: 1
+              cr: 0
+          media_type: null
+          parts: []
+          garbled: null
     internal_error:
       value:
         title: The service has a fault

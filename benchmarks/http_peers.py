@@ -3,7 +3,7 @@
 import chardet
 
 from bytetell.detector import SAMPLE_SIZE
-from bytetell.server import Server
+from bytetell.server.serve import Server
 from bytetell.server.settings import load_settings
 
 

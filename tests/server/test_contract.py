@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -8,13 +9,15 @@ import jsonschema_rs
 import pytest
 import requests
 import yaml
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from bytetell import verdict
 from bytetell.options import ConvertKeywords, DetectKeywords
+from bytetell.results import encode_json
 from bytetell.server import schemas
 from bytetell.server.app import create_app
 from bytetell.server.openapi import openapi_yaml
-from bytetell.server.options import ConvertOptionsSchema, DetectOptionsSchema
 from bytetell.server.problems import PROBLEMS
 from bytetell.server.settings import Settings
 from tests.live import ROOT
@@ -46,9 +49,18 @@ def test_every_field_of_the_verdict_is_in_its_schema(record):
     ]
 
 
-def test_every_option_is_in_its_schema():
-    assert set(DetectOptionsSchema().fields) == DetectKeywords.__optional_keys__
-    assert set(ConvertOptionsSchema().fields) == ConvertKeywords.__optional_keys__
+@settings(derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck))
+@given(st.builds(verdict.Verdict, explanation=..., media_type=..., parts=..., garbled=...))
+def test_the_serialiser_writes_what_the_schemas_would(any_verdict):
+    schema = schemas.VerdictSchema(exclude=[] if any_verdict.explanation else ["explanation"])
+    expected = json.dumps(schema.dump(any_verdict), ensure_ascii=False, separators=(",", ":"))
+    assert encode_json(any_verdict).decode() == expected
+
+
+@pytest.mark.parametrize(("path", "keywords"), [("detect", DetectKeywords), ("convert", ConvertKeywords)])
+def test_the_contract_offers_the_librarys_options(path, keywords):
+    parameters = CONTRACT["paths"][f"/v1/{path}"]["post"]["parameters"]
+    assert {parameter["name"] for parameter in parameters} == keywords.__optional_keys__
 
 
 def test_every_error_code_has_a_status_an_example_and_a_route():

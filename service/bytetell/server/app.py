@@ -11,7 +11,7 @@ from bytetell.server.problems import PROBLEM_JSON, dump_problem
 from bytetell.server.responses import json_response
 from bytetell.server.routes import current_settings, v1
 from bytetell.server.settings import Settings
-from bytetell.server.telemetry import finish_request, record, start_request
+from bytetell.server.telemetry import finish_request, record, record_verdict, start_request
 
 
 def _check_token() -> None:
@@ -24,6 +24,8 @@ def _check_token() -> None:
 
 def _refuse(error: Error) -> Response:
     record(code=error.code)
+    if error.verdict:
+        record_verdict(error.verdict)
     problem = dump_problem(error)
     response = json_response(problem, problem["status"], PROBLEM_JSON)
     if error.code == "unauthorized":

@@ -3,7 +3,7 @@
 from bytetell.encodings.catalogue import WINDOWS_1252
 from bytetell.errors import Error
 from bytetell.server.problems import dump_problem
-from bytetell.server.schemas import dump_verdict
+from bytetell.server.responses import as_json
 from bytetell.server.sources.transfer import OriginError
 from bytetell.verdict import Alternative, LineEndings, Note, Sample, Text, Verdict
 
@@ -26,7 +26,7 @@ _VERDICT = Verdict(
     sample=Sample(bytes=14, complete=True),
     text=Text(1, 12, 12, high_bytes=1, tabs=0, form_feeds=0, line_endings=LineEndings(lf=0, crlf=1, cr=0)),
 )
-VERDICT = dump_verdict(_VERDICT)
+VERDICT = as_json(_VERDICT)
 
 _URL = "https://files.example/menu.txt"
 URL_REQUEST = {"url": f"{_URL}?signature=abc", "fallback": "windows-1252"}
@@ -58,6 +58,8 @@ ERRORS = (
     Error("not_text", "The input is binary."),
     Error("low_confidence", "The confidence is 0.997, below min_confidence.", verdict=_VERDICT),
     Error("undecodable", "Byte E9 at offset 3, in line 1, is not UTF-8.", offset=3, line=1),
+    Error("mixed_encodings", "The input has parts in windows-1252 and windows-1251.", offset=5120, line=301),
+    Error("has_note", "It has the note few_high_bytes.", verdict=_VERDICT, offset=3, line=1),
     Error("internal_error", "The service's log has the cause."),
     OriginError("The origin answered with status 404.", 404),
     Error("origin_too_slow", "The sample did not arrive within 10 s."),

@@ -12,8 +12,9 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
 
 from bytetell.server import examples, schemas
-from bytetell.server.options import ConvertOptionsSchema, DetectOptionsSchema, UrlRequestSchema
+from bytetell.server.options import CONVERT_QUERY, DETECT_QUERY, DETECT_URL_BODY
 from bytetell.server.problems import PROBLEM_JSON, PROBLEMS, dump_problem
+from bytetell.server.responses import as_json
 
 Document = dict[str, Any]
 
@@ -27,10 +28,16 @@ _TEXT = {"type": "string"}
 _ANY_ROUTE = {"not_found", "method_not_allowed", "internal_error"}
 _ANY_BODY = {"broken_body", "unauthorized", "too_slow", "too_large", "unsupported_coding", "invalid_option"}
 _ONE_FILE = _ANY_BODY | {"broken_archive", "no_candidate"}
+_COUNT = {"type": "integer", "minimum": 0}
 _CONVERSION_HEADERS = {
-    "Bytetell-Encoding": ("The encoding that the input was read in.", _TEXT),
-    "Bytetell-Confidence": ("The verdict's confidence.", {"type": "number", "minimum": 0, "maximum": 1}),
-    "Bytetell-Replaced": ("How many bytes were replaced or repaired.", {"type": "integer", "minimum": 0}),
+    "Bytetell-Encoding": ("The encoding that the input, or its largest part, was read in.", _TEXT),
+    "Bytetell-Confidence": (
+        "The probability that the output is right, after any repair and ungarbling.",
+        {"type": "number", "minimum": 0, "maximum": 1},
+    ),
+    "Bytetell-Replaced": ("How many bytes were replaced or repaired.", _COUNT),
+    "Bytetell-Lost": ("How many places became U+FFFD.", _COUNT),
+    "Bytetell-Notes": ("The codes of the verdict's notes, comma-separated. Empty if it has none.", _TEXT),
 }
 
 
@@ -42,7 +49,7 @@ def _form(name: str, schema: Document) -> Document:
     }
 
 
-def _json(schema: type[Schema], example: object) -> Document:
+def _json(schema: Schema | type[Schema], example: object) -> Document:
     return {"application/json": {"schema": schema, "example": example}}
 
 
@@ -67,7 +74,7 @@ def _operation(name: str, summary: str, answer: Document, codes: set[str], **res
     return {"operationId": name, "summary": summary, **rest, "responses": responses}
 
 
-def _upload(options: type[Schema], description: str, content: Document) -> Document:
+def _upload(options: Schema, description: str, content: Document) -> Document:
     body = {
         "description": f"{description} May be chunked, and have `Content-Encoding: gzip`.",
         "content": content,
@@ -88,14 +95,14 @@ def _posts() -> dict[str, Document]:
             "Tell how a file is encoded",
             {"content": _json(schemas.VerdictSchema, examples.VERDICT)},
             _ONE_FILE,
-            **_upload(DetectOptionsSchema, raw, one_file),
+            **_upload(DETECT_QUERY, raw, one_file),
         ),
         "/v1/detect/url": _operation(
             "detectUrl",
             "Tell how the file at a URL is encoded",
             {"content": _json(schemas.UrlVerdictSchema, examples.URL_VERDICT)},
             _ONE_FILE | {"url_not_allowed", "origin_failed", "origin_too_slow"},
-            requestBody={"required": True, "content": _json(UrlRequestSchema, examples.URL_REQUEST)},
+            requestBody={"required": True, "content": _json(DETECT_URL_BODY, examples.URL_REQUEST)},
         ),
         "/v1/detect/batch": _operation(
             "detectBatch",
@@ -103,7 +110,7 @@ def _posts() -> dict[str, Document]:
             {"content": _json(schemas.BatchSchema, examples.BATCH)},
             _ANY_BODY,
             **_upload(
-                DetectOptionsSchema,
+                DETECT_QUERY,
                 "Up to 1,000 files, under any field names.",
                 _form("files", {"type": "array", "items": _BYTES}),
             ),
@@ -112,8 +119,9 @@ def _posts() -> dict[str, Document]:
             "convert",
             "Convert a whole file to UTF-8",
             {"headers": headers, "content": {"text/plain": {"schema": _TEXT, "example": examples.TEXT}}},
-            _ONE_FILE | {"not_text", "low_confidence", "undecodable", "no_space"},
-            **_upload(ConvertOptionsSchema, raw, one_file),
+            _ONE_FILE
+            | {"not_text", "low_confidence", "undecodable", "mixed_encodings", "has_note", "no_space"},
+            **_upload(CONVERT_QUERY, raw, one_file),
         ),
     }
 
@@ -151,7 +159,7 @@ def openapi_yaml() -> str:
     token = {"type": "http", "scheme": "bearer", "description": "Needed if BYTETELL_TOKEN is set."}
     spec.components.security_scheme("token", token)
     for error in examples.ERRORS:
-        spec.components.example(error.code, {"value": dump_problem(error)})
+        spec.components.example(error.code, {"value": as_json(dump_problem(error))})
     for method, operations in (("post", _posts()), ("get", _gets())):
         for path, operation in operations.items():
             spec.path(path, operations={method: operation})
@@ -164,7 +172,7 @@ def openapi_yaml() -> str:
             component.pop("additionalProperties", None)  # later releases may add fields to an answer
     ordered = {key: document[key] for key in ("openapi", "info", "paths", "components")}
     text = yaml.dump(ordered, Dumper=_PlainDumper, sort_keys=False, allow_unicode=True, width=110)
-    return f"# Generated from service/bytetell/api by `make openapi`.\n{text}"
+    return f"# Generated from service/bytetell/server by `make openapi`.\n{text}"
 
 
 if __name__ == "__main__":

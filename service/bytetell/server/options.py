@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, get_args
+from typing import Any
 from urllib.parse import parse_qs
 
 from marshmallow import INCLUDE, Schema, ValidationError, fields
 
 from bytetell.errors import Error
-from bytetell.options import ErrorMode, Options, Scan, parse_options
+from bytetell.options import CONVERT_OPTIONS, DETECT_OPTIONS, Option, Options, parse_options
 from bytetell.server.schemas import about
 from bytetell.server.sources.location import Location
 
@@ -23,52 +23,38 @@ class _Strings(fields.List[str]):
         return super()._deserialize([value] if isinstance(value, str) else value, *arguments, **keywords)
 
 
-class DetectOptionsSchema(Schema):
-    class Meta:
-        unknown = INCLUDE  # for parse_options to refuse by name
-
-    fallback = fields.String(
-        **about(
-            "Your local code page. It wins where the bytes cannot decide, and is favoured in a close guess."
-        )
-    )
-    include = _Strings(**about("Consider only these encodings. Comma-separated or repeated."))
-    exclude = _Strings(**about("Never answer with these encodings. Comma-separated or repeated."))  # type: ignore[assignment]
-    language = _Strings(**about("ISO 639-1 codes that the text is probably in. A prior, never a filter."))
-    charset = fields.String(
-        **about("What the transport declared. Defaults to the charset of the request, part or response.")
-    )
-    explain = fields.Boolean(**about("Add `explanation` to the verdict.", default=False))
-    scan = fields.String(
-        **about("Examine the first 64 KB, or every byte.", enum=list(get_args(Scan)), default="sample")
-    )
-    unpack = fields.Boolean(**about("Look inside gzip, bzip2 and xz.", default=False))
+def _field(option: Option) -> fields.Field[Any]:
+    match option.kind:
+        case "string":
+            return fields.String(**about(option.help))
+        case "list":
+            return _Strings(**about(f"{option.help} Comma-separated or repeated."))
+        case "flag":
+            return fields.Boolean(**about(option.help, default=option.default))
+        case "choice":
+            return fields.String(**about(option.help, enum=list(option.choices), default=option.default))
+        case "probability":
+            return fields.Float(**about(option.help, minimum=0, maximum=1))
 
 
-class ConvertOptionsSchema(DetectOptionsSchema):
-    scan = fields.String(**about("No effect: a conversion always scans in full.", enum=list(get_args(Scan))))
-    encoding = fields.String(**about("Skip detection and decode as this."))
-    errors = fields.String(
-        **about(
-            "What to do with an undecodable byte: refuse the input, write U+FFFD, "
-            "or read it in the code page that fits it.",
-            enum=list(get_args(ErrorMode)),
-            default="strict",
-        )
-    )
-    min_confidence = fields.Float(**about("Refuse a guess that is less certain.", minimum=0, maximum=1))
+def _schema(name: str, options: Mapping[str, Option], **others: fields.Field[Any]) -> Schema:
+    declared = {key: _field(option) for key, option in options.items()}
+    return Schema.from_dict(others | declared, name=name)()
 
 
-class UrlRequestSchema(DetectOptionsSchema):
-    url = fields.String(required=True, **about("An http or https URL. Its path and query go out unchanged."))
+def _url() -> fields.String:
+    return fields.String(required=True, **about("An http or https URL. Its path and query go out unchanged."))
 
 
-_DETECT, _CONVERT, _URL_REQUEST = DetectOptionsSchema(), ConvertOptionsSchema(), UrlRequestSchema()
+DETECT_QUERY = _schema("DetectOptions", DETECT_OPTIONS)
+CONVERT_QUERY = _schema("ConvertOptions", CONVERT_OPTIONS)
+DETECT_URL_BODY = _schema("UrlRequest", DETECT_OPTIONS, url=_url())
 
 
 def _load(schema: Schema, given: Mapping[str, object], fallback: str | None) -> dict[str, Any]:
     try:
-        return {"fallback": fallback, **schema.load(given)}
+        # Unknown names pass, for `parse_options` to refuse with the list of known ones.
+        return {"fallback": fallback, **schema.load(given, unknown=INCLUDE)}
     except ValidationError as error:
         name, messages = next(iter(error.messages_dict.items()))
         message = messages[0] if isinstance(messages, list) else "Not a list of strings."
@@ -77,7 +63,7 @@ def _load(schema: Schema, given: Mapping[str, object], fallback: str | None) -> 
 
 @lru_cache(maxsize=256)  # a pipeline sends the same few queries over and over
 def query_options(query: bytes, fallback: str | None, *, converting: bool = False) -> Options:
-    schema = _CONVERT if converting else _DETECT
+    schema = CONVERT_QUERY if converting else DETECT_QUERY
     given: dict[str, object] = {}
     for name, values in parse_qs(query.decode(errors="replace"), keep_blank_values=True).items():
         is_list = isinstance(schema.fields.get(name), _Strings)
@@ -92,7 +78,7 @@ def url_request(document: object, fallback: str | None) -> tuple[Location, Optio
     if not isinstance(document, dict):
         raise Error("invalid_option", "The body must be a JSON object with a 'url'.")
     keywords = _load(
-        _URL_REQUEST, {name: value for name, value in document.items() if value is not None}, fallback
+        DETECT_URL_BODY, {name: value for name, value in document.items() if value is not None}, fallback
     )
     try:
         location = Location.parse(keywords.pop("url"))

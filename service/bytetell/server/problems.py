@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple
 
 from bytetell.errors import Error
-from bytetell.server.schemas import dump_verdict
 from bytetell.server.sources.transfer import OriginError
 
 PROBLEM_JSON = "application/problem+json"
@@ -43,7 +42,7 @@ def dump_problem(error: Error) -> dict[str, Any]:
     extras = {
         "offset": error.offset,
         "line": error.line,
-        "verdict": error.verdict and dump_verdict(error.verdict),
+        "verdict": error.verdict,
         "origin_status": error.status if isinstance(error, OriginError) else None,
     }
     present = {name: value for name, value in extras.items() if value is not None}

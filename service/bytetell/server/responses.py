@@ -1,13 +1,16 @@
 """JSON on the wire."""
 
 import json
+from typing import Any
 
 from flask import Response
 
+from bytetell.results import encode_json
 
-def encode_json(document: object) -> bytes:
-    # A lone surrogate, which a caller's JSON can bring into a message, becomes its JSON escape.
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace")
+
+def as_json(document: object) -> Any:
+    """The plain dictionaries and lists that a client would read."""
+    return json.loads(encode_json(document))
 
 
 def json_response(document: object, status: int = 200, content_type: str = "application/json") -> Response:

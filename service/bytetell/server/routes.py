@@ -11,17 +11,18 @@ from bytetell.encodings.catalogue import CATALOGUE
 from bytetell.errors import Error
 from bytetell.files.content import judge, prepare
 from bytetell.options import Options
+from bytetell.results import Result, encode_json
 from bytetell.server.options import query_options, url_request
 from bytetell.server.problems import dump_problem
-from bytetell.server.responses import encode_json, json_response
-from bytetell.server.schemas import EncodingsSchema, dump_verdict
+from bytetell.server.responses import as_json, json_response
+from bytetell.server.schemas import EncodingsSchema
 from bytetell.server.settings import Settings
 from bytetell.server.sources.body import request_body
 from bytetell.server.sources.multipart import form_files, only_file
 from bytetell.server.sources.transfer import Source, Transfer, TransferError
 from bytetell.server.sources.turns import take_turns
 from bytetell.server.sources.url import fetch
-from bytetell.server.telemetry import record_verdict
+from bytetell.server.telemetry import note_codes, record_verdict
 from bytetell.verdict import Verdict
 
 MAX_JSON = 16 * 1024
@@ -69,20 +70,16 @@ def _judge(source: Source, options: Options, transfer: Transfer) -> Verdict:
 def detect() -> Response:
     options = query_options(request.query_string, current_settings().fallback)
     transfer = upload_transfer(whole=options.scan == "full")
-    return json_response(dump_verdict(_judge(uploaded_file(transfer), options, transfer)))
+    return json_response(_judge(uploaded_file(transfer), options, transfer))
 
 
-def _batch_result(file: Source, options: Options, transfer: Transfer) -> dict[str, object]:
+def _batch_result(file: Source, options: Options, transfer: Transfer) -> Result:
     try:
-        return {
-            "filename": file.filename,
-            "verdict": dump_verdict(_judge(file, options, transfer)),
-            "error": None,
-        }
+        return Result(file.filename, _judge(file, options, transfer))
     except TransferError:
         raise
     except Error as error:
-        return {"filename": file.filename, "verdict": None, "error": dump_problem(error)}
+        return Result(file.filename, error=error)
 
 
 @v1.post("/detect/batch")
@@ -93,7 +90,8 @@ def detect_batch() -> Response:
     transfer = upload_transfer(whole=True)
     results = bytearray()
     for file in _uploaded_files(transfer):
-        results += (b"," if results else b"") + encode_json(_batch_result(file, options, transfer))
+        result = _batch_result(file, options, transfer)
+        results += (b"," if results else b"") + encode_json(result.document(dump_problem))
         if len(results) > MAX_BATCH_ANSWER:
             raise Error(
                 "too_large", f"The results are over {MAX_BATCH_ANSWER:,} bytes. Explain fewer files at once."
@@ -123,7 +121,7 @@ def detect_url() -> Response:
     # How many packed bytes hold a sample is not known beforehand.
     ranged = transfer.sample_only and not options.unpack
     with fetch(location, settings.url_allow, transfer, ranged=ranged) as (source, origin):
-        return json_response(dump_verdict(_judge(source, options, transfer)) | {"source": asdict(origin)})
+        return json_response(as_json(_judge(source, options, transfer)) | {"source": asdict(origin)})
 
 
 @v1.post("/convert")
@@ -148,6 +146,8 @@ def convert() -> Response:
         response.headers["Bytetell-Encoding"] = conversion.verdict.encoding or "UTF-8"
         response.headers["Bytetell-Confidence"] = str(conversion.verdict.confidence)
         response.headers["Bytetell-Replaced"] = str(conversion.replaced)
+        response.headers["Bytetell-Lost"] = str(conversion.lost)
+        response.headers["Bytetell-Notes"] = ",".join(note_codes(conversion.verdict))
         response.call_on_close(spool.pop_all().close)
         return response
 

@@ -1,10 +1,10 @@
-"""What the service answers. These schemas write the JSON, and openapi.yaml is generated from them."""
+"""What the service answers. The contract is made from these schemas, and a test holds the JSON to them."""
 
 from typing import Any, get_args
 
 from marshmallow import Schema, fields
 
-from bytetell.verdict import Basis, DeclarationSource, Ending, Kind, NoteCode, Severity, Verdict
+from bytetell.verdict import Basis, DeclarationSource, Ending, Kind, NoteCode, Severity
 
 
 def about(description: str, **keywords: Any) -> dict[str, Any]:
@@ -175,10 +175,10 @@ class VerdictSchema(Schema):
     notes = _many(NoteSchema, "Things to know about the input.")
     sample = fields.Nested(SampleSchema, **_always("How much was examined."))
     text = fields.Nested(TextSchema, **_or_null("Counts over the examined text."))
+    explanation = fields.Nested(ExplanationSchema, **about("Only with `explain=true`."))
     media_type = fields.String(**_or_null("For binary input, where known. It tells xlsx from other zips."))
     parts = _many(PartSchema, "Empty unless the input is mixed. Then one for each encoding, largest first.")
     garbled = fields.Nested(GarbledSchema, **_or_null("The commonest misreading in garbled text."))
-    explanation = fields.Nested(ExplanationSchema, **about("Only with `explain=true`."))
 
 
 class SourceSchema(Schema):
@@ -198,8 +198,10 @@ class ProblemSchema(Schema):
     status = fields.Integer(**_always("The HTTP status of the code."))
     code = fields.String(**_always("Stable: program against this."))
     detail = fields.String(**_always("The cause, for a person."))
-    offset = fields.Integer(**about("For `undecodable`: the first bad byte, from the start of the input."))
-    line = fields.Integer(**about("For `undecodable`: the line of that byte."))
+    offset = fields.Integer(
+        **about("Where a refusal has a place: its first byte, from the start of the input.")
+    )
+    line = fields.Integer(**about("The line of that byte."))
     verdict = fields.Nested(VerdictSchema, **about("For a refused conversion: what was detected."))
     origin_status = fields.Integer(**about("For `origin_failed`: the origin's status, if it gave one."))
 
@@ -226,12 +228,3 @@ class EncodingsSchema(Schema):
 
 class StatusSchema(Schema):
     status = fields.String(**_always("Always `ok`."))
-
-
-# Making a schema costs several times as much as using it.
-_PLAIN, _EXPLAINED = VerdictSchema(exclude=["explanation"]), VerdictSchema()
-
-
-def dump_verdict(verdict: Verdict) -> dict[str, Any]:
-    document: dict[str, Any] = (_EXPLAINED if verdict.explanation else _PLAIN).dump(verdict)
-    return document

@@ -24,6 +24,7 @@ _LATENCY = Histogram(
 )
 _VERDICTS = Counter("bytetell_verdicts", "Verdicts, by encoding or as binary or empty.", ["encoding"])
 _WEAK_VERDICTS = Counter("bytetell_weak_verdicts", "Verdicts marked weak.")
+_NOTES = Counter("bytetell_notes", "Verdicts that have a note, by its code.", ["code"])
 
 log = structlog.get_logger()
 
@@ -50,13 +51,20 @@ def record(**facts: object) -> None:
     g.record.facts.update(facts)
 
 
+def note_codes(verdict: Verdict) -> list[str]:
+    return list(dict.fromkeys(note.code for note in verdict.notes))
+
+
 def record_verdict(verdict: Verdict) -> None:
     encoding = verdict.encoding or verdict.kind
     _series(_VERDICTS, encoding).inc()
     if verdict.weak:
         _WEAK_VERDICTS.inc()
+    codes = note_codes(verdict)
+    for code in codes:
+        _series(_NOTES, code).inc()
     if request.endpoint != "v1.detect_batch":
-        record(encoding=encoding, confidence=verdict.confidence, bytes=verdict.sample.bytes)
+        record(encoding=encoding, confidence=verdict.confidence, bytes=verdict.sample.bytes, notes=codes)
 
 
 def finish_request(response: Response) -> Response:

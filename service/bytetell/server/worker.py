@@ -19,9 +19,9 @@ from gunicorn.util import close_graceful
 from gunicorn.workers.ggevent import GeventWorker
 
 from bytetell.errors import Error
+from bytetell.results import encode_json
 from bytetell.server.logs import REQUEST_ID, new_request_id
 from bytetell.server.problems import PROBLEM_JSON, dump_problem
-from bytetell.server.responses import encode_json
 from bytetell.server.sources.turns import take_turns
 from bytetell.streams import CHUNK_SIZE
 
