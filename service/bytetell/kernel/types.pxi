@@ -1,0 +1,18 @@
+# The C meanings of the names in types.py.
+cimport cython
+from libc.math cimport exp, log
+
+ctypedef long long Int
+ctypedef unsigned long long Hash
+ctypedef short Short
+ctypedef double Float
+ctypedef bint Flag
+
+ctypedef const unsigned char[::1] Bytes
+ctypedef unsigned char[::1] Buffer
+ctypedef short[::1] Shorts
+ctypedef int[::1] Ints
+ctypedef long long[::1] Longs
+ctypedef double[::1] Floats
+ctypedef const unsigned short[::1] Table16
+ctypedef const unsigned int[::1] Table32

@@ -1,0 +1,38 @@
+"""The kernel's types and decorators as plain Python has them, so that it runs without Cython.
+
+`types.pxi` gives the types their C meanings, and setup.py puts Cython's decorators in place of these.
+"""
+
+from array import array
+from contextlib import nullcontext
+from typing import Annotated, TypeAlias, TypeVar
+
+Int: TypeAlias = int  # 64 bits, signed
+Hash: TypeAlias = int  # 64 bits, unsigned. Python's integers do not wrap, so products are masked.
+Short: TypeAlias = int  # 16 bits: eight fit in a vector register
+Float: TypeAlias = float
+Flag: TypeAlias = bool
+
+Bytes: TypeAlias = "bytes | bytearray | memoryview"  # read only
+Buffer: TypeAlias = bytearray
+Shorts: TypeAlias = "array[int]"  # array("h")
+Ints: TypeAlias = "array[int]"  # array("i")
+Longs: TypeAlias = "array[int]"  # array("q")
+Floats: TypeAlias = "array[float]"  # array("d")
+Table16: TypeAlias = "array[int] | memoryview"  # unsigned, read only
+Table32: TypeAlias = "array[int] | memoryview"
+Codes: TypeAlias = "array[int] | memoryview"  # the same, as an argument that may be None
+
+_Any = TypeVar("_Any")
+Public: TypeAlias = Annotated[_Any, "an attribute of a native class that Python may use too"]
+
+
+def _unchanged(decorated: _Any) -> _Any:
+    return decorated
+
+
+native = _unchanged  # a class whose attributes are C's
+inner = _unchanged  # a C function: it needs no GIL, returns a number, and only the kernel can call it
+inlined = _unchanged  # the same, copied into its callers
+unchecked = _unchanged  # no bounds checks, so that it vectorises. It must check its range first.
+nogil = nullcontext()
