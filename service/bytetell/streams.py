@@ -3,12 +3,13 @@
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import Protocol, runtime_checkable
+from typing import Protocol, TypeVar, runtime_checkable
 
 CHUNK_SIZE = 256 * 1024
 
 Data = bytes | bytearray | memoryview
 Pause = Callable[[], object]
+_Step = TypeVar("_Step")
 
 
 @runtime_checkable
@@ -60,12 +61,12 @@ def take_head(chunks: Iterator[bytes], size: int) -> bytes:
     return b"".join(taken)
 
 
-def pausing(chunks: Iterable[bytes], pause: Pause | None) -> Iterator[bytes]:
-    """Calls `pause` between chunks, so that a long job lets others run."""
-    for number, chunk in enumerate(chunks):
+def pausing(steps: Iterable[_Step], pause: Pause | None) -> Iterator[_Step]:
+    """Calls `pause` between chunks or other steps, so that a long job lets others run."""
+    for number, step in enumerate(steps):
         if number and pause:
             pause()
-        yield chunk
+        yield step
 
 
 def check_target(target: object) -> None:

@@ -10,9 +10,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bytetell.errors import Error
-from bytetell.files.compression import unpack
+from bytetell.files.compression import unpack, zstd
 
-PACKERS = {"gzip": gzip.compress, "bzip2": bz2.compress, "xz": lambda data: lzma.compress(data, preset=0)}
+PACKERS = {
+    "gzip": gzip.compress,
+    "bzip2": bz2.compress,
+    "xz": lambda data: lzma.compress(data, preset=0),
+    "zstd": lambda data: zstd.compress(data, options={zstd.CompressionParameter.checksum_flag: 1}),
+}
 TEXT = "".join(f"{n};Müller;{n * n}\n" for n in range(3000)).encode("cp1252")
 each_format = pytest.mark.parametrize("pack", PACKERS.values(), ids=PACKERS)
 
@@ -31,11 +36,11 @@ def refusal(chunks, limit=None):
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(
     members=st.lists(st.binary(max_size=300), min_size=1, max_size=4),
-    padding=st.sampled_from([0, 4, 512]),
+    padding=st.sampled_from([b"", bytes(4), bytes(512), b"\r\n", b"\n", b"\x1a" * 100, b"\r\n\x1a\0"]),
     size=st.integers(1, 400),
 )
 def test_every_member_comes_out_however_the_input_is_cut(pack, members, padding, size):
-    archive = b"".join(pack(member) + bytes(padding) for member in members)
+    archive = b"".join(pack(member) + padding for member in members)
     assert b"".join(unpack(cut(archive, size))) == b"".join(members)
 
 
@@ -72,10 +77,11 @@ def test_a_flipped_bit_is_refused(pack):
 
 
 @each_format
-def test_text_after_the_archive_is_not_silently_dropped(pack):
-    error = refusal([pack(TEXT) + b"appended by mistake\n"])
+@pytest.mark.parametrize("tail", [b"appended by mistake\n", b"\r\nBye", b"\x1ax"])
+def test_text_after_the_archive_is_not_silently_dropped(pack, tail):
+    error = refusal([pack(TEXT) + tail])
     assert error.code == "broken_archive"
-    assert "damaged" in error.detail
+    assert "trailing bytes" in error.detail
 
 
 @each_format
@@ -97,6 +103,15 @@ def test_an_xz_header_cannot_ask_for_any_amount_of_memory():
     archive[16] = 36  # the first block's dictionary: 1 GiB
     archive[20:24] = struct.pack("<I", zlib.crc32(archive[12:20]))
     assert refusal([bytes(archive)]).code == "too_large"
+
+
+def test_a_zstandard_header_cannot_either():
+    assert refusal([b"(\xb5/\xfd\0\xa0\1\0\0"]).code == "too_large"  # a window of 1 GiB
+
+
+def test_zstandard_frames_without_content_are_skipped():
+    frame = PACKERS["zstd"](TEXT)
+    assert b"".join(unpack([(b"P*M\x18" + struct.pack("<II", 4, len(frame)) + frame) * 2])) == TEXT * 2
 
 
 def test_a_failure_to_read_is_not_blamed_on_the_archive():

@@ -1,0 +1,240 @@
+"""The members of a zip or tar, compressed or not, within limits.
+
+An archive as a whole is refused with `broken_archive` or `too_large`. A member has an error of its own:
+one of those, or `bad_member` if it is encrypted, a link or a device, or if its name leaves the archive.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import IO, NamedTuple, cast
+
+from bytetell.conversion.spool import Reserve
+from bytetell.detector import examine
+from bytetell.encodings.catalogue import BY_NAME, UTF8, Encoding
+from bytetell.errors import Error
+from bytetell.files.archive_formats import Entry, tar_entries, too_many_members, zip_entries
+from bytetell.files.compression import CutOff, compression_of, decompress, peek, unpack
+from bytetell.files.member_names import FilenameEncoding, decode_name, guess_encoding, path_inside
+from bytetell.files.rewindable import Rewindable
+from bytetell.options import Options
+from bytetell.results import Result
+from bytetell.streams import Pause, chunks_of, pausing
+
+_TAR_HEADER = 512
+_ZIP = re.compile(rb"PK\x03\x04|PK\x05\x06\0{4}")
+_TAR = re.compile(rb".{257}ustar(?:\x0000|  \x00)", re.DOTALL)
+# A zip with one of these is a spreadsheet, a book or a program, and not a bundle of files.
+_OF_A_DOCUMENT = {"[Content_Types].xml", "mimetype", "META-INF/MANIFEST.MF"}
+# The Finder adds one of these for each file, to hold its attributes.
+_MAC_ATTRIBUTES = re.compile(r"__MACOSX/(?:.*/)?\._[^/]*")
+
+
+class Limits(NamedTuple):
+    """For an archive together with all the archives inside it."""
+
+    members: int = 200_000
+    size: int = 64 * 2**30  # unpacked bytes
+    depth: int = 5  # the outermost archive is the first
+
+
+class Member(NamedTuple):
+    """A file in an archive. Both functions raise the member's Error, if it has one.
+
+    An error that belongs to no member, such as a cut between two, has the name of its archive: the
+    outermost has the name "".
+    """
+
+    name: str
+    read: Callable[[], Iterator[bytes]]  # the file as it was put in
+    content: Callable[[], Iterator[bytes]]  # the same, after the option `unpack`
+
+
+@dataclass
+class _Job:
+    """What an archive shares with those inside it."""
+
+    options: Options
+    limits: Limits
+    filename_encoding: Encoding | None
+    pause: Pause | None
+    reserve: Reserve | None
+    members: int = 0
+    size: int = 0
+
+    def check(self, members: int, size: int) -> None:
+        """Refuses so much more, if it would pass a limit."""
+        if self.members + members > self.limits.members:
+            raise too_many_members(self.limits.members)
+        if self.size + size > self.limits.size:
+            detail = f"The archive unpacks to more than the limit of {self.limits.size:,} bytes."
+            raise Error("too_large", detail)
+
+    def unpacked(self, read: Callable[[], Iterator[bytes]]) -> Iterator[bytes]:
+        """A member's content. No header tells the size of a compressed one, so it is counted as it comes."""
+        rest = read()
+        head = next(rest, b"")
+        chunks = chain([head], rest)
+        is_packed = self.options.unpack and compression_of(head)
+        for chunk in pausing(unpack(chunks) if is_packed else chunks, self.pause):
+            if is_packed:
+                self.check(0, len(chunk))
+                self.size += len(chunk)
+            yield chunk
+
+
+def find_archive(chunks: Iterator[bytes]) -> tuple[bool, Iterator[bytes]]:
+    """Whether the stream is a zip or tar, compressed or not, and all of the stream again."""
+    head, chunks = peek(chunks, _TAR_HEADER)
+    return bool(_ZIP.match(head) or _TAR.match(head)), chunks
+
+
+class Archive:
+    """An open archive. `filename_encoding` is None where no name needed a guess."""
+
+    def __init__(self, entries: list[Entry], job: _Job, depth: int, *, is_zip: bool) -> None:
+        self._entries = entries
+        self._job = job
+        self._depth = depth
+        self._is_zip = is_zip
+        self.is_document = is_zip and any(self._is_of_a_document(entry.name) for entry in entries)
+        if job.filename_encoding:
+            self.filename_encoding: FilenameEncoding | None = FilenameEncoding(
+                job.filename_encoding.name, 1.0
+            )
+        else:
+            unmarked = (entry.name for entry in entries if isinstance(entry.name, bytes))
+            self.filename_encoding = guess_encoding(unmarked, job.options, in_zip=is_zip)
+
+    @staticmethod
+    def _is_of_a_document(name: str | bytes) -> bool:
+        return (name if isinstance(name, str) else name.decode("latin-1")) in _OF_A_DOCUMENT
+
+    def members(self) -> Iterator[Member]:
+        """The files, in the archive's order. Read each before asking for the next.
+
+        With the option `unpack`, an archive inside gives way to its own members, as `inner.zip/a.csv`.
+        """
+        for entry in pausing(self._entries, self._job.pause):
+            name = self._decode(entry.name)
+            path = path_inside(name)
+            if path is None or entry.problem:
+                leaves = Error("bad_member", "The member's name leads out of the archive's folder.")
+                yield _refused(path or name, entry.problem or leaves)
+            elif not _MAC_ATTRIBUTES.fullmatch(path):
+                member = Member(path, entry.read, partial(self._job.unpacked, entry.read))
+                yield from self._opened(member) if self._job.options.unpack else [member]
+
+    def results(self, passed_on: tuple[type[Error], ...] = ()) -> Iterator[Result]:
+        """The verdict or the error of each member. Errors of the types in `passed_on` are raised."""
+        for member in self.members():
+            try:
+                yield Result.of(member.name, examine(member.content(), self._job.options))
+            except passed_on:
+                raise
+            except Error as problem:
+                yield Result.of(member.name, error=problem)
+
+    def _decode(self, name: str | bytes) -> str:
+        if isinstance(name, bytes):
+            guess = self.filename_encoding
+            name = decode_name(name, BY_NAME[guess.encoding] if guess else UTF8)
+        # Only now, because a backslash's byte can also be the second of a character.
+        return name.replace("\\", "/") if self._is_zip else name
+
+    def _opened(self, member: Member) -> Iterator[Member]:
+        """The member, or if it is an archive its own members."""
+        with ExitStack() as stack:
+            try:
+                is_archive, chunks = find_archive(member.read())
+                inner = None
+                if is_archive:
+                    file = stack.enter_context(
+                        Rewindable(pausing(chunks, self._job.pause), self._job.reserve)
+                    )
+                    inner = stack.enter_context(_open(cast(IO[bytes], file), self._job, self._depth + 1))
+            except Error as problem:
+                yield _refused(member.name, problem)
+                return
+            if inner is None or inner.is_document or not inner._entries:
+                yield member
+                return
+            for each in inner.members():
+                yield each._replace(name=f"{member.name}/{each.name}" if each.name else member.name)
+
+
+def _refused(name: str, problem: Error) -> Member:
+    def refuse() -> Iterator[bytes]:
+        raise problem
+
+    return Member(name, refuse, refuse)
+
+
+@contextmanager
+def open_archive(
+    file: IO[bytes],
+    options: Options,
+    *,
+    limits: Limits = Limits(),  # noqa: B008 (a tuple)
+    filename_encoding: Encoding | None = None,
+    pause: Pause | None = None,
+    reserve: Reserve | None = None,
+) -> Iterator[Archive]:
+    """Lists the archive that fills the seekable `file`, or raises Error.
+
+    `pause` is called between steps. A compressed tar and an archive inside another are unpacked into
+    temporary files, and `reserve` is told of those bytes first.
+    """
+    with _open(file, _Job(options, limits, filename_encoding, pause, reserve), 1) as archive:
+        yield archive
+
+
+@contextmanager
+def _open(file: IO[bytes], job: _Job, depth: int) -> Iterator[Archive]:
+    if depth > job.limits.depth:
+        raise Error("too_large", f"The archives are nested deeper than the limit of {job.limits.depth}.")
+    cuts: list[Error] = []
+    with ExitStack() as stack:
+        if compression := compression_of(_start(file)):
+            content = _until_cut(decompress(chunks_of(file), compression, job.limits.size), cuts)
+            file = cast(IO[bytes], stack.enter_context(Rewindable(pausing(content, job.pause), job.reserve)))
+        is_zip = bool(_ZIP.match(_start(file)))
+        try:
+            entries = _listed((zip_entries if is_zip else tar_entries)(file, job.limits.members), job)
+        except Error as problem:
+            raise (cuts[0] if cuts else problem) from None
+        if cuts and not (entries and entries[-1].name == ""):
+            entries.append(Entry("", 0, lambda: iter(()), cuts[0]))
+        yield Archive(entries, job, depth, is_zip=is_zip)
+
+
+def _start(file: IO[bytes]) -> bytes:
+    file.seek(0)
+    head = file.read(_TAR_HEADER)
+    file.seek(0)
+    return head
+
+
+def _until_cut(chunks: Iterator[bytes], cuts: list[Error]) -> Iterator[bytes]:
+    """The members before a cut are sound. Other damage may lie in any of them, so it refuses all."""
+    try:
+        yield from chunks
+    except CutOff as cut:
+        cuts.append(cut)
+
+
+def _listed(listing: Iterator[Entry | None], job: _Job) -> list[Entry]:
+    """Checks the sizes that the headers give, before any member is unpacked. No member can exceed its own."""
+    entries, members, size = [], 0, 0
+    for entry in pausing(listing, job.pause):
+        members += 1
+        if entry:
+            entries.append(entry)
+            size += entry.size
+        job.check(members, size)
+    job.members += members
+    job.size += size
+    return entries
