@@ -1072,6 +1072,19 @@ components:
           - ofx
           - edifact
           - json
+          - sql
+          - po
+          - vcard
+          - mail
+          - latex
+          - hl7
+          - gedcom
+          - dxf
+          - sie
+          - 1c
+          - px
+          - rtf
+          - dbf
         label:
           type: string
           description: The name as it was written.

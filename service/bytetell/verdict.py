@@ -6,7 +6,29 @@ from typing import Literal
 Kind = Literal["text", "binary", "empty"]
 Basis = Literal["bom", "structure", "declaration", "statistics", "default"]
 Severity = Literal["info", "warning"]
-DeclarationSource = Literal["transport", "html", "xml", "css", "coding", "ofx", "edifact", "json"]
+DeclarationSource = Literal[
+    "transport",
+    "html",
+    "xml",
+    "css",
+    "coding",
+    "ofx",
+    "edifact",
+    "json",
+    "sql",
+    "po",
+    "vcard",
+    "mail",
+    "latex",
+    "hl7",
+    "gedcom",
+    "dxf",
+    "sie",
+    "1c",
+    "px",
+    "rtf",
+    "dbf",
+]
 Ending = Literal["lf", "crlf", "cr"]
 NoteCode = Literal[
     "unassigned_bytes",

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bytetell
-from bytetell.detector.sniff.declarations import find_declaration, markup_declarations, transport_declaration
+from bytetell.detector.sniff.declarations import find_declaration, transport_declaration
+from bytetell.detector.sniff.markup import find_markup
 from bytetell.encodings.catalogue import BY_NAME
 from tests.cases import SHARED, load
 
@@ -124,7 +125,7 @@ def test_a_mention_declares_nothing(data):
 
 def test_every_declaration_of_a_page_is_listed():
     page = b'<?xml version="1.0" encoding="gbk"?><html><meta charset="big5"/><meta charset="sjis"/>'
-    assert [found.label for found in markup_declarations(page)] == ["gbk", "big5", "sjis"]
+    assert [found.label for found in find_markup(page)] == ["gbk", "big5", "sjis"]
 
 
 @pytest.mark.parametrize(

@@ -1,207 +1,121 @@
-"""Finds what an input says about its own encoding. Whether to believe it is decided elsewhere."""
+"""Finds what an input says about its own encoding. Whether to believe it is decided elsewhere.
 
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+KINDS is the one list of formats that declare: detection reads by it, and conversion rewrites by it.
+"""
 
-from webencodings.labels import LABELS
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
 
-from bytetell.detector.sniff.html_prescan import Span, meta_labels
-from bytetell.encodings.catalogue import BY_NAME, UTF8, WINDOWS_1252, Encoding, lookup
-from bytetell.verdict import DeclarationSource
+from bytetell.detector.sniff import dbase, gettext_po, headers, latex, mail, markup, sql, vcard
+from bytetell.detector.sniff.coding import find_coding
+from bytetell.detector.sniff.json_text import is_json
+from bytetell.detector.sniff.labels import LONGEST_LABEL, Declaration, Reader
+from bytetell.detector.sniff.patterns import UTF8_MARKS, lazy
+from bytetell.encodings.catalogue import UTF8, lookup
 
-_HEADER = 1024  # every declaration but HTML's belongs at the very start
-_LONGEST_LABEL = 64  # labels are echoed in verdicts; the longest registered one has 45 characters
+__all__ = [
+    "JSON",
+    "KINDS",
+    "MAIL",
+    "MARKUP",
+    "RTF",
+    "Declaration",
+    "binary_declaration",
+    "find_declaration",
+    "kind_by_opening",
+    "kind_of",
+    "transport_declaration",
+]
+
+Finder = Callable[[bytes], Iterable[Declaration]]
 
 
-@dataclass(frozen=True)
-class Declaration:
-    """A label, the encoding it names (None if unknown), and where its bytes are (None if nowhere)."""
+class Kind(NamedTuple):
+    """A format that declares its encoding."""
 
-    source: DeclarationSource
-    label: str
-    encoding: Encoding | None
-    span: Span | None
+    opening: bytes  # a pattern, without groups, for how its text begins after any blank space
+    find: Finder
+    reader: type[Reader] | None = None  # for a format that may declare again anywhere
+    find_converted: Finder | None = None  # where converted text needs more than `find`
+    goes_on: Callable[[bytes], bool] | None = None  # whether its head is longer than these bytes
 
 
-def find_declaration(data: bytes) -> Declaration | None:
-    """The declaration in `data`, which must be in an encoding that keeps ASCII as it is."""
-    opening = _OPENING.match(data, 0, _HEADER)
-    if opening and opening.lastgroup:
-        return _FINDERS[opening.lastgroup](data, opening.start(opening.lastgroup))
-    return None
+def _repeating(opening: bytes, reader: type[Reader], *words: bytes) -> Kind:
+    """Every declaration has one of the `words`, and looking for those is far quicker than reading."""
+
+    def find(text: bytes) -> Iterator[Declaration]:
+        lowered = text.lower()
+        if any(word in lowered for word in words):
+            yield from reader.find(text)
+
+    return Kind(opening, find, reader)
+
+
+_BEING_JSON = (Declaration("json", "UTF-8", UTF8, None),)
+
+MARKUP = Kind(rb"<", markup.find_markup, find_converted=markup.find_converted_markup, goes_on=markup.goes_on)
+RTF = Kind(headers.RTF_OPENING, headers.find_rtf)
+JSON = Kind(rb"[\[{]", lambda text: _BEING_JSON)
+MAIL = _repeating(mail.OPENING, mail.MailReader, b"charset")
+KINDS = (
+    MARKUP,
+    RTF,
+    JSON,
+    Kind(rb"(?i:@charset)", markup.find_css),
+    Kind(headers.OFX_OPENING, headers.find_ofx),
+    Kind(headers.EDIFACT_OPENING, headers.find_edifact),
+    Kind(headers.HL7_OPENING, headers.find_hl7),
+    Kind(headers.GEDCOM_OPENING, headers.find_gedcom),
+    Kind(headers.DXF_OPENING, headers.find_dxf),
+    Kind(headers.SIE_OPENING, headers.find_sie),
+    Kind(headers.ONE_C_OPENING, headers.find_one_c),
+    Kind(headers.PX_OPENING, headers.find_px),
+    Kind(gettext_po.OPENING, gettext_po.find_po),
+    MAIL,
+    _repeating(vcard.OPENING, vcard.VcardReader, b"charset"),
+    _repeating(sql.OPENING, sql.SqlReader, b"names", b"encoding", b"char"),
+    _repeating(latex.OPENING, latex.LatexReader, b"inputen"),
+)
+# One pass for all. The empty group that ends each branch tells which one matched.
+_OPENING = lazy(UTF8_MARKS + rb"\s*+(?:%s)" % b"|".join(b"(?:%s)()" % kind.opening for kind in KINDS))
+
+
+def kind_by_opening(text: bytes) -> Kind | None:
+    """The kind whose opening `text` has."""
+    opening = _OPENING().match(text)
+    return KINDS[opening.lastindex - 1] if opening and opening.lastindex else None
+
+
+def kind_of(text: bytes) -> Kind | None:
+    """The same, but a bracket is not enough for JSON, and a page may open with stray text."""
+    kind = kind_by_opening(text)
+    if kind and (kind is not JSON or is_json(text)):
+        return kind
+    return MARKUP if markup.has_stray_text_before_page(text) else None
+
+
+def find_declaration(sample: bytes) -> Declaration | None:
+    """The declaration in `sample`, which must be in an encoding that keeps ASCII as it is.
+
+    Of several, it is the first that is known and not weak, else the first that is known, else the first.
+    """
+    kind = kind_of(sample)
+    best = None
+    for declaration in chain(kind.find(sample), find_coding(sample)) if kind else find_coding(sample):
+        if declaration.encoding and not declaration.weak:
+            return declaration
+        if not best or (declaration.encoding and not best.encoding):
+            best = declaration
+    return best
 
 
 def transport_declaration(label: str) -> Declaration:
     """The `charset` of a request, part or response."""
-    label = label.strip(" \t\"'")[:_LONGEST_LABEL]
+    label = label.strip(" \t\"'")[:LONGEST_LABEL]
     return Declaration("transport", label, lookup(label), None)
 
 
-def _declaration(
-    source: DeclarationSource, data: bytes, span: Span, resolve: Callable[[str], Encoding | None]
-) -> Declaration:
-    label = data[slice(*span)][:_LONGEST_LABEL].decode("ascii", "replace")
-    return Declaration(source, label, resolve(label), span)
-
-
-# XML, HTML and CSS
-
-_XML = re.compile(
-    rb"""(?:\xef\xbb\xbf)*\s*<\?xml\s[^>]*?\bencoding\s*=\s*["']\s*([^\s"'>]+)\s*["']""", re.IGNORECASE
-)
-_CSS = re.compile(rb"""@charset\s*["']([^\s"']+)["']\s*;""", re.IGNORECASE)
-
-
-def markup_declarations(data: bytes) -> Iterator[Declaration]:
-    """The XML declaration, then each <meta> that names a charset: XHTML often has both."""
-    if xml := _XML.match(data, 0, _HEADER):
-        yield _declaration("xml", data, xml.span(1), lookup)
-    for span in meta_labels(data):
-        yield _declaration("html", data, span, _web_encoding)
-
-
-def _web_encoding(label: str) -> Encoding | None:
-    """What a label means to a browser. One that browsers lack or ban keeps its usual meaning."""
-    name = LABELS.get(label.lower(), label)
-    if name == "x-user-defined":
-        return WINDOWS_1252
-    # A browser's Big5 includes the Hong Kong characters, which the catalogue keeps apart.
-    encoding = lookup(label if name in ("replacement", "big5") else name)
-    # A label that could be read as ASCII is not in UTF-16.
-    return UTF8 if encoding and encoding.kind == "wide" else encoding
-
-
-def _markup(data: bytes, start: int) -> Declaration | None:
-    unknown = None
-    for declaration in markup_declarations(data):
-        if declaration.encoding:
-            return declaration
-        unknown = unknown or declaration
-    return unknown or _coding(data, start)
-
-
-def _css(data: bytes, start: int) -> Declaration | None:
-    rule = _CSS.match(data, start, _HEADER)
-    return _declaration("css", data, rule.span(1), _web_encoding) if rule else None
-
-
-# Coding comments, as Python, Ruby, Emacs and Vim read them
-
-_FIRST_TWO_LINES = re.compile(rb"([^\r\n]{0,200})[^\r\n]*(?:\r\n?|\n)?([^\r\n]{0,200})")
-_FORMAL_CODING = re.compile(
-    rb"""[ \t]* (?: \#++ | //++ | /\*++ | ;++ | %++ | --++ | <!-- )
-    (?: [ \t]* (?:en)?coding [ \t]*[:=][ \t]* ([-\w.]+) [ \t]*$
-      | .*? -\*- (?:[^*]*;)? [ \t]* (?:en)?coding [ \t]*[:=][ \t]* ([-\w.]+)
-      | .*? \bvim?: .*? \bfileencoding= ([-\w.]+) )""",
-    re.IGNORECASE | re.VERBOSE,
-)
-# Python also obeys a sentence, "# This file's encoding: latin-1". Headings end that way too, so
-# such a label counts only if it is known.
-_SENTENCE_CODING = re.compile(rb"[ \t]*#.*coding[:=][ \t]*([a-zA-Z][-\w.]{3,})[ \t]*$")
-_EMACS_LINE_ENDS = re.compile(r"(?:-with-signature)?(?:-unix|-dos|-mac)?$")
-
-
-def _editor_encoding(label: str) -> Encoding | None:
-    return lookup(label) or lookup(_EMACS_LINE_ENDS.sub("", label.lower()).replace("iso-latin", "latin"))
-
-
-def _coding(data: bytes, start: int) -> Declaration | None:
-    if b"coding" not in data[start:_HEADER].lower():
-        return None
-    lines = _FIRST_TWO_LINES.match(data, start, _HEADER)
-    for line in (lines.span(1), lines.span(2)) if lines else ():
-        if formal := _FORMAL_CODING.match(data, *line):
-            return _declaration("coding", data, formal.span(formal.lastindex or 0), _editor_encoding)
-        if sentence := _SENTENCE_CODING.match(data, *line):
-            declaration = _declaration("coding", data, sentence.span(1), _editor_encoding)
-            if declaration.encoding:
-                return declaration
-    return None
-
-
-# OFX 1 (OFX 2 is XML) and EDIFACT
-
-_OFX_FIELD = re.compile(rb"(ENCODING|CHARSET)[ \t]*:[ \t]*([-\w.]+?)(?=[^-\w.]|CHARSET|COMPRESSION|$)", re.I)
-
-
-def _ofx_encoding(label: str) -> Encoding | None:
-    return UTF8 if label.upper() == "UNICODE" else lookup(label) or lookup(f"ISO-{label}")
-
-
-def _ofx(data: bytes, start: int) -> Declaration | None:
-    """ENCODING is USASCII or Unicode. With USASCII, CHARSET names the code page, or is NONE."""
-    header = data[:_HEADER].partition(b"<")[0]
-    declared = [
-        _declaration("ofx", data, field.span(2), _ofx_encoding)
-        for field in _OFX_FIELD.finditer(header, start)
-        if field[2].upper() != b"NONE"
-    ]
-    return min(declared, key=lambda d: (d.encoding is not UTF8, d.label.upper() == "USASCII"), default=None)
-
-
-# The optional UNA segment sets the separators, so any punctuation may follow UNB.
-_EDIFACT = re.compile(rb"(?:UNA.{6}\s*)?UNB[^\w\s](UNO[A-Z]|KECA|IAT[AB])[^\w\s]\d", re.DOTALL)
-_EDIFACT_SYNTAXES = {
-    "UNOA": "US-ASCII",
-    "UNOB": "US-ASCII",
-    "IATA": "US-ASCII",
-    "IATB": "US-ASCII",
-    "UNOC": "ISO-8859-1",
-    "UNOD": "ISO-8859-2",
-    "UNOE": "ISO-8859-5",
-    "UNOF": "ISO-8859-7",
-    "UNOG": "ISO-8859-3",
-    "UNOH": "ISO-8859-4",
-    "UNOI": "ISO-8859-6",
-    "UNOJ": "ISO-8859-8",
-    "UNOK": "ISO-8859-9",
-    "UNOQ": "ISO-8859-15",
-    "UNOW": "UTF-8",
-    "UNOY": "UTF-8",
-    "KECA": "EUC-KR",
-}
-_EDIFACT_ENCODINGS = {syntax: BY_NAME[name] for syntax, name in _EDIFACT_SYNTAXES.items()}
-
-
-def _edifact(data: bytes, start: int) -> Declaration | None:
-    header = _EDIFACT.match(data, start, _HEADER)
-    return _declaration("edifact", data, header.span(1), _EDIFACT_ENCODINGS.get) if header else None
-
-
-# JSON and JSON Lines. Parsing it all would cost more than the detection, and samples are cut anyway.
-
-_STRING = rb'"[^"\\\r\n]*(?:\\.[^"\\\r\n]*)*'
-_JSON_ITEM = re.compile(
-    rb"[\[\s]*(?:(?P<member>\{\s*%s\"\s*:)|(?:%s\"|-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|true|false|null|\{\s*\}|\])"
-    rb"[\]\s]*(?:,|(?<=[\r\n])(?=[\[{])|\Z))" % (_STRING, _STRING)
-)
-_JSON_CUT_STRING = re.compile(rb"[\[\s]*%s\\?\Z" % _STRING)
-_JSON_ENOUGH_ITEMS = 5  # more than a log line's "[1, 2] ..." is likely to have
-_JSON = Declaration("json", "UTF-8", UTF8, None)
-
-
-def _json(data: bytes, start: int) -> Declaration | None:
-    """JSON is what opens with an object's member, or goes on as an array for several items."""
-    for _ in range(_JSON_ENOUGH_ITEMS):
-        item = _JSON_ITEM.match(data, start, _HEADER)
-        if not item:
-            return _JSON if len(data) > _HEADER and _JSON_CUT_STRING.match(data, start, _HEADER) else None
-        start = item.end()
-        if item["member"] or start == min(len(data), _HEADER):
-            break
-    return _JSON
-
-
-_OPENING = re.compile(
-    rb"(?:\xef\xbb\xbf)*\s*+(?:(?P<markup><)|(?P<json>[\[{])|(?P<css>@)|(?P<coding>[#/;%-])"
-    rb"|(?P<ofx>(?i:OFXHEADER)[ \t]*:)|(?P<edifact>UN[AB]))"
-)
-_FINDERS: dict[str, Callable[[bytes, int], Declaration | None]] = {
-    "markup": _markup,
-    "json": _json,
-    "css": _css,
-    "coding": _coding,
-    "ofx": _ofx,
-    "edifact": _edifact,
-}
+def binary_declaration(sample: bytes, format: str | None) -> Declaration | None:
+    """What a binary input of this format says about the text inside it."""
+    return dbase.find_driver(sample) if format == "dbf" else None

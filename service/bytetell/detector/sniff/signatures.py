@@ -5,6 +5,12 @@ pattern goes on into the header's fields until it has asked for something that t
 """
 
 import re
+from functools import cache
+
+from bytetell.detector.sniff.media_types import media_type
+from bytetell.detector.sniff.patterns import lazy
+
+__all__ = ["binary_format", "media_type"]
 
 _AT_START = {
     # Archives and compression
@@ -33,7 +39,9 @@ _AT_START = {
     "sqlite": rb"SQLite format 3\x00",
     "duckdb": rb".{8}DUCK.\x00{7}",
     "access": rb"\x00\x01\x00\x00Standard (?:Jet|ACE) DB",
-    "dbf": rb"[\x03\x30\x31\x83\x8b\xf5].[\x01-\x0c][\x01-\x1f].{8}\x00\x00.{18}[^\x00].{9}\x00[BCDFILMNTY]",
+    # The version, a date, the sizes, and the first field's name and type.
+    "dbf": rb"[\x03-\x05\x30-\x32\x43\x63\x83\x8b\x8e\xcb\xe5\xf5\xfb].[\x00-\x0c][\x00-\x1f].{4}"
+    rb"(?:[^\x00].|.[^\x00]){2}\x00\x00.{18}[^\x00-\x1f].{9}\x00[BCDFGILMNPQTVWY]",
     "shapefile": rb"\x00\x00'\n\x00{20}",
     "hdf5": rb"\x89HDF\r\n\x1a\n",
     "netcdf": rb"CDF[\x01\x02].{4}\x00\x00\x00[\x00\n]",
@@ -73,8 +81,10 @@ _AT_START = {
     "woff": rb"wOF[F2](?:\x00\x01\x00\x00|OTTO\x00)",
 }
 _FORMATS = tuple(_AT_START)
-# One pass for all. The empty group that ends each branch tells which one matched.
-_SIGNATURE = re.compile(b"|".join(b"(?:%s)()" % pattern for pattern in _AT_START.values()), re.DOTALL)
+# Every other pattern asks for a control in its first 64 bytes, so most text needs only these compiled.
+_WITHOUT_CONTROLS = ("bzip2", "zstd", "ar", "pdf", "spss")
+_CONTROL = lazy(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_CONTROL_REACH = 64
 
 _FURTHER_IN = (
     ("tar", 257, (b"ustar\x0000", b"ustar  \x00")),
@@ -83,10 +93,17 @@ _FURTHER_IN = (
 )
 
 
+@cache
+def _signatures(formats: tuple[str, ...]) -> re.Pattern[bytes]:
+    """One pattern for all. The empty group that ends each branch tells which one matched."""
+    return re.compile(b"|".join(b"(?:%s)()" % _AT_START[name] for name in formats), re.DOTALL)
+
+
 def binary_format(data: bytes) -> str | None:
     """The name of the binary format that `data` begins, or None."""
-    if (match := _SIGNATURE.match(data)) and match.lastindex:
-        return _FORMATS[match.lastindex - 1]
+    formats = _FORMATS if _CONTROL().search(data, 0, _CONTROL_REACH) else _WITHOUT_CONTROLS
+    if (match := _signatures(formats).match(data)) and match.lastindex:
+        return formats[match.lastindex - 1]
     for name, offset, magic in _FURTHER_IN:
         if data.startswith(magic, offset):
             return name
