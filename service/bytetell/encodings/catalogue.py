@@ -2,23 +2,29 @@
 
 import codecs
 import re
-from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from encodings.aliases import aliases as python_aliases
-from functools import cached_property
-from importlib.resources import files
+from functools import cache, cached_property
+from pathlib import Path
 
-from webencodings.labels import LABELS
-
-from bytetell.encodings.decoders import Iso2022Decoder, TableDecoder
+from bytetell.encodings import trie
+from bytetell.encodings.decoders import Decoder, KernelDecoder, TableDecoder
+from bytetell.encodings.encoders import TrieEncoder, encode_cesu8, encode_windows_jis
 from bytetell.encodings.languages import GROUPS, LANGUAGES, iso_code
+from bytetell.kernel import decode as kernel
 from bytetell.verdict import Names
 
 ASCII_BYTES = bytes(range(0x80))
 UNASSIGNED = "\ufffe"  # how a charmap table marks a byte with no character
 
-# Python has no IBM1047. It is IBM037 with these pairs of bytes exchanged.
-_IBM1047_SWAPS = bytes.maketrans(b"\x5f\xb0\xad\xba\xbb\xbd", b"\xb0\x5f\xba\xad\xbd\xbb")
+_UNICODE_SCHEMES = {
+    "UTF-8": kernel.UTF_8,
+    "CESU-8": kernel.CESU_8,
+    "UTF-16LE": kernel.UTF_16LE,
+    "UTF-16BE": kernel.UTF_16BE,
+    "UTF-32LE": kernel.UTF_32LE,
+    "UTF-32BE": kernel.UTF_32BE,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,22 +50,34 @@ class Encoding:
         return self.kind in ("single", "ebcdic")
 
     @cached_property
+    def codes(self) -> Sequence[int]:
+        """The trie that the kernel reads, for the kinds single, ebcdic and multi."""
+        return trie.pages()[self.name] if self.has_table else trie.mapped(f"{self.name}.trie")
+
+    @cached_property
+    def decoding(self) -> kernel.Decoding:
+        """How the kernel reads it, for every kind but escape."""
+        if self.name in _UNICODE_SCHEMES:
+            return kernel.Decoding(_UNICODE_SCHEMES[self.name])
+        ranges = trie.mapped("gb18030.ranges") if self.name == "gb18030" else None
+        return kernel.Decoding(kernel.TRIE, self.codes, ranges)
+
+    @cached_property
     def table(self) -> str:
         """The character of each byte, for an encoding that has a table."""
-        every_byte = bytes(range(256))
-        if self.names.python is None:
-            return every_byte.translate(_IBM1047_SWAPS).decode("cp037")
-        return every_byte.decode(self.names.python, "replace").replace("\ufffd", UNASSIGNED)
+        return "".join(
+            [UNASSIGNED if entry & kernel.BAD else chr(entry & kernel.POINT) for entry in self.codes]
+        )
 
     @cached_property
     def codec(self) -> codecs.CodecInfo:
-        """Python's codec, for an encoding that has no table."""
+        """Python's codec. Only for UTF-8, UTF-16 and UTF-32 is it sure to read as we do."""
         return codecs.lookup(str(self.names.python))
 
     @cached_property
     def unit(self) -> int:
         """Bytes in a code unit."""
-        return len(self.encode("a"))
+        return len(self.encode("a")) if self.kind == "wide" else 1
 
     @cached_property
     def languages(self) -> tuple[str, ...]:
@@ -69,30 +87,51 @@ class Encoding:
     def decoder(self, errors: str = "replace") -> codecs.IncrementalDecoder:
         if self.has_table:
             return TableDecoder(self.table, errors)
-        if self.name.startswith("ISO-2022"):
-            return Iso2022Decoder(self.codec, errors)
+        if self.kind == "escape":
+            return self.escape_decoder(errors)
+        if self.kind == "multi" or self is CESU8:
+            return KernelDecoder(self.name, self.decoding, errors)
         return self.codec.incrementaldecoder(errors)
+
+    def escape_decoder(self, errors: str = "replace") -> Decoder:
+        """`decoder` for the kind escape, with the type that has `bad_bytes` and `first_error`."""
+        from bytetell.encodings.escapes import HzDecoder, Iso2022Decoder
+        from bytetell.encodings.utf7 import Utf7Decoder
+
+        return {"UTF-7": Utf7Decoder, "HZ-GB-2312": HzDecoder}.get(self.name, Iso2022Decoder)(
+            self.name, errors
+        )
 
     def decode(self, data: bytes) -> str:
         """The text of `data`, with U+FFFD for bad bytes, and without a last character that is cut."""
         return self.decoder().decode(data)
 
     def read(self, words: bytes) -> str:
-        """A quicker `decode` for whole characters, in any encoding without escapes."""
+        """A quicker `decode` for whole characters."""
         if self.has_table:
             return codecs.charmap_decode(words, "replace", self.table)[0]
-        # With NULs after it, a lead byte near the end cannot take the last bytes into its error.
-        return self.codec.decode(words + b"\0\0\0", "replace")[0][:-3]
+        if self.kind == "escape":
+            return self.decoder().decode(words, final=True)
+        return self.decoding.transcode(words).utf8.decode()
 
     def encode(self, text: str) -> bytes:
         """The bytes of `text`, without the characters that this encoding lacks."""
+        return self._encode(text)
+
+    @cached_property
+    def _encode(self) -> Callable[[str], bytes]:
         if self.has_table:
-            return codecs.charmap_encode(text, "ignore", codecs.charmap_build(self.table))[0]
-        return self.codec.encode(text, "ignore")[0]
+            code_of = codecs.charmap_build(self.table)
+            return lambda text: codecs.charmap_encode(text, "ignore", code_of)[0]
+        if self.kind == "multi":
+            return TrieEncoder(self.codes, self.read, self.codec.name).encode
+        if self.name in ("ISO-2022-JP", "ISO-2022-JP-EXT"):
+            return lambda text: encode_windows_jis(text, self.codec.name, BY_NAME["EUC-JP"].encode)
+        return encode_cesu8 if self is CESU8 else lambda text: self.codec.encode(text, "ignore")[0]
 
     def names_with_mark(self) -> Names:
         """The names that also drop a byte order mark, in the runtimes that have one."""
-        if self.kind == "utf8":
+        if self is UTF8:
             return replace(self.names, python="utf-8-sig")
         if self.kind == "wide":
             family = self.name[:-2]
@@ -107,20 +146,26 @@ def draws_boxes(character: str) -> bool:
 def _parse(index: int, row: str) -> Encoding:
     name, kind, label, *runtimes, windows, aliases, use = (cell.strip() for cell in row.split("|"))
     python, iconv, java, whatwg, postgresql = (None if cell == "-" else cell for cell in runtimes)
-    shares: dict[str, float] = Counter()  # type: ignore[assignment]
-    for group, share in re.findall(r"(\S+):(\S+)", use):
+    shares: dict[str, float] = {}
+    for entry in use.strip("-").split():
+        group, share = entry.split(":")
         for language in GROUPS.get(group, group).split():
-            shares[language] += float(share)
+            shares[language] = shares.get(language, 0.0) + float(share)
     names = Names(python, iconv, java, whatwg, postgresql, None if windows == "-" else int(windows))
-    return Encoding(index, name, kind, label, names, tuple(aliases.strip("-").split()), dict(shares))
+    return Encoding(index, name, kind, label, names, tuple(aliases.strip("-").split()), shares)
 
 
 def _spelling(name: str) -> str:
     return re.sub(r"[\s_.:-]", "", name).lower()
 
 
+@cache
 def _spellings() -> dict[str, Encoding]:
     """Every accepted spelling. Where two encodings claim one, the earlier source wins."""
+    from encodings.aliases import aliases as python_aliases
+
+    from webencodings.labels import LABELS
+
     known: dict[str, Encoding] = {}
 
     def claim(name: str | None, encoding: Encoding | None) -> None:
@@ -142,16 +187,16 @@ def _spellings() -> dict[str, Encoding]:
     return known
 
 
-_LINES = files(__package__).joinpath("catalogue.txt").read_text("utf-8").splitlines()
+_LINES = Path(__file__).with_name("catalogue.txt").read_text("utf-8").splitlines()
 _ROWS = [line for line in _LINES if not line.startswith("#")][1:]
 CATALOGUE = tuple(_parse(index, row) for index, row in enumerate(_ROWS))
 BY_NAME = {encoding.name: encoding for encoding in CATALOGUE}
 UTF8 = BY_NAME["UTF-8"]
+CESU8 = BY_NAME["CESU-8"]
 ASCII = BY_NAME["US-ASCII"]
 WINDOWS_1252 = BY_NAME["windows-1252"]
-_SPELLINGS = _spellings()
 
 
 def lookup(name: str) -> Encoding | None:
     """The encoding with this name in any usual spelling. `latin1` is true ISO-8859-1."""
-    return _SPELLINGS.get(_spelling(name))
+    return _spellings().get(_spelling(name))

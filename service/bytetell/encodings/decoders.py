@@ -1,10 +1,64 @@
-"""Incremental decoders for where Python's own are missing or can fail."""
+"""Incremental decoders over our own tables."""
 
 import codecs
 import re
 
-# Python's UTF-7 decoder is the only one that lets half a surrogate pair through. UTF-8 cannot hold it.
+from bytetell.kernel.decode import Decoding
+
 SURROGATE = re.compile("[\ud800-\udfff]")
+_LONGEST_CODE = 6  # a surrogate pair in CESU-8
+_WINDOW = 256  # bytes read at a time among errors, so that each error costs a bounded time
+
+
+class Decoder(codecs.IncrementalDecoder):
+    """Holds back an unfinished character, and keeps count of the bytes that are no character.
+
+    `first_error` is an offset from the first byte given. It is set before "strict" raises.
+    """
+
+    def __init__(self, name: str, errors: str) -> None:
+        super().__init__(errors)
+        self.name = name
+        self.reset()
+
+    def reset(self) -> None:
+        self.bad_bytes = 0
+        self.first_error: int | None = None
+        self._held = b""
+        self._offset = 0  # of the first byte that is not used yet
+        self._mode = 0  # what the escapes so far have chosen
+
+    def getstate(self) -> tuple[bytes, int]:
+        return self._held, self._mode
+
+    def setstate(self, state: tuple[bytes, int]) -> None:
+        self._held, self._mode = state
+
+    def decode(self, input: bytes, final: bool = False) -> str:  # type: ignore[override]
+        data = self._held + input
+        text, used = self._read(data, final)
+        self._held = data[used:]
+        self._offset += used
+        return text
+
+    def _read(self, data: bytes, final: bool) -> tuple[str, int]:
+        """The text, and how many bytes it used."""
+        raise NotImplementedError
+
+    def _count(self, at: int, bad_bytes: int) -> None:
+        self.bad_bytes += bad_bytes
+        if self.first_error is None:
+            self.first_error = self._offset + at
+
+    def _replacement(self, data: bytes, at: int, bad: bytes) -> str:
+        """What `errors` makes of the bytes `bad`, whose place in `data` is `at`."""
+        self._count(at, len(bad))
+        if self.errors == "replace":
+            return "\ufffd"
+        if self.errors == "strict":
+            raise UnicodeDecodeError(self.name, data, at, at + len(bad), "not a character")
+        problem = UnicodeDecodeError(self.name, bad, 0, len(bad), "not a character")
+        return str(codecs.lookup_error(self.errors)(problem)[0])
 
 
 class TableDecoder(codecs.IncrementalDecoder):
@@ -16,28 +70,42 @@ class TableDecoder(codecs.IncrementalDecoder):
         return codecs.charmap_decode(input, self.errors, self.table)[0]
 
 
-class Iso2022Decoder(codecs.IncrementalDecoder):
-    """Python's raises on two kinds of bad escape whatever `errors` says. Here they are ordinary errors."""
+class KernelDecoder(Decoder):
+    """For the multi-byte encodings and CESU-8."""
 
-    def __init__(self, codec: codecs.CodecInfo, errors: str) -> None:
-        super().__init__(errors)
-        self._decoder = codec.incrementaldecoder(errors)
+    def __init__(self, name: str, decoding: Decoding, errors: str) -> None:
+        super().__init__(name, errors)
+        self._transcode = decoding.transcode
 
-    def getstate(self) -> tuple[bytes, int]:
-        return self._decoder.getstate()
+    def _read(self, data: bytes, final: bool) -> tuple[str, int]:
+        whole = self._transcode(data, final)
+        if whole.bad_places:
+            if self.errors != "replace":
+                return self._read_among_errors(data, whole.used), whole.used
+            self._count(whole.first_bad, whole.bad_bytes)
+        return whole.utf8.decode(), whole.used
 
-    def setstate(self, state: tuple[bytes, int]) -> None:
-        self._decoder.setstate(state)
+    def _read_among_errors(self, data: bytes, end: int) -> str:
+        texts, at = [], 0
+        while at < end:
+            window = self._transcode(data[at : min(at + _WINDOW, end)], at + _WINDOW >= end)
+            good = window.first_bad if window.bad_places else window.used
+            texts.append(self._transcode(data[at : at + good]).utf8.decode())
+            at += good
+            if window.bad_places:
+                bad = self._bad_place(data[at : at + _LONGEST_CODE])
+                texts.append(self._replacement(data, at, bad))
+                at += len(bad)
+        return "".join(texts)
 
-    def decode(self, input: bytes, final: bool = False) -> str:  # type: ignore[override]
-        pending, mode = self.getstate()
-        try:
-            return self._decoder.decode(input, final)
-        except RuntimeError:  # a single shift into a set that has none
-            input = (pending + input).replace(b"\x1bN", b"\x80\x80")
-        except UnicodeError as problem:  # the input ends in an escape longer than any real one
-            if "pending buffer overflow" not in str(problem) or final:
-                raise
-            input, final = pending + input, True
-        self.setstate((b"", mode))
-        return self.decode(input, final)
+    def _bad_place(self, data: bytes) -> bytes:
+        """The bytes that the first U+FFFD stands for: without them, the rest reads as before."""
+        whole = self._transcode(data)
+        for length in range(1, len(data)):
+            rest = self._transcode(data[length:])
+            if (
+                rest.utf8 == whole.utf8[len("\ufffd".encode()) :]
+                and rest.bad_bytes + length == whole.bad_bytes
+            ):
+                return data[:length]
+        return data

@@ -1,57 +1,58 @@
 """Which encodings read an input's bytes as the same text. A set of encodings is an int, one bit each."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import compress
 
-import numpy as np
-from numpy.typing import NDArray
-
-from bytetell.encodings.catalogue import ASCII_BYTES, CATALOGUE, Encoding
+from bytetell.encodings.catalogue import CATALOGUE, Encoding
+from bytetell.kernel.decode import VENDOR
 
 _ESCAPE_BYTES = {"UTF-7": b"+", "HZ-GB-2312": b"~"}  # the others are ISO 2022
 _EVERY_ENCODING = (1 << len(CATALOGUE)) - 1
 
 
-def _characters(encoding: Encoding) -> list[int]:
-    """Each byte's code point; where a byte means nothing by itself, a number that no other encoding has."""
+def _meanings(encoding: Encoding) -> Sequence[int]:
+    """Each byte's entry in the table; where a byte means nothing by itself, a number that no other has."""
     if encoding.has_table:
-        return list(map(ord, encoding.table))
-    own = 0x110000 + encoding.index
+        return encoding.codes
+    own = [-1 - encoding.index]
     if encoding.kind == "wide":
-        return [own] * 256
+        return own * 256
+    low = list(encoding.codes[:0x80] if encoding.kind == "multi" else range(0x80))
     if encoding.kind == "escape":
-        escapes = _ESCAPE_BYTES.get(encoding.name, b"\x0e\x0f\x1b")
-        return [own if byte > 0x7F or byte in escapes else byte for byte in range(256)]
-    return [*map(ord, encoding.decode(ASCII_BYTES)), *[own] * 0x80]
+        for byte in _ESCAPE_BYTES.get(encoding.name, b"\x0e\x0f\x1b"):
+            low[byte] = own[0]
+    return low + own * 0x80
 
 
 @cache
-def characters() -> NDArray[np.uint32]:
-    """[encoding, byte]."""
-    return np.array([_characters(encoding) for encoding in CATALOGUE], np.uint32)
+def _rows() -> list[Sequence[int]]:
+    return list(map(_meanings, CATALOGUE))
 
 
 @cache
-def _agreeing(encoding: Encoding) -> list[int]:
-    """For each byte, the encodings that read it as this one does."""
-    bits = np.packbits((characters() == characters()[encoding.index]).T, 1, "little")
-    return [int.from_bytes(row, "little") for row in bits.tolist()]
+def _groups(value: int) -> list[int]:
+    """For each encoding, the encodings that read this byte as it does."""
+    column = [row[value] & ~VENDOR for row in _rows()]
+    readers = dict.fromkeys(column, 0)
+    for index, meaning in enumerate(column):
+        readers[meaning] |= 1 << index
+    return [readers[meaning] for meaning in column]
 
 
 def same_text(encoding: Encoding, values: Iterable[int]) -> int:
     """The encodings that read all these byte values as this one does."""
-    agreeing, same, alone = _agreeing(encoding), _EVERY_ENCODING, encoding.bit
+    same, alone, index = _EVERY_ENCODING, encoding.bit, encoding.index
     for value in values:
-        same &= agreeing[value]
+        same &= _groups(value)[index]
         if same == alone:
             break
     return same
 
 
 def differing(one: Encoding, other: Encoding, values: Iterable[int]) -> list[int]:
-    agreeing = _agreeing(one)
-    return [value for value in values if not agreeing[value] & other.bit]
+    ones, others = _rows()[one.index], _rows()[other.index]
+    return [value for value in values if (ones[value] ^ others[value]) & ~VENDOR]
 
 
 def members(encodings: int) -> list[Encoding]:

@@ -1,0 +1,1 @@
+"""Builds the decoding tables: `python -m training.tables`."""
