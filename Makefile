@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: test-package bench-scan openapi bench-http serve test lint model bench
+.PHONY: tables test-package bench-scan openapi bench-http serve test lint model bench
 
 serve: .venv/.run
 	$(BIN)/bytetell serve
@@ -20,6 +20,9 @@ lint: .venv/.dev
 
 model: .venv/.dev
 	PYTHONPATH=service $(BIN)/python -m training
+
+tables: .venv/.dev
+	PYTHONPATH=service $(BIN)/python -m training.tables
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks.compare $(CASES)
