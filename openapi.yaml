@@ -177,6 +177,11 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+          headers:
+            WWW-Authenticate:
+              schema:
+                type: string
+              example: Bearer
         '408':
           description: '`too_slow`: The upload did not arrive in time.'
           content:
@@ -196,7 +201,7 @@ paths:
                 too_large:
                   $ref: '#/components/examples/too_large'
         '415':
-          description: '`unsupported_coding`: The Content-Encoding is not supported.'
+          description: '`unsupported_coding`: The content or transfer coding is not supported.'
           content:
             application/problem+json:
               schema:
@@ -204,6 +209,11 @@ paths:
               examples:
                 unsupported_coding:
                   $ref: '#/components/examples/unsupported_coding'
+          headers:
+            Accept-Encoding:
+              schema:
+                type: string
+              example: gzip
         '422':
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
             can read the input.'
@@ -216,6 +226,20 @@ paths:
                   $ref: '#/components/examples/invalid_option'
                 no_candidate:
                   $ref: '#/components/examples/no_candidate'
+        '503':
+          description: '`busy`: The service has no room for this request now.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                busy:
+                  $ref: '#/components/examples/busy'
+          headers:
+            Retry-After:
+              schema:
+                type: string
+              example: '5'
   /v1/detect/url:
     post:
       operationId: detectUrl
@@ -312,6 +336,11 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+          headers:
+            WWW-Authenticate:
+              schema:
+                type: string
+              example: Bearer
         '403':
           description: '`url_not_allowed`: The service may not fetch this URL.'
           content:
@@ -340,7 +369,7 @@ paths:
                 too_large:
                   $ref: '#/components/examples/too_large'
         '415':
-          description: '`unsupported_coding`: The Content-Encoding is not supported.'
+          description: '`unsupported_coding`: The content or transfer coding is not supported.'
           content:
             application/problem+json:
               schema:
@@ -348,6 +377,11 @@ paths:
               examples:
                 unsupported_coding:
                   $ref: '#/components/examples/unsupported_coding'
+          headers:
+            Accept-Encoding:
+              schema:
+                type: string
+              example: gzip
         '422':
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
             can read the input.'
@@ -369,6 +403,20 @@ paths:
               examples:
                 origin_failed:
                   $ref: '#/components/examples/origin_failed'
+        '503':
+          description: '`busy`: The service has no room for this request now.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                busy:
+                  $ref: '#/components/examples/busy'
+          headers:
+            Retry-After:
+              schema:
+                type: string
+              example: '5'
         '504':
           description: '`origin_too_slow`: The origin did not deliver in time.'
           content:
@@ -550,6 +598,11 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+          headers:
+            WWW-Authenticate:
+              schema:
+                type: string
+              example: Bearer
         '408':
           description: '`too_slow`: The upload did not arrive in time.'
           content:
@@ -569,7 +622,7 @@ paths:
                 too_large:
                   $ref: '#/components/examples/too_large'
         '415':
-          description: '`unsupported_coding`: The Content-Encoding is not supported.'
+          description: '`unsupported_coding`: The content or transfer coding is not supported.'
           content:
             application/problem+json:
               schema:
@@ -577,6 +630,11 @@ paths:
               examples:
                 unsupported_coding:
                   $ref: '#/components/examples/unsupported_coding'
+          headers:
+            Accept-Encoding:
+              schema:
+                type: string
+              example: gzip
         '422':
           description: '`invalid_option`: An option is unknown or has a bad value.'
           content:
@@ -586,6 +644,29 @@ paths:
               examples:
                 invalid_option:
                   $ref: '#/components/examples/invalid_option'
+        '503':
+          description: '`busy`: The service has no room for this request now.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                busy:
+                  $ref: '#/components/examples/busy'
+          headers:
+            Retry-After:
+              schema:
+                type: string
+              example: '5'
+        '507':
+          description: '`no_space`: The disk for conversions is full.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                no_space:
+                  $ref: '#/components/examples/no_space'
   /v1/convert:
     post:
       operationId: convert
@@ -791,6 +872,11 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+          headers:
+            WWW-Authenticate:
+              schema:
+                type: string
+              example: Bearer
         '408':
           description: '`too_slow`: The upload did not arrive in time.'
           content:
@@ -810,7 +896,7 @@ paths:
                 too_large:
                   $ref: '#/components/examples/too_large'
         '415':
-          description: '`unsupported_coding`: The Content-Encoding is not supported.'
+          description: '`unsupported_coding`: The content or transfer coding is not supported.'
           content:
             application/problem+json:
               schema:
@@ -818,6 +904,11 @@ paths:
               examples:
                 unsupported_coding:
                   $ref: '#/components/examples/unsupported_coding'
+          headers:
+            Accept-Encoding:
+              schema:
+                type: string
+              example: gzip
         '422':
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
             can read the input. `not_text`: The input is binary. `low_confidence`: The guess is less certain than
@@ -842,6 +933,207 @@ paths:
                   $ref: '#/components/examples/mixed_encodings'
                 has_note:
                   $ref: '#/components/examples/has_note'
+        '503':
+          description: '`busy`: The service has no room for this request now.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                busy:
+                  $ref: '#/components/examples/busy'
+          headers:
+            Retry-After:
+              schema:
+                type: string
+              example: '5'
+        '507':
+          description: '`no_space`: The disk for conversions is full.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                no_space:
+                  $ref: '#/components/examples/no_space'
+  /v1/convert/url:
+    post:
+      operationId: convertUrl
+      summary: Convert the whole file at a URL to UTF-8
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ConvertUrlRequest'
+            example:
+              url: https://files.example/menu.txt
+              errors: repair
+              min_confidence: 0.95
+      security:
+      - token: []
+      - {}
+      responses:
+        '200':
+          description: OK
+          headers:
+            Bytetell-Encoding:
+              description: The encoding that the input, or its largest part, was read in.
+              required: true
+              schema:
+                type: string
+            Bytetell-Confidence:
+              description: The probability that the output is right, after any repair and ungarbling.
+              required: true
+              schema:
+                type: number
+                minimum: 0
+                maximum: 1
+            Bytetell-Replaced:
+              description: How many bytes were replaced or repaired.
+              required: true
+              schema:
+                type: integer
+                minimum: 0
+            Bytetell-Lost:
+              description: How many places became U+FFFD.
+              required: true
+              schema:
+                type: integer
+                minimum: 0
+            Bytetell-Notes:
+              description: The codes of the verdict's notes, comma-separated. Empty if it has none.
+              required: true
+              schema:
+                type: string
+          content:
+            text/plain:
+              schema:
+                type: string
+              example: "café au lait\r\n"
+        '400':
+          description: '`broken_body`: The request is cut off or malformed. `broken_archive`: The archive is damaged
+            or cut.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                broken_body:
+                  $ref: '#/components/examples/broken_body'
+                broken_archive:
+                  $ref: '#/components/examples/broken_archive'
+        '401':
+          description: '`unauthorized`: The bearer token is missing or wrong.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+          headers:
+            WWW-Authenticate:
+              schema:
+                type: string
+              example: Bearer
+        '403':
+          description: '`url_not_allowed`: The service may not fetch this URL.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                url_not_allowed:
+                  $ref: '#/components/examples/url_not_allowed'
+        '408':
+          description: '`too_slow`: The upload did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_slow:
+                  $ref: '#/components/examples/too_slow'
+        '413':
+          description: '`too_large`: The input is over a limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '415':
+          description: '`unsupported_coding`: The content or transfer coding is not supported.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unsupported_coding:
+                  $ref: '#/components/examples/unsupported_coding'
+          headers:
+            Accept-Encoding:
+              schema:
+                type: string
+              example: gzip
+        '422':
+          description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
+            can read the input. `not_text`: The input is binary. `low_confidence`: The guess is less certain than
+            min_confidence. `undecodable`: A byte is no character in the encoding. `mixed_encodings`: The input
+            has parts in different encodings. `has_note`: The output has a note that fail_on names.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_option:
+                  $ref: '#/components/examples/invalid_option'
+                no_candidate:
+                  $ref: '#/components/examples/no_candidate'
+                not_text:
+                  $ref: '#/components/examples/not_text'
+                low_confidence:
+                  $ref: '#/components/examples/low_confidence'
+                undecodable:
+                  $ref: '#/components/examples/undecodable'
+                mixed_encodings:
+                  $ref: '#/components/examples/mixed_encodings'
+                has_note:
+                  $ref: '#/components/examples/has_note'
+        '502':
+          description: '`origin_failed`: The origin did not deliver the file.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                origin_failed:
+                  $ref: '#/components/examples/origin_failed'
+        '503':
+          description: '`busy`: The service has no room for this request now.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                busy:
+                  $ref: '#/components/examples/busy'
+          headers:
+            Retry-After:
+              schema:
+                type: string
+              example: '5'
+        '504':
+          description: '`origin_too_slow`: The origin did not deliver in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                origin_too_slow:
+                  $ref: '#/components/examples/origin_too_slow'
         '507':
           description: '`no_space`: The disk for conversions is full.'
           content:
@@ -887,6 +1179,11 @@ paths:
               examples:
                 unauthorized:
                   $ref: '#/components/examples/unauthorized'
+          headers:
+            WWW-Authenticate:
+              schema:
+                type: string
+              example: Bearer
         '404':
           description: '`not_found`: No such route.'
           content:
@@ -1586,6 +1883,7 @@ components:
           - has_note
           - internal_error
           - origin_failed
+          - busy
           - origin_too_slow
           - no_space
         detail:
@@ -1832,6 +2130,87 @@ components:
             $ref: '#/components/schemas/BatchResult'
       required:
       - results
+    ConvertUrlRequest:
+      type: object
+      properties:
+        url:
+          type: string
+          description: An http or https URL. Its path and query go out unchanged.
+        fallback:
+          type: string
+          description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
+        include:
+          type: array
+          description: Consider only these encodings. Comma-separated or repeated.
+          items:
+            type: string
+        exclude:
+          type: array
+          description: Never answer with these encodings. Comma-separated or repeated.
+          items:
+            type: string
+        language:
+          type: array
+          description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or
+            repeated.
+          items:
+            type: string
+        charset:
+          type: string
+          description: The encoding that the sender or the transport declared.
+        explain:
+          type: boolean
+          default: false
+          description: Add the reasons, and the text in each leading candidate.
+        scan:
+          type: string
+          default: sample
+          description: Examine the first 64 KB, or every byte. A conversion always scans in full.
+          enum:
+          - sample
+          - full
+        unpack:
+          type: boolean
+          default: false
+          description: Look inside gzip, bzip2, xz and Zstandard.
+        encoding:
+          type: string
+          description: Skip detection and decode as this.
+        errors:
+          type: string
+          default: strict
+          description: 'What to do with bytes that are not in the input''s encoding: refuse the input, write U+FFFD,
+            or read each part in its own encoding.'
+          enum:
+          - strict
+          - replace
+          - repair
+        min_confidence:
+          type: number
+          description: Refuse output that is less certain.
+          minimum: 0
+          maximum: 1
+        line_endings:
+          type: string
+          default: keep
+          description: Keep the line endings, or rewrite them all.
+          enum:
+          - keep
+          - lf
+          - crlf
+        ungarble:
+          type: boolean
+          default: false
+          description: Mend text that an earlier program misread, such as KÃ¶ln.
+        fail_on:
+          type: array
+          description: Refuse output that has any of these notes. `damage` stands for all that mean wrong or lost
+            text. Comma-separated or repeated.
+          items:
+            type: string
+      required:
+      - url
+      additionalProperties: false
     Encoding:
       type: object
       properties:
@@ -1919,10 +2298,10 @@ components:
         detail: A batch may have at most 1,000 files.
     unsupported_coding:
       value:
-        title: The Content-Encoding is not supported
+        title: The content or transfer coding is not supported
         status: 415
         code: unsupported_coding
-        detail: The only Content-Encoding that bytetell reads is gzip.
+        detail: The only Content-Encoding that bytetell reads is gzip, and the only Transfer-Encoding chunked.
     invalid_option:
       value:
         title: An option is unknown or has a bad value
@@ -2080,6 +2459,12 @@ components:
         code: origin_failed
         detail: The origin answered with status 404.
         origin_status: 404
+    busy:
+      value:
+        title: The service has no room for this request now
+        status: 503
+        code: busy
+        detail: The service is working on as many long jobs as it may. Try again shortly.
     origin_too_slow:
       value:
         title: The origin did not deliver in time

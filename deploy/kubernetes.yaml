@@ -18,8 +18,8 @@ spec:
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
-      # Time for an upload in progress to finish. An idle pod stops at once.
-      terminationGracePeriodSeconds: 630
+      # Time for the preStop hook, then for the longest request. An idle pod stops at once.
+      terminationGracePeriodSeconds: 1250
       securityContext:
         runAsNonRoot: true
         runAsUser: 10001
@@ -37,7 +37,8 @@ spec:
             - configMapRef: {name: bytetell, optional: true}
             - secretRef: {name: bytetell, optional: true}
           resources:
-            requests: {cpu: "1", memory: 256Mi, ephemeral-storage: 2Gi}
+            # A core and 512 MiB for each worker; disk for BYTETELL_MAX_SPOOL and the logs.
+            requests: {cpu: "1", memory: 256Mi, ephemeral-storage: 5Gi}
             limits: {cpu: "2", memory: 1Gi, ephemeral-storage: 10Gi}
           startupProbe:
             httpGet: {path: /readyz, port: http}

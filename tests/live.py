@@ -12,7 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
-SERVE = (sys.executable, "-m", "bytetell", "serve")
+# `make test-lowest` runs the service from another environment than the tests.
+PYTHON = os.environ.get("SERVICE_PYTHON", sys.executable)
+SERVE = (PYTHON, "-m", "bytetell", "serve")
 
 
 def wait_for(condition, seconds=30):
@@ -95,6 +97,15 @@ class LiveServer:
         """The most that any worker has had resident, the pages shared with the master included."""
         statuses = "".join(Path(f"/proc/{pid}/status").read_text() for pid in self.workers())
         return max(map(int, re.findall(r"VmHWM:\s*(\d+)", statuses))) * 1024 / 10**6
+
+    def spool_sizes(self):
+        """The size of each temporary file that a worker has open. Linux only."""
+        sizes = []
+        for descriptor in (each for pid in self.workers() for each in Path(f"/proc/{pid}").glob("fd/*")):
+            with suppress(OSError):  # it was closed meanwhile
+                if descriptor.readlink().parent == self.spool:
+                    sizes.append(descriptor.stat().st_size)
+        return sizes
 
     def kill_worker(self, pid):
         assert pid in self.workers()

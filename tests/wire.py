@@ -1,8 +1,10 @@
 """Inputs and checks that the HTTP tests share, and requests written byte by byte."""
 
+from collections import Counter
 from http.client import HTTPResponse
 
 import requests
+from prometheus_client.parser import text_string_to_metric_families
 
 RUSSIAN = "Вчера вечером мы получили новую партию товара и отправили её на склад в Москву.\r\n"
 LEGACY = RUSSIAN.encode("cp1251")
@@ -18,6 +20,13 @@ def problem(response, status, code):
     document = response.json()
     assert (document["status"], document["code"]) == (status, code)
     return document
+
+
+def metrics(server):
+    """Each sample's value, by its name and the sorted values of its labels."""
+    families = text_string_to_metric_families(requests.get(f"{server.url}/metrics").text)
+    samples = (sample for family in families for sample in family.samples)
+    return Counter({(sample.name, *sorted(sample.labels.values())): sample.value for sample in samples})
 
 
 def form(*parts):

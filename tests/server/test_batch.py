@@ -59,6 +59,16 @@ def test_a_batch_must_be_a_form(server):
     assert "multipart/form-data" in problem(response, 400, "broken_body")["detail"]
 
 
+def test_large_results_are_spooled_within_the_budget(server, start_server):
+    files = [("a", LEGACY * 200)] * 12
+    explained = batch(server, files, "explain=true")
+    assert len(explained.content) > 2**20
+    assert answers(explained) == [("a", "windows-1251", None)] * 12
+    small = start_server(max_spool="100KB")
+    problem(batch(small, files, "explain=true"), 413, "too_large")
+    assert len(answers(batch(small, files))) == 12
+
+
 def test_a_batch_holds_1000_files(server):
     assert len(answers(batch(server, [("a", b"a")] * 1000))) == 1000
     assert "1,000 files" in problem(batch(server, [("a", b"a")] * 1001), 413, "too_large")["detail"]

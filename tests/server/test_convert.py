@@ -1,12 +1,14 @@
+import bz2
 import gzip
 import sys
-from pathlib import Path
+import time
+from http.client import IncompleteRead
 
 import pytest
 import requests
 
 from tests.live import SERVE, wait_for
-from tests.wire import ASCII_ROW, LATE_LEGACY, LEGACY, RUSSIAN, head, problem
+from tests.wire import ASCII_ROW, LATE_LEGACY, LEGACY, RUSSIAN, head, metrics, problem, read_response
 
 MIXED = RUSSIAN.encode() * 20 + LEGACY[:6] + b"\n"
 
@@ -15,11 +17,6 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="open files are 
 
 def convert(server, data, query="", **keywords):
     return requests.post(f"{server.url}/v1/convert?{query}", data, **keywords)
-
-
-def open_spools(server):
-    descriptors = Path(f"/proc/{server.workers()[-1]}/fd").iterdir()
-    return [file for file in descriptors if file.resolve().parent == server.spool]
 
 
 def test_the_whole_file_comes_back_as_utf8(server):
@@ -36,6 +33,36 @@ def test_the_whole_file_comes_back_as_utf8(server):
         assert response.headers["Bytetell-Encoding"] == "windows-1251"
         assert 0.9 < float(response.headers["Bytetell-Confidence"]) <= 1
         assert response.headers["Bytetell-Replaced"] == "0"
+
+
+def test_a_url_is_converted_as_an_upload_is(server, origin):
+    url = origin.serve(gzip.compress(LATE_LEGACY), {"Content-Type": "text/csv; charset=cp1251"})
+    fetched = requests.post(f"{server.url}/v1/convert/url", json={"url": url, "unpack": True})
+    uploaded = convert(server, LATE_LEGACY, "charset=cp1251")
+    assert fetched.content == uploaded.content == LATE_LEGACY.decode("cp1251").encode()
+    names = [name for name in uploaded.headers if name.startswith(("Bytetell-", "Content-"))]
+    assert [fetched.headers[name] for name in names] == [uploaded.headers[name] for name in names]
+    assert "Range" not in origin.requests[0].headers
+
+
+def test_converting_a_url_obeys_the_limits(strict_server, origin):
+    def fetch(url, **options):
+        return requests.post(f"{strict_server.url}/v1/convert/url", json={"url": url, **options})
+
+    large = ASCII_ROW * 40_000
+    problem(fetch(origin.serve(large)), 413, "too_large")
+    problem(fetch(origin.serve(gzip.compress(large)), unpack=True), 413, "too_large")
+    problem(fetch(origin.answer(200, b"short", {"Content-Length": 500})), 502, "origin_failed")
+    problem(fetch(origin.route(lambda _: time.sleep(1))), 504, "origin_too_slow")
+    problem(fetch(origin.serve(b"\xe8"), min_confidence=0.999), 422, "low_confidence")
+    problem(fetch(origin.serve(LEGACY), errors="ignore"), 422, "invalid_option")
+
+
+@pytest.mark.parametrize("settings", [{}, {"url_allow": "127.0.0.1", "url_fetch": "off"}])
+def test_converting_a_url_obeys_the_address_policy(start_server, origin, settings):
+    url = f"{start_server(**settings).url}/v1/convert/url"
+    problem(requests.post(url, json={"url": origin.serve(LEGACY)}), 403, "url_not_allowed")
+    assert origin.requests == []
 
 
 def test_empty_input_gives_empty_output(server):
@@ -92,25 +119,59 @@ def test_the_spool_is_removed_when_the_client_leaves(server, missing):
         connection.sendall(head("/v1/convert", f"Content-Length: {len(data) + missing}") + data)
         if not missing:
             assert connection.recv(12) == b"HTTP/1.1 200"
-        wait_for(lambda: open_spools(server))
-    wait_for(lambda: not open_spools(server))
+        wait_for(server.spool_sizes)
+    wait_for(lambda: not server.spool_sizes())
     assert list(server.spool.iterdir()) == []
 
 
 @linux_only
 def test_a_client_that_never_reads_does_not_keep_its_spool(start_server):
-    server = start_server(read_timeout=0.5, transfer_timeout=1.2)
+    server = start_server(read_timeout=0.5)
     data = gzip.compress(ASCII_ROW * 600_000, 1)
     with server.connect() as connection:
         connection.sendall(head("/v1/convert?unpack=true", f"Content-Length: {len(data)}") + data)
-        wait_for(lambda: open_spools(server))
-        wait_for(lambda: not open_spools(server))
-        assert connection.recv(12) == b"HTTP/1.1 200"
+        wait_for(server.spool_sizes)
+        wait_for(lambda: not server.spool_sizes())
+        with pytest.raises(IncompleteRead):
+            read_response(connection)
+    begun, cut = server.events()[-2:]
+    assert (cut["event"], cut["code"], cut["request_id"]) == ("answer cut", "too_slow", begun["request_id"])
+    assert metrics(server)["bytetell_errors_total", "too_slow"] == 1
+
+
+@pytest.mark.parametrize(
+    ("version", "headers"), [(b"1.0", []), (b"1.1", ["Via: HTTP/1.0 nginx"]), (b"1.1", ["Via: 1.1 a, 1.0 b"])]
+)
+def test_where_there_are_no_chunks_a_length_shows_a_cut(server, version, headers):
+    request = head("/v1/convert", f"Content-Length: {len(LATE_LEGACY)}", *headers)
+    with server.connect() as connection:
+        connection.sendall(request.replace(b"1.1", version, 1) + LATE_LEGACY)
+        response = read_response(connection)
+    assert response.content == LATE_LEGACY.decode("cp1251").encode()
+    assert int(response.headers["Content-Length"]) == len(response.content)
+
+
+def test_a_conversion_that_outlasts_its_time_before_any_output_is_an_error(start_server):
+    server = start_server(transfer_timeout=0.2)
+    member = bz2.compress(LEGACY * 10_000)
+    assert "0.2 s" in problem(convert(server, member * 1200, "unpack=true"), 408, "too_slow")["detail"]
+    assert server.events()[-1]["code"] == "too_slow"
+
+
+def test_a_reader_that_is_steady_but_outlasts_its_time_is_cut(start_server):
+    server = start_server(transfer_timeout=1.5)
+    packed = gzip.compress(ASCII_ROW * 600_000, 1)
+    with convert(server, packed, "unpack=true", stream=True) as response:
+        assert response.status_code == 200
+        with pytest.raises(requests.exceptions.ChunkedEncodingError):
+            for _ in response.iter_content(65_536):
+                time.sleep(0.02)
+    assert server.events()[-1]["event"] == "answer cut"
 
 
 @linux_only
 def test_a_disk_that_takes_no_more_is_a_507(start_server):
     server = start_server(command=["sh", "-c", 'ulimit -f 2048; exec "$@"', "sh", *SERVE])
     problem(convert(server, LATE_LEGACY * 10), 507, "no_space")
-    assert open_spools(server) == []
+    assert server.spool_sizes() == []
     assert convert(server, LEGACY).text == RUSSIAN

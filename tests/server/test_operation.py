@@ -1,32 +1,27 @@
 """The token, logs, metrics and pages."""
 
 import re
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import requests
-from prometheus_client.parser import text_string_to_metric_families
 
 from tests.live import SERVE, wait_for
-from tests.wire import LEGACY, problem
-
-
-def metrics(server):
-    families = text_string_to_metric_families(requests.get(f"{server.url}/metrics").text)
-    return Counter(
-        {
-            (sample.name, *sorted(sample.labels.values())): sample.value
-            for family in families
-            for sample in family.samples
-        }
-    )
+from tests.wire import LEGACY, metrics, problem
 
 
 def test_the_token_guards_v1_and_nothing_else(start_server):
     server = start_server(token="s3cret")
     for given in (None, "Bearer wrong", "Bearer s3cre", "Basic s3cret", "s3cret", "Bearer é"):
-        for path in ("detect", "convert", "detect/url", "detect/batch", "encodings"):
+        for path in (
+            "detect",
+            "convert",
+            "detect/url",
+            "detect/batch",
+            "detect/archive",
+            "convert/url",
+            "encodings",
+        ):
             response = requests.post(f"{server.url}/v1/{path}", LEGACY, headers={"Authorization": given})
             problem(response, 401, "unauthorized")
             assert response.headers["WWW-Authenticate"] == "Bearer"
@@ -97,6 +92,22 @@ def test_metrics_add_up_over_workers_living_and_dead(start_server):
     assert counted["bytetell_verdicts_total", "windows-1251"] == 16
     assert counted["bytetell_verdicts_total", "empty"] == 1
     assert counted["bytetell_weak_verdicts_total",] == sum(verdict["weak"] for verdict in verdicts) == 3
+
+
+def test_notes_and_errors_are_logged_and_counted_those_of_a_batch_too(start_server):
+    server = start_server()
+    assert ("bytetell_errors_total", "busy") in metrics(server)
+    files = [("files", ("a", data)) for data in (b"caf\xe9\n", b"\x1f\x8b", b"\x1f\x8b", b"a\n")]
+    requests.post(f"{server.url}/v1/detect/batch?unpack=true", files=files)
+    requests.post(f"{server.url}/v1/detect", b"caf\xe9\n")
+    requests.post(f"{server.url}/v1/convert?fail_on=few_high_bytes", b"caf\xe9\n")
+    batch, single, refused = server.events()[-3:]
+    assert (batch["files"], batch["errors"], batch["notes"]) == (4, 2, ["ascii_only", "few_high_bytes"])
+    assert single["notes"] == refused["notes"] == ["few_high_bytes"]
+    counted = metrics(server)
+    assert counted["bytetell_notes_total", "few_high_bytes"] == 3
+    assert counted["bytetell_errors_total", "broken_archive"] == 2
+    assert counted["bytetell_errors_total", "has_note"] == 1
 
 
 @pytest.mark.parametrize("page", ["/", "/docs"])

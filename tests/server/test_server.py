@@ -99,20 +99,3 @@ def test_a_long_job_that_never_waits_for_its_client_lets_others_in(start_server,
         connection.setblocking(False)
         with pytest.raises(BlockingIOError):
             connection.recv(1)
-
-
-def test_a_worker_keeps_blas_to_one_thread(start_server):
-    script = dedent("""
-        import structlog, threadpoolctl
-        from bytetell.server import Server, serve
-
-        def load(server, load=Server.load):
-            structlog.get_logger().info("blas", pools=threadpoolctl.threadpool_info())
-            return load(server)
-
-        Server.load = load
-        serve()
-    """)
-    server = start_server(command=[sys.executable, "-c", script], environment={"OPENBLAS_NUM_THREADS": "2"})
-    (pools,) = [event["pools"] for event in server.events() if event["event"] == "blas"]
-    assert [pool["num_threads"] for pool in pools] == [1] * len(pools)

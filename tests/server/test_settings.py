@@ -21,6 +21,8 @@ def test_unset_and_empty_variables_give_the_defaults():
         ("max_body", "1048576", 2**20),
         ("max_body", "8 GiB", 8 * 2**30),
         ("max_convert", "1.5mb", 1_500_000),
+        ("max_jobs", "2", 2),
+        ("max_spool", "2GB", 2 * 10**9),
         ("read_timeout", "0.5", 0.5),
         ("token", "abc\n", "abc"),
     ],
@@ -43,6 +45,8 @@ def test_values_as_people_write_them(name, given, value):
         ("MAX_BODY", "0"),
         ("MAX_CONVERT", "5 furlongs"),
         pytest.param("MAX_BODY", "9" * 400, id="MAX_BODY-endless"),
+        ("MAX_JOBS", "0"),
+        ("MAX_SPOOL", "lots"),
         ("READ_TIMEOUT", "0"),
         ("READ_TIMEOUT", "1e308"),
         ("FETCH_TIMEOUT", "nan"),
@@ -53,6 +57,11 @@ def test_a_bad_value_is_refused_by_name(name, given):
     with pytest.raises(Error, match=f"^BYTETELL_{name}: ") as refusal:
         load_settings({f"BYTETELL_{name}": given})
     assert "secret" not in refusal.value.detail
+
+
+def test_raising_the_limit_on_a_conversion_raises_the_spool_budget_unless_that_is_set():
+    assert load_settings({"BYTETELL_MAX_CONVERT": "6GB"}).largest_conversion == 6 * 10**9
+    assert load_settings({"BYTETELL_MAX_CONVERT": "6GB", "BYTETELL_MAX_SPOOL": "5"}).largest_conversion == 5
 
 
 def test_a_containers_cpu_limit_caps_the_workers(tmp_path):

@@ -82,6 +82,28 @@ def test_content_encoding_faults(strict_server, coding, body, status, code):
     problem(requests.post(url, body, headers={"Content-Encoding": coding}), status, code)
 
 
+@pytest.mark.parametrize("coding", ["gzip, chunked", "deflate, chunked", "br, chunked"])
+def test_a_transfer_coding_is_refused_with_those_that_are_accepted(server, coding):
+    packed = gzip.compress(LEGACY)
+    body = b"%x\r\n%b\r\n0\r\n\r\n" % (len(packed), packed)
+    response = send_and_close(server, head("/v1/detect", f"Transfer-Encoding: {coding}") + body)
+    assert "chunked" in problem(response, 415, "unsupported_coding")["detail"]
+    assert response.headers["Accept-Encoding"] == "gzip"
+
+
+@pytest.mark.parametrize("coding", ["base64", "Quoted-Printable"])
+def test_an_encoded_part_is_not_taken_for_plain_bytes(server, coding):
+    def part(coding):
+        return "file", ("a", b"Y2Fm6Q==", "text/plain", {"Content-Transfer-Encoding": coding})
+
+    for path in ("detect", "convert"):
+        response = requests.post(f"{server.url}/v1/{path}", files=[part(coding)])
+        assert "8bit" in problem(response, 415, "unsupported_coding")["detail"]
+    batch = requests.post(f"{server.url}/v1/detect/batch", files=[part(coding), part("8BIT")])
+    refused, plain = batch.json()["results"]
+    assert (refused["error"]["code"], plain["verdict"]["kind"]) == ("unsupported_coding", "text")
+
+
 def test_a_length_over_the_limit_is_refused_before_the_body_is_sent(strict_server):
     with strict_server.connect() as connection:
         connection.sendall(head("/v1/detect", "Content-Length: 2000001"))

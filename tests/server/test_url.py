@@ -107,6 +107,14 @@ def test_an_empty_file_is_a_verdict_but_another_416_is_not(server, origin):
     problem(fetch(server, origin.answer(416, headers={"Content-Range": "bytes */10"})), 502, "origin_failed")
 
 
+@pytest.mark.parametrize("headers", [{}, {"Content-Range": "bytes */81"}])
+def test_an_origin_that_refuses_the_range_is_asked_without_it(server, origin, headers):
+    def handle(request):
+        request.answer(*((416, b"", headers) if "Range" in request.headers else (200, LEGACY)))
+
+    assert fetch(server, origin.route(handle)).json()["encoding"] == "windows-1251"
+
+
 @pytest.mark.parametrize("status", [302, 304, 403, 404, 500])
 def test_an_origins_refusal_is_reported_with_its_status(server, origin, status):
     refusal = problem(fetch(server, origin.answer(status, b"Sorry")), 502, "origin_failed")
@@ -120,6 +128,7 @@ def test_an_origins_refusal_is_reported_with_its_status(server, origin, status):
         (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n50\r\nshort", "cut off"),
         (b"HTTP/1.1 200 OK\r\nContent-Encoding: gzip\r\n\r\nnot gzip", "damaged"),
         (b"HTTP/1.1 200 OK\r\nContent-Encoding: br\r\n\r\n", "Content-Encoding"),
+        (b"HTTP/1.1 200 OK\r\nTransfer-Encoding: gzip, chunked\r\n\r\n0\r\n\r\n", "Transfer-Encoding"),
         (b"HTTP/1.1 206 Partial\r\nContent-Range: bytes 5-9/10\r\n\r\nworld", "206"),
         (b"220 mail ready\r\n", "not valid HTTP"),
         (b"", "closed"),

@@ -6,12 +6,15 @@ from flask import Flask, Response, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
 from bytetell.errors import Error
+from bytetell.server.capacity import Capacity
+from bytetell.server.context import current_settings, end_job
 from bytetell.server.pages import docs, pages
-from bytetell.server.problems import PROBLEM_JSON, dump_problem
+from bytetell.server.problems import PROBLEM_HEADERS, PROBLEM_JSON, dump_problem
 from bytetell.server.responses import json_response
-from bytetell.server.routes import current_settings, v1
+from bytetell.server.routes import v1
 from bytetell.server.settings import Settings
-from bytetell.server.telemetry import finish_request, record, record_verdict, start_request
+from bytetell.server.spools import SpoolBudget
+from bytetell.server.telemetry import finish_request, record, record_error, start_metrics, start_request
 
 
 def _check_token() -> None:
@@ -23,13 +26,10 @@ def _check_token() -> None:
 
 
 def _refuse(error: Error) -> Response:
-    record(code=error.code)
-    if error.verdict:
-        record_verdict(error.verdict)
+    record_error(error)
     problem = dump_problem(error)
     response = json_response(problem, problem["status"], PROBLEM_JSON)
-    if error.code == "unauthorized":
-        response.headers["WWW-Authenticate"] = "Bearer"
+    response.headers.update(PROBLEM_HEADERS.get(error.code, {}))
     return response
 
 
@@ -59,9 +59,12 @@ def _forbid_sniffing(response: Response) -> Response:
     return response
 
 
-def create_app(settings: Settings) -> Flask:
+def create_app(settings: Settings, spools: SpoolBudget | None = None) -> Flask:
+    """`spools` is the budget that this worker shares with others, if there are any."""
     app = Flask("bytetell", static_folder=None)
     app.config["SETTINGS"] = settings
+    app.config["CAPACITY"] = Capacity(settings, spools or SpoolBudget(settings.spool_budget))
+    start_metrics()
     # A redirect would make a client send its upload again, or drop it.
     app.url_map.strict_slashes = app.url_map.merge_slashes = False
     app.before_request(start_request)
@@ -69,6 +72,7 @@ def create_app(settings: Settings) -> Flask:
         app.before_request(_check_token)
     app.after_request(finish_request)
     app.after_request(_forbid_sniffing)
+    app.teardown_request(end_job)
     app.register_error_handler(Error, _refuse)
     app.register_error_handler(HTTPException, _refuse_for_flask)
     app.register_error_handler(Exception, _own_up)

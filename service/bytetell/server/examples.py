@@ -4,6 +4,7 @@ from bytetell.encodings.catalogue import WINDOWS_1252
 from bytetell.errors import Error
 from bytetell.server.problems import dump_problem
 from bytetell.server.responses import as_json
+from bytetell.server.sources.body import unsupported_coding
 from bytetell.server.sources.transfer import OriginError
 from bytetell.verdict import Alternative, LineEndings, Note, Sample, Text, Verdict
 
@@ -30,6 +31,7 @@ VERDICT = as_json(_VERDICT)
 
 _URL = "https://files.example/menu.txt"
 URL_REQUEST = {"url": f"{_URL}?signature=abc", "fallback": "windows-1252"}
+CONVERT_URL_REQUEST = {"url": _URL, "errors": "repair", "min_confidence": 0.95}
 URL_VERDICT = VERDICT | {"source": {"url": _URL, "status": 206, "content_type": "text/plain"}}
 
 _BROKEN_ARCHIVE = Error("broken_archive", "The gzip data is cut off before its end.")
@@ -52,7 +54,7 @@ ERRORS = (
     Error("method_not_allowed", "/v1/detect takes OPTIONS, POST, not GET."),
     Error("too_slow", "The sample did not arrive within 30 s."),
     Error("too_large", "A batch may have at most 1,000 files."),
-    Error("unsupported_coding", "The only Content-Encoding that bytetell reads is gzip."),
+    unsupported_coding(),
     Error("invalid_option", "Option 'fallback': 'cp9999' is not an encoding that bytetell knows."),
     Error("no_candidate", "No allowed encoding can read the input."),
     Error("not_text", "The input is binary."),
@@ -62,6 +64,7 @@ ERRORS = (
     Error("has_note", "It has the note few_high_bytes.", verdict=_VERDICT, offset=3, line=1),
     Error("internal_error", "The service's log has the cause."),
     OriginError("The origin answered with status 404.", 404),
+    Error("busy", "The service is working on as many long jobs as it may. Try again shortly."),
     Error("origin_too_slow", "The sample did not arrive within 10 s."),
     Error("no_space", "There is no room for the temporary file."),
 )

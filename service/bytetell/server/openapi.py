@@ -12,8 +12,8 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
 
 from bytetell.server import examples, schemas
-from bytetell.server.options import CONVERT_QUERY, DETECT_QUERY, DETECT_URL_BODY
-from bytetell.server.problems import PROBLEM_JSON, PROBLEMS, dump_problem
+from bytetell.server.options import CONVERT_QUERY, CONVERT_URL_BODY, DETECT_QUERY, DETECT_URL_BODY
+from bytetell.server.problems import PROBLEM_HEADERS, PROBLEM_JSON, PROBLEMS, dump_problem
 from bytetell.server.responses import as_json
 
 Document = dict[str, Any]
@@ -26,8 +26,18 @@ _DESCRIPTION = (
 _BYTES = {"type": "string", "format": "binary"}
 _TEXT = {"type": "string"}
 _ANY_ROUTE = {"not_found", "method_not_allowed", "internal_error"}
-_ANY_BODY = {"broken_body", "unauthorized", "too_slow", "too_large", "unsupported_coding", "invalid_option"}
+_ANY_BODY = {
+    "broken_body",
+    "unauthorized",
+    "too_slow",
+    "too_large",
+    "unsupported_coding",
+    "invalid_option",
+    "busy",
+}
 _ONE_FILE = _ANY_BODY | {"broken_archive", "no_candidate"}
+_FETCHING = {"url_not_allowed", "origin_failed", "origin_too_slow"}
+_CONVERTING = {"not_text", "low_confidence", "undecodable", "mixed_encodings", "has_note", "no_space"}
 _COUNT = {"type": "integer", "minimum": 0}
 _CONVERSION_HEADERS = {
     "Bytetell-Encoding": ("The encoding that the input, or its largest part, was read in.", _TEXT),
@@ -54,7 +64,7 @@ def _json(schema: Schema | type[Schema], example: object) -> Document:
 
 
 def _problems(codes: set[str]) -> Document:
-    responses = {}
+    responses: Document = {}
     for status, group in groupby(
         [code for code in PROBLEMS if code in codes], lambda code: PROBLEMS[code].status
     ):
@@ -64,6 +74,11 @@ def _problems(codes: set[str]) -> Document:
             "description": " ".join(f"`{code}`: {PROBLEMS[code].title}." for code in alike),
             "content": {PROBLEM_JSON: content},
         }
+        for code in alike:
+            if headers := PROBLEM_HEADERS.get(code):
+                responses[str(status)]["headers"] = {
+                    name: {"schema": _TEXT, "example": value} for name, value in headers.items()
+                }
     return responses
 
 
@@ -89,6 +104,7 @@ def _posts() -> dict[str, Document]:
         name: {"description": description, "required": True, "schema": schema}
         for name, (description, schema) in _CONVERSION_HEADERS.items()
     }
+    converted = {"headers": headers, "content": {"text/plain": {"schema": _TEXT, "example": examples.TEXT}}}
     return {
         "/v1/detect": _operation(
             "detect",
@@ -101,14 +117,14 @@ def _posts() -> dict[str, Document]:
             "detectUrl",
             "Tell how the file at a URL is encoded",
             {"content": _json(schemas.UrlVerdictSchema, examples.URL_VERDICT)},
-            _ONE_FILE | {"url_not_allowed", "origin_failed", "origin_too_slow"},
+            _ONE_FILE | _FETCHING,
             requestBody={"required": True, "content": _json(DETECT_URL_BODY, examples.URL_REQUEST)},
         ),
         "/v1/detect/batch": _operation(
             "detectBatch",
             "Tell how each of many files is encoded",
             {"content": _json(schemas.BatchSchema, examples.BATCH)},
-            _ANY_BODY,
+            _ANY_BODY | {"no_space"},
             **_upload(
                 DETECT_QUERY,
                 "Up to 1,000 files, under any field names.",
@@ -118,10 +134,16 @@ def _posts() -> dict[str, Document]:
         "/v1/convert": _operation(
             "convert",
             "Convert a whole file to UTF-8",
-            {"headers": headers, "content": {"text/plain": {"schema": _TEXT, "example": examples.TEXT}}},
-            _ONE_FILE
-            | {"not_text", "low_confidence", "undecodable", "mixed_encodings", "has_note", "no_space"},
+            converted,
+            _ONE_FILE | _CONVERTING,
             **_upload(CONVERT_QUERY, raw, one_file),
+        ),
+        "/v1/convert/url": _operation(
+            "convertUrl",
+            "Convert the whole file at a URL to UTF-8",
+            converted,
+            _ONE_FILE | _FETCHING | _CONVERTING,
+            requestBody={"required": True, "content": _json(CONVERT_URL_BODY, examples.CONVERT_URL_REQUEST)},
         ),
     }
 
@@ -166,9 +188,8 @@ def openapi_yaml() -> str:
     document = spec.to_dict()
     components = document["components"]["schemas"]
     components["Problem"]["properties"]["code"]["enum"] = list(PROBLEMS)
-    components["UrlRequest"]["additionalProperties"] = False
     for name, component in components.items():
-        if name != "UrlRequest":
+        if not name.endswith("Request"):
             component.pop("additionalProperties", None)  # later releases may add fields to an answer
     ordered = {key: document[key] for key in ("openapi", "info", "paths", "components")}
     text = yaml.dump(ordered, Dumper=_PlainDumper, sort_keys=False, allow_unicode=True, width=110)

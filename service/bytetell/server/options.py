@@ -49,6 +49,7 @@ def _url() -> fields.String:
 DETECT_QUERY = _schema("DetectOptions", DETECT_OPTIONS)
 CONVERT_QUERY = _schema("ConvertOptions", CONVERT_OPTIONS)
 DETECT_URL_BODY = _schema("UrlRequest", DETECT_OPTIONS, url=_url())
+CONVERT_URL_BODY = _schema("ConvertUrlRequest", CONVERT_OPTIONS, url=_url())
 
 
 def _load(schema: Schema, given: Mapping[str, object], fallback: str | None) -> dict[str, Any]:
@@ -73,15 +74,16 @@ def query_options(query: bytes, fallback: str | None, *, converting: bool = Fals
     return parse_options(_load(schema, given, fallback), converting=converting)
 
 
-def url_request(document: object, fallback: str | None) -> tuple[Location, Options]:
+def url_request(
+    document: object, fallback: str | None, *, converting: bool = False
+) -> tuple[Location, Options]:
     """The URL and the options of a parsed JSON body. A null is an option left unset."""
     if not isinstance(document, dict):
         raise Error("invalid_option", "The body must be a JSON object with a 'url'.")
-    keywords = _load(
-        DETECT_URL_BODY, {name: value for name, value in document.items() if value is not None}, fallback
-    )
+    given = {name: value for name, value in document.items() if value is not None}
+    keywords = _load(CONVERT_URL_BODY if converting else DETECT_URL_BODY, given, fallback)
     try:
         location = Location.parse(keywords.pop("url"))
     except ValueError as problem:
         raise Error("invalid_option", f"Option 'url' {problem}.") from None
-    return location, parse_options(keywords)
+    return location, parse_options(keywords, converting=converting)

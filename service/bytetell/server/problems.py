@@ -22,7 +22,7 @@ PROBLEMS = {
     "method_not_allowed": Kind(405, "The route does not take this method"),
     "too_slow": Kind(408, "The upload did not arrive in time"),
     "too_large": Kind(413, "The input is over a limit"),
-    "unsupported_coding": Kind(415, "The Content-Encoding is not supported"),
+    "unsupported_coding": Kind(415, "The content or transfer coding is not supported"),
     "invalid_option": Kind(422, "An option is unknown or has a bad value"),
     "no_candidate": Kind(422, "No allowed encoding can read the input"),
     "not_text": Kind(422, "The input is binary"),
@@ -32,8 +32,15 @@ PROBLEMS = {
     "has_note": Kind(422, "The output has a note that fail_on names"),
     "internal_error": Kind(500, "The service has a fault"),
     "origin_failed": Kind(502, "The origin did not deliver the file"),
+    "busy": Kind(503, "The service has no room for this request now"),
     "origin_too_slow": Kind(504, "The origin did not deliver in time"),
     "no_space": Kind(507, "The disk for conversions is full"),
+}
+# What HTTP wants beside these statuses.
+PROBLEM_HEADERS = {
+    "unauthorized": {"WWW-Authenticate": "Bearer"},
+    "unsupported_coding": {"Accept-Encoding": "gzip"},
+    "busy": {"Retry-After": "5"},
 }
 
 

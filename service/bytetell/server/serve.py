@@ -1,11 +1,12 @@
 """Runs the service under gunicorn."""
 
 import gc
-import math
 import os
+import resource
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
@@ -15,12 +16,20 @@ from bytetell.errors import Error
 from bytetell.server.logs import JsonLogger
 from bytetell.server.readiness import check_detector
 from bytetell.server.settings import Settings, load_settings
-from bytetell.server.worker import Worker, hold_signals_while_booting
+from bytetell.server.spools import SpoolBudget
+from bytetell.server.worker import MOST_CONNECTIONS, Worker, hold_signals_while_booting, note_refusal
 
 # An idle connection's life, which gunicorn also takes as the time for a request's headers to arrive.
 KEEP_ALIVE_SECONDS = 5
 # Metrics and heartbeats are kept in memory, so that a spool disk that fills up cannot crash a worker.
 _SHARED_MEMORY = Path("/dev/shm")
+
+
+def _allow_open_files() -> None:
+    """The usual soft limit of 1,024 is less than a worker's connections, spools and origins need."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 2 * MOST_CONNECTIONS if hard == resource.RLIM_INFINITY else min(2 * MOST_CONNECTIONS, hard)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 class Server(BaseApplication):  # type: ignore[misc]
@@ -29,6 +38,7 @@ class Server(BaseApplication):  # type: ignore[misc]
         self._state = tempfile.mkdtemp(
             prefix="bytetell-", dir=_SHARED_MEMORY if _SHARED_MEMORY.is_dir() else None
         )
+        self._spools = SpoolBudget(settings.spool_budget)
         self._listening = False
         super().__init__()
 
@@ -39,20 +49,26 @@ class Server(BaseApplication):  # type: ignore[misc]
             "worker_class": Worker,
             "worker_tmp_dir": self._state,
             "keepalive": KEEP_ALIVE_SECONDS,
-            # The longest that a request can last: a conversion's upload, then its download.
-            "graceful_timeout": math.ceil(2 * self.settings.transfer_timeout + self.settings.read_timeout),
+            "graceful_timeout": self.settings.longest_request,
             "control_socket_disable": True,  # it would write under the home folder
             "logger_class": JsonLogger,
             "when_ready": lambda _: setattr(self, "_listening", True),
+            "pre_fork": self._open_account,
+            "child_exit": lambda _, worker: self._spools.close_account(worker.spool_account),
+            "post_request": note_refusal,
         }
         for name, value in config.items():
             self.cfg.set(name, value)
+
+    def _open_account(self, master: Any, worker: Worker) -> None:
+        taken = {other.spool_account for other in master.WORKERS.values()}
+        worker.spool_account = self._spools.open_account(taken)
 
     def load(self) -> WSGIApplication:
         # Each worker imports the application after gevent has patched its sockets and locks.
         from bytetell.server.app import create_app
 
-        return create_app(self.settings)
+        return create_app(self.settings, self._spools)
 
     def run(self) -> None:
         master = os.getpid()
@@ -61,6 +77,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             threadpool_limits(1)  # the workers fill the cores, so BLAS's threads would only contend
             check_detector()  # loads the model once, for every worker to share
             gc.freeze()  # or a worker's collections would copy the shared pages
+            _allow_open_files()
             hold_signals_while_booting()
             super().run()
         except SystemExit as leaving:

@@ -13,9 +13,12 @@ from marshmallow import ValidationError, fields, validate
 from bytetell.errors import Error
 from bytetell.options import parse_options
 from bytetell.server.sources.addresses import AddressPolicy
+from bytetell.server.spools import MOST_ACCOUNTS
 
 _UNITS = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
 _MOST_SECONDS = 10**9  # as good as never, and within what timers can count
+_SPOOL_BUDGET = 4 * 2**30
+_SHORT_WAITS_SECONDS = 10  # for the headers, for a job's place, and for the client to read an error
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
 
@@ -36,9 +39,25 @@ class Settings:
     url_allow: AddressPolicy = field(default_factory=AddressPolicy)
     max_body: int = 8 * 2**30
     max_convert: int = 2**30
+    max_jobs: int = 24
+    max_spool: int | None = None
     read_timeout: float = 30
     fetch_timeout: float = 10
     transfer_timeout: float = 600
+
+    @property
+    def spool_budget(self) -> int:
+        """Unless it is set, the budget has room for the largest conversion that is allowed."""
+        return self.max_spool or max(_SPOOL_BUDGET, self.max_convert)
+
+    @property
+    def largest_conversion(self) -> int:
+        return min(self.max_body, self.max_convert, self.spool_budget)
+
+    @property
+    def longest_request(self) -> int:
+        """Seconds for a URL's JSON, the transfer in, the transfer out, and the short waits between them."""
+        return math.ceil(self.read_timeout + 2 * self.transfer_timeout) + _SHORT_WAITS_SECONDS
 
 
 def _bind(value: str) -> str:
@@ -70,13 +89,15 @@ _seconds = fields.Float(validate=validate.Range(min=0, max=_MOST_SECONDS, min_in
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
     "bind": _bind,
-    "workers": fields.Integer(validate=validate.Range(min=1)).deserialize,
+    "workers": fields.Integer(validate=validate.Range(min=1, max=MOST_ACCOUNTS // 2)).deserialize,
     "fallback": _fallback,
     "token": _token,
     "url_fetch": fields.Boolean(error_messages={"invalid": "Must be on or off."}).deserialize,
     "url_allow": AddressPolicy.parse,
     "max_body": _size,
     "max_convert": _size,
+    "max_jobs": fields.Integer(validate=validate.Range(min=1)).deserialize,
+    "max_spool": _size,
     "read_timeout": _seconds,
     "fetch_timeout": _seconds,
     "transfer_timeout": _seconds,

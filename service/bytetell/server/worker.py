@@ -3,7 +3,6 @@
 import os
 import signal
 import socket
-import sys
 import time
 from contextlib import suppress
 from functools import partial
@@ -14,24 +13,36 @@ import gevent
 import structlog
 from gevent.pool import Pool
 from gevent.server import StreamServer
-from gunicorn.http.errors import LimitRequestHeaders, LimitRequestLine, ParseException
-from gunicorn.util import close_graceful
+from gunicorn.http.errors import (
+    LimitRequestHeaders,
+    LimitRequestLine,
+    ParseException,
+    UnsupportedTransferCoding,
+)
 from gunicorn.workers.ggevent import GeventWorker
 
 from bytetell.errors import Error
 from bytetell.results import encode_json
-from bytetell.server.logs import REQUEST_ID, new_request_id
-from bytetell.server.problems import PROBLEM_JSON, dump_problem
-from bytetell.server.sources.turns import take_turns
-from bytetell.streams import CHUNK_SIZE
+from bytetell.server.client import Client
+from bytetell.server.logs import REQUEST_ID
+from bytetell.server.problems import PROBLEM_HEADERS, PROBLEM_JSON, dump_problem
+from bytetell.server.sources.body import unsupported_coding
+from bytetell.server.sources.turns import PROBES, REQUESTS
 
-# How soon a worker notices that it has been told to stop.
+# Past this many connections, the silent ones are dismissed. There is room for as many again meanwhile.
+CROWD = 1000
+MOST_CONNECTIONS = 2 * CROWD
+_SILENT_SECONDS = 0.5
+_PROBE_PATHS = ("/healthz", "/readyz", "/metrics")
+# How soon a worker notices a crowd, or that it has been told to stop.
 _HEARTBEAT_SECONDS = 0.2
 _LULL_SECONDS = 0.05
 _MOST_LULL_WAITS = 20
 # Time for a client that is still sending to read an error before its connection is reset.
 _LINGER_SECONDS = 2
-_SMALLEST_READ = 8192  # gunicorn's own
+# What is left of a body is read in steps. A client that was refused has little time for each.
+_DRAIN_STEP = 64 * 1024
+_REFUSED_STEP_SECONDS = 5
 _STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT, signal.SIGQUIT)
 _release_signals = partial(signal.pthread_sigmask, signal.SIG_UNBLOCK, _STOP_SIGNALS)
 
@@ -42,44 +53,63 @@ def hold_signals_while_booting() -> None:
     os.register_at_fork(before=hold, after_in_parent=_release_signals)
 
 
-def _hang_up(client: socket.socket) -> None:
-    close_graceful(client, timeout=_LINGER_SECONDS, max_drain=sys.maxsize)
+def note_refusal(_worker: Any, _request: Any, environ: dict[str, Any], response: Any) -> None:
+    """gunicorn's `post_request` hook."""
+    if response and response.status:
+        environ["gunicorn.socket"].was_refused = response.status_code >= HTTPStatus.BAD_REQUEST
 
 
-def _receive(client: socket.socket, size_hint: int | None = None) -> bytes:
-    """gunicorn's read from the socket, but taking turns, and never a megabyte ahead of the route."""
-    take_turns()
-    return client.recv(min(max(size_hint or 0, _SMALLEST_READ), CHUNK_SIZE))
+def _hang_up(client: Client) -> None:
+    """Says that no more will come, and reads on for a moment: closing on unread bytes sends a reset."""
+    client.lane = REQUESTS
+    with suppress(OSError, Error), gevent.Timeout(_LINGER_SECONDS, False):
+        client.shutdown(socket.SHUT_WR)
+        while client.recv(_DRAIN_STEP):
+            pass
 
 
-def _drain(body: Any, deadline: float) -> bool:
+def _drain(body: Any, step_seconds: float, deadline: float) -> bool:
     """Reads what the route left unread, and says whether the body's end was reached in time.
 
     Most clients send everything before they read, and would get a reset in place of their answer.
     """
-    if body.failed:
-        return False
-    with suppress(OSError, ParseException), gevent.Timeout(max(0.0, deadline - time.monotonic()), False):
-        while body.read(CHUNK_SIZE):
-            pass
-        return True
+    with suppress(OSError, ParseException, Error):
+        while not body.failed:
+            seconds = max(0.0, min(step_seconds, deadline - time.monotonic()))
+            with gevent.Timeout(seconds, TimeoutError):
+                if not body.read(_DRAIN_STEP):
+                    return True
+            if not seconds:
+                break
     return False
 
 
+def _unparsed(fault: ParseException) -> Error:
+    if isinstance(fault, LimitRequestLine | LimitRequestHeaders):
+        return Error("too_large", "The request's URL or headers are too long.")
+    if isinstance(fault, UnsupportedTransferCoding):
+        return unsupported_coding()
+    return Error("broken_body", f"The request is not valid HTTP ({type(fault).__name__}).")
+
+
 class Worker(GeventWorker):  # type: ignore[misc]
+    spool_account: int  # which the master gives it
+
     def init_signals(self) -> None:
         super().init_signals()
         _release_signals()
 
     def run(self) -> None:
         (listener,) = self.sockets
-        connections = Pool(self.worker_connections)
+        self._clients: set[Client] = set()
+        connections = Pool(MOST_CONNECTIONS)
         # The server has its own copy of the socket, so that the listener outlives it.
         server = StreamServer(listener.dup(), self._serve_connection, spawn=connections)
         server.max_accept = 1  # leaves the next connection to a sibling that is less busy
         server.start()
         while self.alive:
             self.notify()
+            self._thin_crowd()
             gevent.sleep(_HEARTBEAT_SECONDS)
         server.close()
         for client, address in self._last_connections(listener):
@@ -87,6 +117,16 @@ class Worker(GeventWorker):  # type: ignore[misc]
         # The master kills a worker that takes longer than the graceful timeout.
         while not connections.join(timeout=_HEARTBEAT_SECONDS):
             self.notify()
+
+    def _thin_crowd(self) -> None:
+        """Dismisses the clients that have been silent longest, so that there is always room for a probe."""
+        if (excess := len(self._clients) - CROWD) > 0:
+            lately = time.monotonic() - _SILENT_SECONDS
+            silent = {
+                each: since for each in self._clients if (since := each.silent_since or lately) < lately
+            }
+            for client in sorted(silent, key=silent.__getitem__)[:excess]:
+                client.dismiss()
 
     @staticmethod
     def _last_connections(listener: socket.socket) -> list[tuple[socket.socket, Any]]:
@@ -106,45 +146,57 @@ class Worker(GeventWorker):  # type: ignore[misc]
                     break
         return waiting
 
-    def _serve_connection(self, client: socket.socket, address: Any) -> None:
-        # gunicorn wants the listener only for its address, and at shutdown the listener is closed.
-        self.handle(client, client, address)
+    def _serve_connection(self, connection: socket.socket, address: Any) -> None:
+        client = Client(connection, self.app.settings.read_timeout)
+        self._clients.add(client)
+        try:
+            # gunicorn wants the listener only for its address, and at shutdown the listener is closed.
+            self.handle(client, client, address)
+        finally:
+            self._clients.remove(client)
 
-    def handle_request(self, listener_name: Any, req: Any, sock: socket.socket, addr: Any) -> None:
-        gevent.idle()  # or one busy connection would keep the worker to itself
-        req.unreader.chunk = partial(_receive, sock)
-        upload_deadline = time.monotonic() + self.app.settings.transfer_timeout
-        reusable = False
-        # The routes time their own reading. This bounds a client that does not read its answer.
-        with gevent.Timeout(self.cfg.graceful_timeout, False):
-            with suppress(StopIteration):  # gunicorn's word for closing the connection
-                super().handle_request(listener_name, req, sock, addr)
-                reusable = True
-            if not _drain(req.body, upload_deadline):
-                reusable = False
-                _hang_up(sock)
+    def handle_request(self, listener_name: Any, req: Any, client: Client, addr: Any) -> None:
+        settings = self.app.settings
+        upload_deadline = time.monotonic() + settings.transfer_timeout
+        client.lane = PROBES if req.path in _PROBE_PATHS else REQUESTS
+        client.lane.take_turns()
+        reusable = True
+        try:
+            super().handle_request(listener_name, req, client, addr)
+        except StopIteration:  # gunicorn's word for closing the connection
+            reusable = False
+        except (ConnectionError, TimeoutError):  # the answer is cut
+            raise StopIteration from None
+        step_seconds = settings.read_timeout
+        if client.was_refused:
+            step_seconds = min(step_seconds, _REFUSED_STEP_SECONDS)
+        if not _drain(req.body, step_seconds, upload_deadline):
+            reusable = False
+            _hang_up(client)
+        client.lane = None
         if not reusable:
             raise StopIteration
 
-    def handle_error(self, req: Any, client: socket.socket, addr: Any, exc: BaseException) -> None:
+    def handle_error(self, req: Any, client: Client, addr: Any, exc: BaseException) -> None:
         """Answers what is not HTTP with a problem. gunicorn would send HTML, and log the query."""
+        from bytetell.server.telemetry import record_unparsed  # the master must not import the metrics
+
+        if isinstance(exc, Error):  # dismissed between requests, so there is nothing to answer
+            return
         if not isinstance(exc, ParseException):
             structlog.get_logger().error("connection failed", exc_info=exc)
             return
-        if isinstance(exc, LimitRequestLine | LimitRequestHeaders):
-            error = Error("too_large", "The request's URL or headers are too long.")
-        else:
-            error = Error("broken_body", f"The request is not valid HTTP ({type(exc).__name__}).")
-        problem, request_id = dump_problem(error), new_request_id()
-        structlog.get_logger().info(
-            "request", request_id=request_id, status=problem["status"], code=error.code
-        )
-        body = encode_json(problem)
-        head = (
-            f"HTTP/1.1 {problem['status']} {HTTPStatus(problem['status']).phrase}\r\nConnection: close\r\n"
-            f"{REQUEST_ID}: {request_id}\r\nContent-Type: {PROBLEM_JSON}\r\n"
-            f"Content-Length: {len(body)}\r\n\r\n"
-        )
+        error = _unparsed(exc)
+        problem = dump_problem(error)
+        status, body = HTTPStatus(problem["status"]), encode_json(problem)
+        headers = {
+            "Connection": "close",
+            REQUEST_ID: record_unparsed(error, status.value),
+            "Content-Type": PROBLEM_JSON,
+            "Content-Length": len(body),
+            **PROBLEM_HEADERS.get(error.code, {}),
+        }
+        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
         with suppress(OSError):
-            client.sendall(head.encode() + body)
+            client.sendall(f"HTTP/1.1 {status.value} {status.phrase}\r\n{lines}\r\n".encode() + body)
         _hang_up(client)

@@ -39,6 +39,25 @@ def test_a_malformed_url_is_refused_without_repeating_it(url):
     assert "secret" not in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    ("header", "target"),
+    [
+        ("d", "/a//b/d"),
+        ("d//e?x=/../y#top", "/a//b/d//e?x=/../y"),
+        ("../d", "/a//d"),
+        ("../../../../d", "/d"),
+        (".", "/a//b/"),
+        ("/d//./e", "/d//e"),
+        ("?r", "/a//b/c?r"),
+        ("#top", "/a//b/c?q"),
+        ("//files.example/d//e", "/d//e"),
+    ],
+)
+def test_a_relative_redirect_keeps_every_slash(header, target):
+    moved = Location.parse("https://files.example/a//b/c?q").redirected(header)
+    assert moved.url == f"https://files.example{target}"
+
+
 @settings(derandomize=True, deadline=None)
 @given(st.text())
 def test_no_path_can_break_out_of_the_request_line(path):

@@ -6,15 +6,22 @@ from gunicorn.http.errors import ParseException
 from werkzeug import Request
 
 from bytetell.errors import Error
-from bytetell.server.sources.coding import content_coding, decoded
+from bytetell.server.sources.coding import content_coding, decoded, is_plain_transfer
 from bytetell.server.sources.transfer import Transfer, TransferError
+
+
+def unsupported_coding() -> Error:
+    accepted = (
+        "The only Content-Encoding that bytetell reads is gzip, and the only Transfer-Encoding chunked."
+    )
+    return Error("unsupported_coding", accepted)
 
 
 def request_body(request: Request, transfer: Transfer) -> Iterator[bytes]:
     """The body as it arrives, without its Content-Encoding."""
-    coding = content_coding(request.headers.get("Content-Encoding"))
-    if coding is None:
-        raise Error("unsupported_coding", "The only Content-Encoding that bytetell reads is gzip.")
+    coding = content_coding(request.environ.get("HTTP_CONTENT_ENCODING"))
+    if coding is None or not is_plain_transfer(request.environ.get("HTTP_TRANSFER_ENCODING")):
+        raise unsupported_coding()
     transfer.check_size(request.content_length or 0)
     return decoded(_received(request, transfer), coding, transfer, "broken_body")
 

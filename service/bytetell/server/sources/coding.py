@@ -1,4 +1,4 @@
-"""The Content-Encoding of an upload or a download."""
+"""The content and transfer codings of an upload or a download."""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,18 @@ from bytetell.server.sources.transfer import Transfer, TransferError
 from bytetell.streams import pausing
 
 
+def _codings(header: str | None) -> list[str]:
+    return [coding for coding in (header or "").lower().replace(",", " ").split() if coding != "identity"]
+
+
+def is_plain_transfer(header: str | None) -> bool:
+    """Whether a Transfer-Encoding is at most chunks, the only one that gunicorn and http.client undo."""
+    return _codings(header) in ([], ["chunked"])
+
+
 def content_coding(header: str | None) -> str | None:
     """`identity` or `gzip`, or None for a coding that bytetell does not read."""
-    codings = [coding for coding in (header or "").lower().replace(",", " ").split() if coding != "identity"]
+    codings = _codings(header)
     if not codings:
         return "identity"
     return "gzip" if codings in (["gzip"], ["x-gzip"]) else None

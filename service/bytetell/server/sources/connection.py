@@ -14,7 +14,7 @@ from typing import Any
 from bytetell.errors import Error
 from bytetell.server.sources.addresses import AddressPolicy
 from bytetell.server.sources.location import Location
-from bytetell.server.sources.turns import take_turns
+from bytetell.server.sources.turns import REQUESTS
 
 _HEADERS = {"User-Agent": "bytetell", "Accept": "*/*", "Accept-Encoding": "identity", "Connection": "close"}
 # A host's unreachable first address (IPv6, as a rule) must leave time for its next.
@@ -34,7 +34,7 @@ class _FairSocket(io.RawIOBase):
         return True
 
     def readinto(self, buffer: Any) -> int:
-        take_turns()
+        REQUESTS.take_turns()
         return self._connection.recv_into(buffer)
 
     def close(self) -> None:

@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from dataclasses import dataclass, replace
 from string import punctuation
-from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit
+from urllib.parse import quote, unquote_to_bytes, urlsplit
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _TARGET = re.compile(r"[^/]*//[^/?#]*([^#]*)")
@@ -13,6 +13,20 @@ _TARGET = re.compile(r"[^/]*//[^/?#]*([^#]*)")
 def _escape(text: str, encoding: str = "utf-8") -> str:
     """Percent-encodes only what a request line cannot carry: spaces, controls and non-ASCII."""
     return quote(text, safe=punctuation, encoding=encoding)
+
+
+def _without_dots(path: str) -> str:
+    """An absolute path without its `.` and `..` segments."""
+    segments = path.split("/")[1:]
+    kept: list[str] = []
+    for segment in segments:
+        if segment == "..":
+            del kept[-1:]
+        elif segment != ".":
+            kept.append(segment)
+    if segments[-1] in (".", ".."):
+        kept.append("")
+    return "/" + "/".join(kept)
 
 
 @dataclass(frozen=True)
@@ -74,7 +88,21 @@ class Location:
     def redirected(self, header: str) -> "Location":
         """Where a Location header leads. The credentials go along only within the same origin."""
         # http.client reads header bytes as Latin-1.
-        moved = Location.parse(urljoin(self.url, _escape(header.strip(), "latin-1")))
+        moved = Location.parse(self._absolute(_escape(header.strip(), "latin-1")))
         if moved.origin == self.origin and not moved.credentials:
             return replace(moved, credentials=self.credentials)
         return moved
+
+    def _absolute(self, reference: str) -> str:
+        """Resolves a reference as RFC 3986 does. `urljoin` drops the empty segment of `/a//b`."""
+        if urlsplit(reference).scheme:
+            return reference
+        if reference.startswith("//"):
+            return f"{self.scheme}:{reference}"
+        path, mark, query = reference.partition("#")[0].partition("?")
+        own_path = self.target.partition("?")[0]
+        if not path:
+            return self.origin + (own_path + mark + query if mark else self.target)
+        if not path.startswith("/"):
+            path = f"{own_path.rpartition('/')[0]}/{path}"
+        return self.origin + _without_dots(path) + mark + query

@@ -19,6 +19,7 @@ from bytetell.streams import CHUNK_SIZE, chunks_of
 MAX_FILES = 1000
 _MAX_PARTS = 2 * MAX_FILES  # room for a form that describes each file in a field
 _MAX_PART_HEADERS = 16 * 1024
+_PLAIN_CODINGS = ("binary", "8bit", "7bit")
 # `file`, `files[]` and `file2`, but not `filename` or `file_id`, which describe one.
 _FILE_FIELD = re.compile(r"files?(?:\[[0-9]*\]|[_-]?[0-9]+)?", re.IGNORECASE)
 
@@ -86,7 +87,8 @@ def _parts(chunks: Iterable[bytes], boundary: str) -> Iterator[tuple[str, Source
         if isinstance(event, File | Field):
             charset = parse_options_header(event.headers.get("Content-Type"))[1].get("charset")
             filename = event.filename if isinstance(event, File) else None
-            yield event.name or "", Source(_content(events), charset, filename)
+            coding = event.headers.get("Content-Transfer-Encoding", "").lower() or "binary"
+            yield event.name or "", Source(_content(events), charset, filename, coding)
 
 
 def _files(parts: Iterable[tuple[str, Source]]) -> Iterator[Source]:
@@ -116,6 +118,14 @@ def _files(parts: Iterable[tuple[str, Source]]) -> Iterator[Source]:
         yield from fields
 
 
+def _unencoded(file: Source) -> Iterator[bytes]:
+    """Refuses base64 and the like only when the file is read, so that a batch goes on to its next."""
+    if file.transfer_coding not in _PLAIN_CODINGS:
+        detail = f"A part's Content-Transfer-Encoding must be one of {', '.join(_PLAIN_CODINGS)}."
+        raise Error("unsupported_coding", f"{detail} Send the file's own bytes.")
+    yield from file.chunks
+
+
 def form_files(chunks: Iterable[bytes], boundary: str | None) -> Iterator[Source]:
     """The form's files, in order. Each can be read only until the next is asked for."""
     if not boundary:
@@ -123,7 +133,7 @@ def form_files(chunks: Iterable[bytes], boundary: str | None) -> Iterator[Source
     for count, file in enumerate(_files(_parts(chunks, boundary)), 1):
         if count > MAX_FILES:
             raise TransferError("too_large", f"A batch may have at most {MAX_FILES:,} files.")
-        yield file
+        yield replace(file, chunks=_unencoded(file))
 
 
 def only_file(files: Iterator[Source]) -> Source:

@@ -1,22 +1,47 @@
-"""Keeps one long request from holding up a worker's others.
+"""Shares a worker's processor time, so that neither a long request nor a crowd holds up the others.
 
 gevent switches only when a call must wait, and a fast peer never makes it wait. Deadlines are
 timers, so they too can strike only at a switch.
 """
 
 import time
+from collections import deque
+from functools import cached_property
+from typing import Any
 
 import gevent
+from gevent.hub import Waiter
 
 # Long enough that a large transfer gets on under load, short enough that nobody notices the wait.
 _TURN_SECONDS = 0.003
 
-_turn_end = 0.0
+
+class Lane:
+    """Requests of one kind. However many they are, they get one turn between two polls of the sockets."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[Waiter] = deque()
+        self._turn_end = 0.0
+
+    def take_turns(self) -> None:
+        """Goes to the back of the lane, if the lane's turn is over."""
+        if time.monotonic() > self._turn_end:
+            self._waiting.append(waiter := Waiter())
+            if not self._when_idle.active:
+                self._when_idle.start(self._run_turn)
+            waiter.get()
+
+    @cached_property
+    def _when_idle(self) -> Any:
+        """Calls back once no socket is ready. It is made on first use, in the worker's own event loop."""
+        return gevent.get_hub().loop.idle()
+
+    def _run_turn(self) -> None:
+        self._turn_end = time.monotonic() + _TURN_SECONDS
+        while self._waiting and time.monotonic() <= self._turn_end:
+            self._waiting.popleft().switch(None)
+        if not self._waiting:
+            self._when_idle.stop()
 
 
-def take_turns() -> None:
-    """Lets the other requests run, if they have not for a while."""
-    global _turn_end
-    if time.monotonic() > _turn_end:
-        gevent.idle()  # unlike sleep(0), this polls the sockets
-        _turn_end = time.monotonic() + _TURN_SECONDS
+PROBES, REQUESTS, LONG_JOBS = Lane(), Lane(), Lane()

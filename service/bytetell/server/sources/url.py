@@ -13,7 +13,7 @@ from werkzeug.http import parse_options_header
 from bytetell.detector import SAMPLE_SIZE
 from bytetell.errors import Error
 from bytetell.server.sources.addresses import AddressPolicy
-from bytetell.server.sources.coding import content_coding, decoded
+from bytetell.server.sources.coding import content_coding, decoded, is_plain_transfer
 from bytetell.server.sources.connection import get
 from bytetell.server.sources.location import Location
 from bytetell.server.sources.transfer import OriginError, Source, Transfer
@@ -41,7 +41,7 @@ def fetch(
     """Opens the URL. With `ranged`, the origin is asked for no more than the sample."""
     with _origin_errors(), transfer.waiting():
         location, response = _follow(location, policy, ranged)
-        if response.status == 206 and ranged and not _holds_sample(response):
+        if ranged and _mishandles_range(response):
             response.close()
             location, response = _follow(location, policy, ranged=False)
     with response:
@@ -104,9 +104,20 @@ def _holds_sample(response: HTTPResponse) -> bool:
     return str(size) == match[2] or (size > SAMPLE_SIZE and plain)
 
 
+def _is_empty_file(response: HTTPResponse) -> bool:
+    """An empty file has no byte 0, so a range of it is refused, with the file's length."""
+    return response.status == 416 and response.getheader("Content-Range", "").strip().endswith("*/0")
+
+
+def _mishandles_range(response: HTTPResponse) -> bool:
+    if response.status == 416:
+        return not _is_empty_file(response)
+    return response.status == 206 and not _holds_sample(response)
+
+
 def _content(response: HTTPResponse, transfer: Transfer, ranged: bool) -> Iterator[bytes]:
-    if ranged and response.status == 416 and response.getheader("Content-Range", "*/0").endswith("*/0"):
-        return iter(())  # an empty file has no byte 0
+    if ranged and _is_empty_file(response):
+        return iter(())
     if not 200 <= response.status < 300 or (
         response.status == 206 and not (ranged and _holds_sample(response))
     ):
@@ -114,6 +125,8 @@ def _content(response: HTTPResponse, transfer: Transfer, ranged: bool) -> Iterat
     coding = _coding(response)
     if coding is None:
         raise OriginError("The origin sent a Content-Encoding other than gzip.", response.status)
+    if not is_plain_transfer(response.getheader("Transfer-Encoding")):
+        raise OriginError("The origin sent a Transfer-Encoding other than chunked.", response.status)
     if not transfer.sample_only:
         transfer.check_size(response.length or 0)
     return decoded(_received(response, transfer), coding, transfer, "origin_failed")

@@ -1,0 +1,99 @@
+"""Where a request's bytes come from, its body or a URL, and the limits on each."""
+
+import json
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
+from itertools import chain
+
+from flask import request
+
+from bytetell.errors import Error
+from bytetell.options import Options
+from bytetell.server.capacity import Job
+from bytetell.server.context import current_settings
+from bytetell.server.options import url_request
+from bytetell.server.sources.body import request_body
+from bytetell.server.sources.location import Location
+from bytetell.server.sources.multipart import form_files, only_file
+from bytetell.server.sources.transfer import Source, Transfer
+from bytetell.server.sources.url import Origin, fetch
+from bytetell.streams import take_head
+
+MAX_JSON = 16 * 1024
+FORM = "multipart/form-data"
+_LARGE_WINDOW_SIGNATURES = (b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd")  # xz, Zstandard
+
+
+def is_long(options: Options) -> bool:
+    """Whether a verdict with these options is a long job."""
+    return options.scan == "full" or options.unpack
+
+
+def upload_transfer(job: Job | None, *, whole: bool, max_bytes: int | None = None) -> Transfer:
+    settings = current_settings()
+    whole_seconds = settings.transfer_timeout if whole else None
+    limit = max_bytes or settings.max_body
+    return Transfer("too_slow", limit, settings.read_timeout, whole_seconds, job.pace if job else None)
+
+
+def spooled_upload(job: Job, limit: int) -> tuple[Source, Transfer]:
+    """An upload of which `limit` bytes can be kept."""
+    # A raw body's length shows at once that it will not fit. A form is longer than its file.
+    max_body = current_settings().max_body
+    max_bytes = max_body if request.mimetype == FORM else min(max_body, limit)
+    transfer = upload_transfer(job, whole=True, max_bytes=max_bytes)
+    return uploaded_file(transfer), transfer
+
+
+def uploaded_files(transfer: Transfer) -> Iterator[Source]:
+    return form_files(request_body(request, transfer), request.mimetype_params.get("boundary"))
+
+
+def uploaded_file(transfer: Transfer) -> Source:
+    """The body, whatever its type claims to be, or the one file of a multipart form."""
+    if request.mimetype == FORM:
+        return only_file(uploaded_files(transfer))
+    return Source(request_body(request, transfer), request.mimetype_params.get("charset"))
+
+
+def requested_url(*, converting: bool = False) -> tuple[Location, Options]:
+    """The URL and the options in the request's JSON."""
+    settings = current_settings()
+    if not settings.url_fetch:
+        raise Error("url_not_allowed", "This service fetches no URLs: BYTETELL_URL_FETCH is off.")
+    for name in request.args:
+        raise Error("invalid_option", f"Option {name!r} belongs in the JSON body, not in the query.")
+    body = b"".join(request_body(request, upload_transfer(None, whole=False, max_bytes=MAX_JSON)))
+    try:
+        document = json.loads(body)
+    except (ValueError, RecursionError) as error:
+        raise Error("broken_body", f"The body is not JSON: {error}.") from None
+    return url_request(document, settings.fallback, converting=converting)
+
+
+@contextmanager
+def fetched_file(
+    location: Location, job: Job, *, whole: bool, max_bytes: int
+) -> Iterator[tuple[Source, Transfer, Origin]]:
+    settings = current_settings()
+    whole_seconds = settings.transfer_timeout if whole else None
+    transfer = Transfer("origin_too_slow", max_bytes, settings.fetch_timeout, whole_seconds, job.pace)
+    # A long job reads all of the file, or unpacks it, and it is not known how many bytes then hold a sample.
+    with fetch(location, settings.url_allow, transfer, ranged=not job.pace) as (source, origin):
+        yield source, transfer, origin
+
+
+def with_charset(options: Options, source: Source) -> Options:
+    return replace(options, charset=source.charset) if source.charset and options.charset is None else options
+
+
+def room_to_unpack(
+    source: Source, options: Options, job: Job | None
+) -> tuple[Iterator[bytes], AbstractContextManager[None]]:
+    """The source's chunks, and a place to hold while reading them, if unpacking them takes much memory."""
+    if not (job and options.unpack):
+        return source.chunks, nullcontext()
+    head = take_head(source.chunks, max(map(len, _LARGE_WINDOW_SIGNATURES)))
+    is_large = head.startswith(_LARGE_WINDOW_SIGNATURES)
+    return chain([head], source.chunks), job.capacity.large_window() if is_large else nullcontext()
