@@ -1,7 +1,19 @@
 """Tells how a file is encoded, with a confidence that is a probability, and converts it to UTF-8."""
 
 from bytetell.errors import Error
-from bytetell.library import convert, detect, detect_stream
+from bytetell.library import convert, convert_many, decode, detect, detect_many, detect_stream, open_text
+from bytetell.results import Result
 from bytetell.verdict import Verdict
 
-__all__ = ["Error", "Verdict", "convert", "detect", "detect_stream"]
+__all__ = [
+    "Error",
+    "Result",
+    "Verdict",
+    "convert",
+    "convert_many",
+    "decode",
+    "detect",
+    "detect_many",
+    "detect_stream",
+    "open_text",
+]

@@ -1,14 +1,27 @@
-"""The public functions."""
+"""The public functions. Each imports what only it needs, so that `import bytetell` stays quick."""
 
-from typing import Unpack
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Unpack
 
 from bytetell.detector import examine
+from bytetell.errors import Error
 from bytetell.files.content import judge, prepare
 from bytetell.options import ConvertKeywords, DetectKeywords, Options, parse_options
 from bytetell.streams import Data, Source, Writable, check_target, chunks_of, split, write_all
 from bytetell.verdict import Verdict
 
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+    from bytetell.files.places import PathLike
+    from bytetell.results import Result
+
 _DEFAULTS = Options()
+_TEXT_IN_MEMORY = 1024 * 1024  # bytes; `open_text` keeps a longer text in a temporary file
 
 
 def detect(data: Data, **options: Unpack[DetectKeywords]) -> Verdict:
@@ -32,3 +45,82 @@ def convert(source: Source, target: Writable, **options: Unpack[ConvertKeywords]
     with prepare(chunks_of(source), parse_options(options, converting=True)) as conversion:
         write_all(target, conversion.chunks())
         return conversion.verdict
+
+
+def decode(data: Data, **options: Unpack[ConvertKeywords]) -> str:
+    """The text that `convert` would write."""
+    with prepare(chunks_of(data), parse_options(options, converting=True)) as conversion:
+        return b"".join(conversion.chunks()).decode()
+
+
+class TextFile(io.TextIOWrapper):
+    """Converted text to read, with the verdict on its source."""
+
+    verdict: Verdict
+
+
+def open_text(
+    source: PathLike | Source, *, newline: str | None = None, **options: Unpack[ConvertKeywords]
+) -> TextFile:
+    """The text that `convert` would write, as a file, from a path, an fsspec URL or a binary file.
+
+    All of the source is read and checked first, so reading never fails midway. `newline` is as in `open`.
+    """
+    from contextlib import ExitStack
+    from tempfile import SpooledTemporaryFile
+
+    from bytetell.files.places import locate
+
+    with ExitStack() as until_read, ExitStack() as on_failure:
+        utf8 = on_failure.enter_context(SpooledTemporaryFile(_TEXT_IN_MEMORY, prefix="bytetell-"))
+        text = TextFile(utf8, encoding="utf-8", newline=newline)
+        if isinstance(source, str | os.PathLike):
+            source = until_read.enter_context(locate(source).open())
+        text.verdict = convert(source, utf8, **options)
+        text.seek(0)
+        on_failure.pop_all()
+        return text
+
+
+def detect_many(
+    paths: PathLike | Iterable[PathLike],
+    *,
+    executor: Executor | None = None,
+    filename_encoding: str | None = None,
+    **options: Unpack[DetectKeywords],
+) -> Iterator[Result]:
+    """A result for each file that the paths, folders, globs and fsspec URLs stand for, in a stable order."""
+    from bytetell.files.batches import Runner, portable
+    from bytetell.files.detecting import Detecting
+
+    keywords = portable(options)
+    parse_options(keywords)
+    return Detecting(keywords, filename_encoding).run(_each(paths), Runner(executor))
+
+
+def convert_many(
+    paths: PathLike | Iterable[PathLike],
+    target: PathLike,
+    *,
+    quarantine: PathLike | None = None,
+    executor: Executor | None = None,
+    filename_encoding: str | None = None,
+    **options: Unpack[ConvertKeywords],
+) -> list[Result]:
+    """Writes each file as UTF-8 under the folder `target`, and copies those it refuses to `quarantine`.
+
+    A bad file never stops the rest: its result has the error. Finding no file at all raises `no_files`.
+    """
+    from bytetell.files.batches import Runner, portable
+    from bytetell.files.converting import Converting
+
+    work = Converting.into(target, quarantine, portable(options), filename_encoding)
+    results = list(work.run(_each(paths), Runner(executor)))
+    if all(result.error and result.error.code == "no_files" for result in results):
+        names = ", ".join(str(result.filename) for result in results)
+        raise Error("no_files", f"No file was found in {names or 'an empty list of paths'}.")
+    return results
+
+
+def _each(paths: PathLike | Iterable[PathLike]) -> Iterable[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else paths

@@ -11,6 +11,10 @@ from bytetell.errors import Error
 from bytetell.verdict import Verdict
 
 Status = Literal["converted", "held", "failed"]
+# The errors of a file that was read, but is not good enough. Any other error is a failure.
+REFUSALS = frozenset(
+    {"low_confidence", "not_text", "undecodable", "no_candidate", "mixed_encodings", "has_note"}
+)
 
 
 def valid_text(name: str) -> str:

@@ -18,13 +18,16 @@ def run(capfdbinary):
     """Runs the command in this process, which saves loading the model for each test."""
 
     def call(*arguments):
-        handler = signal.getsignal(signal.SIGTERM)
+        handlers = {
+            number: signal.getsignal(number) for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
+        }
         try:
             code = main(arguments)
         except SystemExit as stop:
             code = stop.code
         finally:
-            signal.signal(signal.SIGTERM, handler)
+            for number, handler in handlers.items():
+                signal.signal(number, handler)
         out, err = capfdbinary.readouterr()
         return SimpleNamespace(code=code, out=out.decode(), err=err.decode())
 

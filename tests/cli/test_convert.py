@@ -107,7 +107,7 @@ def test_a_full_disk_leaves_the_input_whole(spawn):
     assert (process.returncode, folder()) == (3, {"in": LEGACY * 2000})
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_no_draft(spawn, number):
     process = spawn(
         "convert", "-", "-o", "out", preexec_fn=lambda: signal.signal(number, signal.default_int_handler)

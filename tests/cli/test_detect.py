@@ -1,14 +1,21 @@
+import base64
 import gzip
 import json
 import os
 import pty
+import re
 import resource
 import select
 import termios
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 import requests
+
+from bytetell.kernel import COMPILED
+from bytetell.options import CONVERT_OPTIONS
+from tests.packing import tarred, zipped
 
 POLISH = "Zażółć gęślą jaźń, a pchnąć w tę łódź jeża lub ośm skrzyń fig.\n".encode("cp1250")
 LATE = b"1001,Smith,12.50\n" * 5000 + POLISH
@@ -89,7 +96,16 @@ def test_lists_may_be_joined_or_repeated(run):
     assert run("detect", *flags, write("a", "Привет, мир".encode("cp1251"))).out.split()[1] == "windows-1251"
 
 
-@pytest.mark.parametrize("flag", ["--fallback=klingon", "--language=polish", "--min-confidence=95"])
+@pytest.mark.parametrize(
+    "flag",
+    [
+        "--fallback=klingon",
+        "--language=polish",
+        "--min-confidence=95",
+        "--fail-on=harm",
+        "--filename-encoding=elvish",
+    ],
+)
 def test_a_bad_option_is_wrong_usage(run, flag):
     result = run("detect", flag, "missing")
     assert (result.code, result.out) == (2, "")
@@ -109,7 +125,62 @@ def test_names_and_text_cannot_drive_the_terminal(run):
     out = run("detect", "--explain", name).out
     assert out.startswith("a\\x1b[2J\\n\\udce9: ")
     assert "\x1b" not in out
-    assert records(run("detect", "--json", name))[0]["filename"] == name
+
+
+def test_every_line_of_json_is_valid_text(run):
+    names = [b"\x94\x84\x8f\xe3.csv", "a\x85\u2028\x7fü".encode()]
+    result = run("detect", "--json", *(write(os.fsdecode(name), POLISH) for name in names))
+    odd, valid = records(result)
+    assert (odd["filename"], base64.b64decode(odd["filename_bytes"])) == (r"\x94\x84\x8f\xe3.csv", names[0])
+    assert (valid["filename"].encode(), "filename_bytes" in valid) == (names[1], False)
+    assert "\x7f" not in result.out
+
+
+def test_fail_on_reads_everything_and_refuses_a_note(run):
+    damaged = "Köln\n".encode() * 20_000 + b"\xff\n"
+    files = write("a", damaged), write("b", POLISH), write("c", gzip.compress(b""))
+    result = run("detect", "--json", "--fail-on=damage", *files)
+    assert [record["error"] and record["error"]["code"] for record in records(result)] == [
+        "has_note",
+        None,
+        None,
+    ]
+    assert (result.code, records(result)[0]["verdict"]["encoding"]) == (1, "UTF-8")
+    assert run("detect", "--fail-on=eof_mark", "--fail-on=inner_bom,nul_runs", "a").code == 0
+
+
+def test_unpack_opens_archives_also_from_a_pipe(run, spawn):
+    archive = gzip.compress(tarred({"a.csv": POLISH, "in.zip": zipped({b"\x94.gz": gzip.compress(POLISH)})}))
+    result = run("detect", "--json", "--unpack", "--filename-encoding=cp850", write("d/x.tgz", archive))
+    assert [(record["filename"], record["verdict"]["encoding"]) for record in records(result)] == [
+        ("d/x.tgz/a.csv", "windows-1250"),
+        ("d/x.tgz/in.zip/ö.gz", "windows-1250"),
+    ]
+    assert spawn("detect", "--unpack", "-").communicate(archive)[0].startswith(b"-/a.csv: windows-1250")
+
+
+def test_jobs_give_the_same_lines(run, spawn):
+    for number in range(30):
+        write(f"d/{number}.csv", POLISH * number)
+    assert spawn("detect", "d/*.csv", "--jobs=2").communicate()[0].decode() == run("detect", "d").out
+
+
+def test_the_version_tells_of_the_kernel(run):
+    assert run("--version").out == f"bytetell {version('bytetell')} ({'' if COMPILED else 'un'}compiled)\n"
+
+
+def test_every_option_has_a_flag_and_the_help_suits_any_terminal(spawn):
+    process = spawn("convert", "--help", env=os.environ | {"PYTHONIOENCODING": "ascii"})
+    flags = set(re.findall(r"--([\w-]+)", process.communicate()[0].decode()))
+    assert flags > {name.replace("_", "-") for name in CONVERT_OPTIONS} - {"scan"}
+
+
+def test_one_small_file_loads_nothing_that_it_does_not_need(spawn):
+    process = spawn("detect", write("a", POLISH), env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in process.communicate()[1].decode().splitlines()}
+    assert "bytetell.detector" in loaded
+    assert not loaded & {"tqdm", "importlib.metadata", "fsspec", "sqlite3", "concurrent.futures", "tempfile"}
+    assert not loaded & {"bytetell.conversion", "bytetell.files.compression", "bytetell.files.archives"}
 
 
 def test_standard_input_and_an_ascii_terminal(spawn):

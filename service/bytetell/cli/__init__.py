@@ -1,18 +1,20 @@
 """The `bytetell` command."""
 
+import io
 import os
-import signal
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
 from bytetell.cli.arguments import parse_arguments
-from bytetell.cli.terminal import Exit, complain
+from bytetell.cli.terminal import Exit, complain, exit_code, on_stop_signals
 from bytetell.errors import Error
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     _stand_in_for_closed_streams()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # names and the help may have characters that it lacks
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = parse_arguments(argv)
     if arguments.command == "serve":
         return _serve()
@@ -42,12 +44,18 @@ def _serve() -> Exit:
 
 
 def _run(arguments: Namespace) -> int:
-    from bytetell.cli import convert, detect
+    if arguments.command == "detect":
+        from bytetell.cli.detect import run
+    else:
+        from bytetell.cli.convert import run
 
-    # Ending by an exception removes a half-written output file.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Ending by an exception removes a half-written output file, and stops the workers.
+    on_stop_signals(lambda number, _: sys.exit(128 + number))
     try:
-        return {"detect": detect.run, "convert": convert.run}[arguments.command](arguments)
+        return run(arguments)
+    except Error as problem:  # of the whole run: a file's own errors are in its result
+        complain(arguments.command, problem.detail)
+        return exit_code(problem)
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
     except OSError as problem:

@@ -1,25 +1,48 @@
-"""The command's arguments and its help."""
+"""The command's arguments and its help. The options' flags are made from their declarations."""
 
-import os
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
-from collections.abc import Sequence
-from importlib.metadata import version
-from typing import get_args
+from argparse import (
+    Action,
+    ArgumentParser,
+    BooleanOptionalAction,
+    Namespace,
+    RawDescriptionHelpFormatter,
+)
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from bytetell.errors import Error
-from bytetell.options import ConvertKeywords, ErrorMode, parse_options
+from bytetell.options import CONVERT_OPTIONS, DETECT_OPTIONS, Option, parse_options
 
 _EXIT_CODES = """exit codes:
   0  done
-  1  refused: below --min-confidence, not text, undecodable, or no allowed encoding fits
+  1  refused or held: not text, not sure enough, undecodable, mixed, or with a note of --fail-on
   2  wrong usage
-  3  a file could not be read, unpacked or written"""
+  3  a file could not be found, read, unpacked or written"""
+# `detect` takes these too, as a gate.
+_GATES = {
+    "min_confidence": "Scan in full, and fail on a file that is binary or less certain.",
+    "fail_on": "Scan in full, and fail on any of these notes. `damage` is all that mean wrong or lost text.",
+}
+_UNPACK = "Look inside gzip, bzip2, xz and Zstandard, and open zip and tar."
+_METAVARS = {"string": "NAME", "list": "LIST", "probability": "P"}
+
+
+class _Version(Action):
+    """Looks the version up only when asked, since that is slow."""
+
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        from bytetell.kernel import COMPILED
+
+        print(f"bytetell {version('bytetell')} ({'compiled' if COMPILED else 'uncompiled'})")
+        parser.exit()
 
 
 def parse_arguments(argv: Sequence[str] | None) -> Namespace:
-    """The arguments, with the detector's options checked and gathered in `options`."""
+    """The arguments. The options that were given are gathered, checked, in `keywords`."""
     parser = ArgumentParser(prog="bytetell", description="Tells how files are encoded, and converts them.")
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('bytetell')}")
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True)
 
     def add_command(name: str, summary: str, epilog: str) -> ArgumentParser:
@@ -33,7 +56,7 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
         )
 
     _describe_detect(add_command("detect", "tell how each file is encoded", _EXIT_CODES))
-    _describe_convert(add_command("convert", "write a file as UTF-8", _EXIT_CODES))
+    _describe_convert(add_command("convert", "write a file, or a whole drop, as UTF-8", _EXIT_CODES))
     add_command(
         "serve",
         "run the HTTP service",
@@ -43,52 +66,76 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     arguments, rest = parser.parse_known_args(argv)
     command = commands.choices[arguments.command]
     # argparse takes only the first run of paths, and leaves those that follow a flag.
-    if arguments.command == "detect" and not any(word.startswith("-") and word != "-" for word in rest):
+    if "paths" in arguments and not any(word.startswith("-") and word != "-" for word in rest):
         arguments.paths += rest
     elif rest:
         command.error(f"unrecognized arguments: {' '.join(rest)}")
-    if arguments.command == "detect" and arguments.min_confidence is not None:
-        arguments.scan = "full"  # a gate must not vouch for bytes that it has not seen
-    if arguments.command == "convert" and arguments.in_place and (arguments.input == "-" or arguments.unpack):
-        command.error("--in-place needs a named file, and cannot be used with --unpack")
-    if arguments.command == "convert" and arguments.output[-1:] in ("", "/", os.sep):
-        command.error("--output needs the name of a file")
-    known = ConvertKeywords.__optional_keys__
-    try:
-        keywords = {name: value for name, value in vars(arguments).items() if name in known}
-        arguments.options = parse_options(keywords, converting=True)
-    except Error as problem:
-        command.error(problem.detail)
+    if "paths" in arguments:
+        _check(command, arguments)
     return arguments
 
 
+def _check(command: ArgumentParser, arguments: Namespace) -> None:
+    given = {name: value for name, value in vars(arguments).items() if value is not None}
+    arguments.keywords = {name: value for name, value in given.items() if name in CONVERT_OPTIONS}
+    if arguments.command == "convert" or given.keys() & _GATES:
+        arguments.keywords["scan"] = "full"  # a gate must not vouch for bytes that it has not seen
+    if arguments.jobs < 1:
+        command.error("--jobs needs a number from 1")
+    try:
+        parse_options(arguments.keywords, converting=True)
+    except Error as problem:
+        command.error(problem.detail)
+
+
 def _describe_detect(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("paths", nargs="+", metavar="FILE|DIR|-", help="files, folders to search, or - for standard input")
-    add("--json", action="store_true", help="print one JSON object a file")
-    add("--explain", action="store_true", help="show the reasons, and the text in each leading candidate")
-    add("--full", action="store_const", const="full", dest="scan", help="read all, not just the first 64 KB")
-    add("--min-confidence", type=float, metavar="P", help="scan in full; fail on binary or less sure files")
-    _describe_hints(parser)
+    _describe_inputs(parser)
+    parser.add_argument("--full", action="store_const", const="full", dest="scan", help="As --scan full.")
+    gates = {name: CONVERT_OPTIONS[name]._replace(help=text) for name, text in _GATES.items()}
+    _describe_options(parser, DETECT_OPTIONS | gates)
 
 
 def _describe_convert(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("input", metavar="FILE|-", help="a file, or - for standard input")
-    target = parser.add_mutually_exclusive_group()
-    target.add_argument("-o", "--output", default="-", metavar="FILE", help="default: standard output")
-    target.add_argument("--in-place", action="store_true", help="replace the input")
-    add("--encoding", metavar="NAME", help="skip detection, and read the input as this")
-    add("--errors", choices=get_args(ErrorMode), help="what to do with undecodable bytes (default: strict)")
-    add("--min-confidence", type=float, metavar="P", help="refuse a guess that is less sure")
-    _describe_hints(parser)
+    _describe_inputs(parser)
+    target = parser.add_mutually_exclusive_group().add_argument
+    target("-o", "--output", default="-", metavar="PATH", help="A file or folder. Default: standard output.")
+    target("--in-place", action="store_true", help="Replace the input, which is one file.")
+    parser.add_argument(
+        "--quarantine",
+        metavar="DIR",
+        help="Copy refused files here, each with its result. "
+        "Makes --unpack, --min-confidence 0.95 and --fail-on damage the defaults.",
+    )
+    _describe_options(parser, {name: option for name, option in CONVERT_OPTIONS.items() if name != "scan"})
 
 
-def _describe_hints(parser: ArgumentParser) -> None:
+def _describe_inputs(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--unpack", action="store_true", help="look inside gzip, bzip2 and xz")
-    add("--fallback", metavar="NAME", help="your local code page, favoured in a close guess")
-    add("--include", action="append", metavar="NAMES", help="consider only these encodings")
-    add("--exclude", action="append", metavar="NAMES", help="never answer these encodings")
-    add("--language", action="append", metavar="CODES", help="likely languages, such as pl,cs")
-    add("--charset", metavar="LABEL", help="what the sender said the encoding is")
+    add(
+        "paths",
+        nargs="+",
+        metavar="INPUT",
+        help="A file, folder, glob or fsspec URL, or - for standard input.",
+    )
+    add("--json", action="store_true", help="Print each file's result as a line of JSON.")
+    add("--filename-encoding", metavar="NAME", help="Read the names in archives as this, and do not guess.")
+    workers = parser.add_mutually_exclusive_group().add_argument
+    workers("--jobs", type=int, default=1, metavar="N", help="Work in this many processes.")
+    workers("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
+
+
+def _describe_options(parser: ArgumentParser, options: Mapping[str, Option]) -> None:
+    """A flag that is not given is None, so that the option keeps its default."""
+    for name, option in options.items():
+        how: dict[str, Any] = {"help": option.help.replace("%", "%%")}
+        if name == "unpack":  # --quarantine turns it on, so it also has --no-unpack
+            how = {"action": BooleanOptionalAction, "help": _UNPACK}
+        elif option.kind == "flag":
+            how["action"] = "store_true"
+        elif option.kind == "choice":
+            how["choices"] = option.choices
+        else:
+            how["metavar"] = _METAVARS[option.kind]
+            how["action"] = "append" if option.kind == "list" else "store"
+            how["type"] = float if option.kind == "probability" else str
+        parser.add_argument(f"--{name.replace('_', '-')}", default=None, **how)

@@ -1,117 +1,92 @@
-"""`bytetell convert`."""
+"""`bytetell convert`: tells one file from a drop, and runs a drop."""
 
 import os
-import secrets
-import stat
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
-from typing import BinaryIO
+from collections import Counter
+from contextlib import closing, suppress
+from pathlib import PurePosixPath
 
-from bytetell.cli.report import describe_note, summary
-from bytetell.cli.terminal import Exit, complain, counted, exit_code, open_input, progress, read_input, say
-from bytetell.conversion import Conversion
+from bytetell.cli.one_file import convert_file
+from bytetell.cli.report import worth_telling
+from bytetell.cli.terminal import Exit, Progress, complain, exit_code, path_of, print_json, say
+from bytetell.cli.workers import runner_for
 from bytetell.errors import Error
-from bytetell.files.content import prepare
-from bytetell.options import Options
-from bytetell.streams import write_all
-
-# Links to wherever the shell sends the output. Replacing that file would lose what it already holds.
-_STANDARD_OUTPUT = ("/dev/stdout", "/dev/fd/1")
+from bytetell.files.listing import is_glob
+from bytetell.files.places import FOLDER, is_url, locate
+from bytetell.results import Result
+from bytetell.streams import chunks_of
 
 
 def run(arguments: Namespace) -> Exit:
-    name = arguments.input
-    output = name if arguments.in_place else arguments.output
-    if output in _STANDARD_OUTPUT:
-        output = "-"
-    try:
-        with open_input(name) as source:
-            if arguments.in_place and not stat.S_ISREG(os.fstat(source.fileno()).st_mode):
-                complain(name, "Only a regular file can be replaced. Leave out --in-place.")
-                return Exit.USAGE
-            if not arguments.in_place and _is_same_file(source, output):
-                complain(name, "The output is the input. Use --in-place to replace it.")
-                return Exit.USAGE
-            with _open_output(output) as target:
-                conversion = _convert(name, source, target, arguments.options)
-    except OSError as problem:
-        if output == "-":
-            raise  # every command handles a failing standard output alike
-        complain(output, f"{problem.strerror}.")
-        return Exit.FAILED
-    except Error as problem:
-        complain(name, problem.detail)
-        return exit_code(problem)
-    _report(name, conversion, named=arguments.options.encoding is not None)
-    return Exit.DONE
+    if not _is_drop(arguments):
+        return convert_file(arguments)
+    if arguments.in_place:
+        raise Error("invalid_option", "--in-place takes one file, and no quarantine. Use -o FOLDER.")
+    if arguments.output == "-" or "-" in arguments.paths:
+        detail = "A folder, several files or --quarantine need -o FOLDER, and cannot read standard input."
+        raise Error("invalid_option", detail)
+    return _convert_drop(arguments)
 
 
-def _convert(name: str, source: BinaryIO, target: BinaryIO, options: Options) -> Conversion:
-    with ExitStack() as stack:
-        with progress(f"reading {name}", os.fstat(source.fileno()).st_size) as reading:
-            chunks = counted(read_input(source), reading)
-            conversion = stack.enter_context(prepare(chunks, options, pause=lambda: reading.update(0)))
-        with progress(f"writing {name}", None) as writing:
-            write_all(
-                target, conversion.chunks() if target.isatty() else counted(conversion.chunks(), writing)
-            )
-        target.flush()
-    return conversion
-
-
-def _report(name: str, conversion: Conversion, *, named: bool) -> None:
-    verdict, other = conversion.verdict, conversion.plan.repaired_as
-    say(
-        f"{name}: converted from {verdict.encoding if named and verdict.encoding else summary(verdict)}",
-        sys.stderr,
-    )
-    for note in verdict.notes:
-        if note.severity == "warning":
-            say(f"  {describe_note(note)}", sys.stderr)
-    if conversion.replaced:
-        treatment = f"repaired as {other.name}" if other else "replaced by U+FFFD"
-        say(f"  bytes {treatment}: {conversion.replaced:,}", sys.stderr)
-
-
-def _is_same_file(source: BinaryIO, output: str) -> bool:
-    read = os.fstat(source.fileno())
-    try:
-        written = os.fstat(sys.stdout.fileno()) if output == "-" else Path(output).stat()
-    except FileNotFoundError:
+def _is_drop(arguments: Namespace) -> bool:
+    name, output = arguments.paths[0], arguments.output
+    if len(arguments.paths) > 1 or arguments.quarantine is not None or is_glob(name):
+        return True
+    if name == "-" or arguments.in_place:
         return False
-    return stat.S_ISREG(read.st_mode) and os.path.samestat(read, written)
+    if _is_folder(name):
+        return True
+    if output == "-":
+        return False
+    # A bucket has no folders before it has files in them, so there the names must tell.
+    if (is_url(name) or is_url(output)) and PurePosixPath(output).suffix not in PurePosixPath(name).suffixes:
+        return True
+    return _is_folder(output) or bool(arguments.unpack and _is_archive(name))
 
 
-@contextmanager
-def _open_output(name: str) -> Iterator[BinaryIO]:
-    if name == "-":
-        yield sys.stdout.buffer
-    elif Path(name).exists() and not Path(name).is_file():  # a pipe or a device cannot be replaced
-        with Path(name).open("wb") as file:
-            yield file
-    else:
-        with _replacing(Path(name).resolve()) as file:
-            yield file
+def _is_folder(name: str) -> bool:
+    with suppress(Exception):  # reading or writing it reports the cause
+        return locate(name).size() == FOLDER
+    return False
 
 
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole, with the old one's owner and permissions."""
-    draft = path.with_name(f".bytetell-{secrets.token_hex(8)}")
-    try:
-        with draft.open("xb") as file:
-            if path.exists():
-                old = path.stat()
-                # Only root may give a file away, and Windows has no chown.
-                with suppress(PermissionError, AttributeError):
-                    os.chown(draft, old.st_uid, old.st_gid)
-                draft.chmod(stat.S_IMODE(old.st_mode))
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def _is_archive(name: str) -> bool:
+    from bytetell.files.archives import find_archive
+
+    if is_url(name) or os.path.isfile(name):  # a pipe could be read only once
+        with suppress(Exception), locate(name).open() as file:
+            return find_archive(chunks_of(file))[0]
+    return False
+
+
+def _convert_drop(arguments: Namespace) -> Exit:
+    from bytetell.files.converting import Converting
+
+    worst, counts = Exit.DONE, Counter[str | None]()
+    with Progress("converting") as progress, runner_for(arguments, progress.add_bytes) as runner:
+        work = Converting.into(
+            arguments.output, arguments.quarantine, arguments.keywords, arguments.filename_encoding
+        )
+        with closing(work.run(arguments.paths, runner)) as results:
+            for result in results:
+                progress.add_file()
+                _report(result, progress, as_json=arguments.json)
+                counts[result.status] += 1
+                worst = max(worst, exit_code(result.error))
+    say(", ".join(f"{counts[status]:,} {status}" for status in ("converted", "held", "failed")), sys.stderr)
+    return worst
+
+
+def _report(result: Result, progress: Progress, *, as_json: bool) -> None:
+    """Without --json, only the files that need a look."""
+    if as_json:
+        progress.make_room(sys.stdout)
+        print_json(result)
+    elif result.error:
+        progress.make_room(sys.stderr)
+        complain(path_of(result), f"{result.status}: {result.error.detail}")
+    elif result.verdict:
+        for line in worth_telling(result.verdict):
+            progress.make_room(sys.stderr)
+            say(f"{path_of(result)}: {line}", sys.stderr)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 
+from bytetell.options import Options
 from bytetell.verdict import Explanation, Note, Verdict
 
 _BASES = {
@@ -31,6 +32,19 @@ def summary(verdict: Verdict) -> str:
 
 def describe_note(note: Note) -> str:
     return f"{note.severity} {note.code}{_place(note.line)}: {note.message}"
+
+
+def worth_telling(verdict: Verdict) -> Iterator[str]:
+    """A conversion's warnings, and what it mended."""
+    for note in verdict.notes:
+        if note.severity == "warning" or note.code in ("repaired", "ungarbled"):
+            yield describe_note(note)
+
+
+def changed_bytes(count: int, verdict: Verdict, options: Options) -> list[str]:
+    others = " and ".join(part.encoding for part in verdict.parts[1:]) if options.errors == "repair" else ""
+    treatment = f"repaired as {others}" if others else "replaced by U+FFFD"
+    return [f"bytes {treatment}: {count:,}"] if count else []
 
 
 def details(verdict: Verdict, explanation: Explanation) -> Iterator[str]:

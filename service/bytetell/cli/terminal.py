@@ -1,17 +1,21 @@
-"""What the commands share: exit codes, messages, input and progress."""
+"""What the commands share: exit codes, signals, messages and progress."""
 
+import os
+import re
+import signal
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import time
+from binascii import a2b_base64
+from collections.abc import Callable
 from enum import IntEnum
-from typing import BinaryIO, NoReturn, TextIO
-
-from tqdm import tqdm
+from typing import Any, Self, TextIO
 
 from bytetell.errors import Error
-from bytetell.streams import chunks_of
+from bytetell.results import REFUSALS, Result, encode_json
 
 _QUIET_SECONDS = 1.0  # work that is done sooner shows no progress
+# JSON allows DEL, the C1 controls, U+2028 and U+2029, but terminals act on them or readers end a line there.
+_UNSAFE_IN_A_LINE = re.compile(rb"\x7f|\xc2[\x80-\x9f]|\xe2\x80[\xa8\xa9]")
 
 
 class Exit(IntEnum):
@@ -23,9 +27,19 @@ class Exit(IntEnum):
     READER_GONE = 141  # and SIGPIPE
 
 
-def exit_code(problem: Error) -> Exit:
-    refused = problem.code in ("low_confidence", "not_text", "undecodable", "no_candidate")
-    return Exit.REFUSED if refused else Exit.FAILED
+def exit_code(problem: Error | None) -> Exit:
+    if problem is None:
+        return Exit.DONE
+    if problem.code in ("invalid_option", "missing_extra"):
+        return Exit.USAGE
+    return Exit.REFUSED if problem.code in {*REFUSALS, "source_changed", "already_utf8"} else Exit.FAILED
+
+
+def on_stop_signals(handler: Callable[[int, object], object]) -> None:
+    """Handles the signals that ask a process to end, but for those that it ignores, as under nohup."""
+    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, handler)
 
 
 def printable(text: str) -> str:
@@ -33,50 +47,65 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
+def path_of(result: Result) -> str:
+    """The input's name as the system gave it."""
+    return os.fsdecode(a2b_base64(result.filename_bytes)) if result.filename_bytes else str(result.filename)
+
+
 def say(line: str, stream: TextIO) -> None:
-    """Prints one line, in whatever characters the stream has."""
-    stream.write(printable(line).encode(stream.encoding, "backslashreplace").decode(stream.encoding) + "\n")
-    stream.flush()
+    print(printable(line), file=stream, flush=True)
 
 
 def complain(name: str, detail: str) -> None:
     say(f"bytetell: {name}: {detail}", sys.stderr)
 
 
-@contextmanager
-def _reading() -> Iterator[None]:
-    """Tells a failing input from a failing output, which is any other OSError."""
-    try:
-        yield
-    except OSError as problem:
-        raise Error("unreadable", f"{problem.strerror}.") from None
+def print_json(result: Result) -> None:
+    """One line of UTF-8, whatever the terminal's encoding."""
+    line = encode_json(result)
+    if not line.isascii() or b"\x7f" in line:
+        line = _UNSAFE_IN_A_LINE.sub(lambda match: b"\\u%04x" % ord(match[0].decode()), line)
+    sys.stdout.buffer.write(line + b"\n")
+    sys.stdout.buffer.flush()
 
 
-def open_input(name: str) -> AbstractContextManager[BinaryIO]:
-    with _reading():
-        return nullcontext(sys.stdin.buffer) if name == "-" else open(name, "rb")  # noqa: PTH123 (Path("") is ".")
+class Progress:
+    """A bar of bytes and files on standard error, if that is a terminal. It leaves nothing behind."""
 
+    def __init__(self, label: str, total: int | None = None) -> None:
+        self._label = label
+        self._total = total
+        self._bytes = 0
+        self._files = 0
+        self._due = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else float("inf")
+        self._bar: Any = None
 
-def read_input(file: BinaryIO) -> Iterator[bytes]:
-    with _reading():
-        yield from chunks_of(file)
+    def __enter__(self) -> Self:
+        return self
 
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
 
-def progress(label: str, total: int | None) -> "tqdm[NoReturn]":
-    """A bar of bytes on standard error, if that is a terminal. It leaves nothing behind."""
-    return tqdm(
-        desc=printable(label),
-        total=total or None,
-        unit="B",
-        unit_scale=True,
-        delay=_QUIET_SECONDS,
-        miniters=0,
-        leave=False,
-        disable=None,
-    )
+    def add_bytes(self, count: int = 0) -> None:
+        self._bytes += count
+        if self._bar is not None:
+            self._bar.update(count)
+        elif time.monotonic() > self._due:
+            from tqdm import tqdm  # importing it takes longer than most runs
 
+            label, total = printable(self._label), self._total or None
+            self._bar = tqdm(
+                None, label, total, False, unit="B", unit_scale=True, initial=self._bytes, miniters=0
+            )
 
-def counted(chunks: Iterable[bytes], bar: "tqdm[NoReturn]") -> Iterator[bytes]:
-    for chunk in chunks:
-        bar.update(len(chunk))
-        yield chunk
+    def add_file(self) -> None:
+        self._files += 1
+        if self._bar is not None:
+            self._bar.set_postfix_str(f"{self._files:,} files", refresh=False)
+        self.add_bytes()
+
+    def make_room(self, stream: TextIO) -> None:
+        """Clears the bar's line if the next line written to `stream` would land on it."""
+        if self._bar is not None and stream.isatty():
+            self._bar.clear()

@@ -19,6 +19,7 @@ from bytetell.errors import Error
 from bytetell.files.archive_formats import Entry, tar_entries, too_many_members, zip_entries
 from bytetell.files.compression import CutOff, compression_of, decompress, peek, unpack
 from bytetell.files.member_names import FilenameEncoding, decode_name, guess_encoding, path_inside
+from bytetell.files.members import Member
 from bytetell.files.rewindable import Rewindable
 from bytetell.options import Options
 from bytetell.results import Result
@@ -39,18 +40,6 @@ class Limits(NamedTuple):
     members: int = 200_000
     size: int = 64 * 2**30  # unpacked bytes
     depth: int = 5  # the outermost archive is the first
-
-
-class Member(NamedTuple):
-    """A file in an archive. Both functions raise the member's Error, if it has one.
-
-    An error that belongs to no member, such as a cut between two, has the name of its archive: the
-    outermost has the name "".
-    """
-
-    name: str
-    read: Callable[[], Iterator[bytes]]  # the file as it was put in
-    content: Callable[[], Iterator[bytes]]  # the same, after the option `unpack`
 
 
 @dataclass
@@ -123,7 +112,7 @@ class Archive:
             path = path_inside(name)
             if path is None or entry.problem:
                 leaves = Error("bad_member", "The member's name leads out of the archive's folder.")
-                yield _refused(path or name, entry.problem or leaves)
+                yield Member.refused(path or name, entry.problem or leaves)
             elif not _MAC_ATTRIBUTES.fullmatch(path):
                 member = Member(path, entry.read, partial(self._job.unpacked, entry.read))
                 yield from self._opened(member) if self._job.options.unpack else [member]
@@ -157,20 +146,13 @@ class Archive:
                     )
                     inner = stack.enter_context(_open(cast(IO[bytes], file), self._job, self._depth + 1))
             except Error as problem:
-                yield _refused(member.name, problem)
+                yield Member.refused(member.name, problem)
                 return
             if inner is None or inner.is_document or not inner._entries:
                 yield member
                 return
             for each in inner.members():
-                yield each._replace(name=f"{member.name}/{each.name}" if each.name else member.name)
-
-
-def _refused(name: str, problem: Error) -> Member:
-    def refuse() -> Iterator[bytes]:
-        raise problem
-
-    return Member(name, refuse, refuse)
+                yield each._replace(name=each.name_under(member.name))
 
 
 @contextmanager

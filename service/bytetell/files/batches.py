@@ -1,0 +1,131 @@
+"""Runs the work on a drop's files, here or on an executor, and gives the results in the inputs' order."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from bytetell.encodings.catalogue import Encoding
+from bytetell.errors import Error
+from bytetell.files.listing import Found
+from bytetell.files.places import as_error
+from bytetell.files.reading import Watch
+from bytetell.options import Options, parse_options
+from bytetell.results import Result
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor, Future
+
+    from bytetell.files.destinations import Destination
+
+# A batch should outlast the cost of sending it, about a millisecond, many times over.
+_BATCH_FILES = 48
+_BATCH_BYTES = 2 * 1024 * 1024
+BATCHES_IN_FLIGHT = 32
+
+
+class Task(NamedTuple):
+    found: Found
+    destination: Destination | None = None
+
+
+@dataclass(frozen=True)
+class Work(ABC):
+    """What to do with each file. It holds the caller's keywords, since `Options` cannot cross processes."""
+
+    keywords: Mapping[str, object]
+    filename_encoding: str | None
+
+    def parsed(self) -> tuple[Options, Encoding | None]:
+        try:
+            names = parse_options({"fallback": self.filename_encoding}).fallback
+        except Error as problem:
+            raise Error(problem.code, problem.detail.replace("fallback", "filename_encoding", 1)) from None
+        return parse_options(self.keywords, converting=True), names
+
+    @abstractmethod
+    def results(self, tasks: Iterable[Task], watch: Watch | None = None) -> Iterator[Result]:
+        """At least one for each task, whatever goes wrong with it."""
+
+    @abstractmethod
+    def failure(self, name: str, problem: Error) -> Result: ...
+
+
+def portable(keywords: Mapping[str, object]) -> dict[str, object]:
+    """The keywords that are set, with any iterable as a list, which can be sent and read again."""
+    return {
+        name: list(value) if isinstance(value, Iterable) and not isinstance(value, str) else value
+        for name, value in keywords.items()
+        if value is not None
+    }
+
+
+def bare_error(problem: Exception) -> Error:
+    """The error for a result: without the traceback, which would keep the file's bytes alive."""
+    error = as_error(problem, "unreadable" if isinstance(problem, OSError) else "internal_error")
+    return Error(error.code, error.detail, verdict=error.verdict, offset=error.offset, line=error.line)
+
+
+class Runner(NamedTuple):
+    """With no executor the work is done here, and `watch` is told of the bytes as they are read."""
+
+    executor: Executor | None = None
+    in_flight: int = BATCHES_IN_FLIGHT
+    watch: Watch | None = None
+
+    def run(self, work: Work, tasks: Iterable[Task]) -> Generator[Result]:
+        if self.executor is None:
+            yield from work.results(tasks, self.watch)
+            return
+        pending: deque[tuple[list[Task], Future[list[Result]]]] = deque()
+        try:
+            for batch in _batches(tasks):
+                pending.append((batch, _submit(self.executor, work, batch)))
+                while pending and (len(pending) >= self.in_flight or pending[0][1].done()):
+                    yield from self._collect(work, *pending.popleft())
+            while pending:
+                yield from self._collect(work, *pending.popleft())
+        finally:
+            for _, future in pending:
+                future.cancel()
+
+    def _collect(self, work: Work, batch: list[Task], future: Future[list[Result]]) -> list[Result]:
+        if self.watch:
+            self.watch(sum(task.found.size for task in batch))
+        try:
+            return future.result()
+        except Exception as problem:
+            lost = Error("worker_lost", f"Its worker gave no answer. {as_error(problem, '').detail}")
+            return [work.failure(task.found.place.name, lost) for task in batch]
+
+
+def _submit(executor: Executor, work: Work, batch: list[Task]) -> Future[list[Result]]:
+    from concurrent.futures import BrokenExecutor, Future
+
+    try:
+        return executor.submit(_run_batch, work, batch)
+    except BrokenExecutor as problem:  # the remaining inputs still get their results
+        future: Future[list[Result]] = Future()
+        future.set_exception(problem)
+        return future
+
+
+def _run_batch(work: Work, batch: list[Task]) -> list[Result]:
+    return list(work.results(batch))
+
+
+def _batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+    """Each may hold one file more than the last, so that a small drop also spreads over the workers."""
+    batch: list[Task] = []
+    most, size = 1, 0
+    for task in tasks:
+        batch.append(task)
+        size += task.found.size
+        if len(batch) == most or size >= _BATCH_BYTES:
+            yield batch
+            batch, most, size = [], min(most + 1, _BATCH_FILES), 0
+    if batch:
+        yield batch

@@ -1,0 +1,117 @@
+"""Writes a local file so that it appears whole or not at all."""
+
+import errno
+import os
+import stat
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from bytetell.errors import Error
+
+_OPEN_FILES = "/proc/self/fd"
+# The kernel derives these from a file's content, so the old values would be wrong.
+_OF_THE_CONTENT = {"security.ima", "security.evm"}
+_named_drafts: set[str] = set()
+
+
+@contextmanager
+def replacing(
+    path: str, *, durable: bool = False, last_check: Callable[[], object] | None = None
+) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` once it is whole, and is open to the same people as the old.
+
+    `durable` waits for the disk first. `last_check` runs just before the exchange, and may raise to stop it.
+    """
+    old = _writable_file(path)
+    folder = os.path.dirname(path)
+    draft = os.path.join(folder, f".bytetell-{os.urandom(8).hex()}")
+    mode = 0o600 if old else 0o666  # the old file may be private
+    _named_drafts.add(draft)
+    try:
+        nameless = _open_nameless(folder, mode)
+        with open(draft, "xb", opener=lambda name, flags: nameless or os.open(name, flags, mode)) as file:
+            yield file
+            file.flush()
+            if old and os.name == "posix":
+                _copy_access(path, old, file.fileno())
+            if durable:
+                os.fsync(file.fileno())
+            if nameless:
+                # Any `src_dir_fd` makes Python use linkat, which can follow that link.
+                os.link(f"{_OPEN_FILES}/{nameless}", draft, src_dir_fd=nameless)
+        if last_check:
+            last_check()
+        os.replace(draft, path)
+    except BaseException:
+        with suppress(OSError):
+            os.unlink(draft)
+        raise
+    finally:
+        _named_drafts.discard(draft)
+
+
+def discard_drafts() -> None:
+    """For a process that is about to end without unwinding."""
+    for draft in _named_drafts:
+        with suppress(OSError):
+            os.unlink(draft)
+
+
+def _writable_file(path: str) -> os.stat_result | None:
+    """The file that is there now. Renaming over it needs no right to write it, so that is checked here."""
+    try:
+        old = os.lstat(path)
+    except FileNotFoundError:
+        return None
+    if not stat.S_ISREG(old.st_mode):
+        return None
+    if not os.access(path, os.W_OK, effective_ids=os.access in os.supports_effective_ids):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), path)
+    return old
+
+
+def _open_nameless(folder: str, mode: int) -> int | None:
+    """A file that even SIGKILL cannot leave behind. Only Linux has them, and not on every file system."""
+    if hasattr(os, "O_TMPFILE") and os.path.isdir(_OPEN_FILES):
+        with suppress(OSError):
+            return os.open(folder, os.O_TMPFILE | os.O_WRONLY, mode)
+    return None
+
+
+def _copy_access(path: str, old: os.stat_result, draft: int) -> None:
+    """Gives the draft the old file's owner, group, extended attributes (the ACL is one) and mode."""
+    with suppress(PermissionError):  # only root may give a file away
+        os.chown(draft, old.st_uid, -1)
+    if os.fstat(draft).st_gid != old.st_gid:
+        with _or_refuse("group"):
+            os.chown(draft, -1, old.st_gid)
+    with _or_refuse("ACL and attributes"):
+        wanted, inherited = _attributes(path), _attributes(draft)
+        for name in inherited.keys() - wanted.keys():
+            os.removexattr(draft, name)
+        # The ACL goes last, since it may take away the right to set the others.
+        for name in sorted(wanted, key=lambda name: name.startswith("system.")):
+            if wanted[name] != inherited.get(name):
+                os.setxattr(draft, name, wanted[name])
+    with _or_refuse("permissions"):
+        os.chmod(draft, stat.S_IMODE(old.st_mode))
+
+
+def _attributes(file: str | int) -> dict[str, bytes]:
+    try:
+        names = os.listxattr(file) if hasattr(os, "listxattr") else []
+    except OSError as problem:
+        if problem.errno != errno.ENOTSUP:
+            raise
+        return {}
+    return {name: os.getxattr(file, name) for name in names if name not in _OF_THE_CONTENT}
+
+
+@contextmanager
+def _or_refuse(what: str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as problem:
+        detail = f"The file is left as it was, because a new one cannot keep its {what}: {problem.strerror}."
+        raise Error("unwritable", detail) from None

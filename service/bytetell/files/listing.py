@@ -1,0 +1,83 @@
+"""Finds the files that paths, folders, globs and URLs stand for."""
+
+import os
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from bytetell.errors import Error
+from bytetell.files.places import FOLDER, LocalPlace, PathLike, Place, as_error, locate
+
+_VERSION_CONTROL = {".git", ".hg", ".svn"}
+# The folders before the first wildcard, and the rest.
+_GLOB = re.compile(r"((?:[^*?[]*/)?)([^/]*[*?[].*)", re.DOTALL)
+_WEB = ("http://", "https://")  # where `?` starts a query
+
+
+class Found(NamedTuple):
+    """A file or folder, with its path below the input that it was found under."""
+
+    place: Place
+    relative: str
+    size: int = 0
+    problem: Error | None = None
+
+
+def is_glob(name: str) -> bool:
+    """A file that really has such a name is taken as it is."""
+    return bool(_GLOB.fullmatch(name)) and not name.startswith(_WEB) and not os.path.lexists(name)
+
+
+def expand(where: PathLike, skipped: Collection[str] = ()) -> list[Found]:
+    """The file or folder itself, or those that the glob matches. Folders are not searched yet.
+
+    `skipped` has the identities of folders that a glob must not reach into.
+    """
+    name = os.fsdecode(where)
+    try:
+        if is_glob(name) and (matches := _matches(name, skipped)):
+            return matches
+        place = locate(name)
+        size = place.size()
+    except Exception as problem:
+        error = as_error(problem, "unreadable")
+        if is_glob(name) and isinstance(problem, FileNotFoundError):
+            error = Error("no_files", "No file matches.")
+        return [Found(LocalPlace(name, ""), "", problem=error)]
+    last = os.path.basename(name.partition("?")[0] if name.startswith(_WEB) else name)
+    return [Found(place, "" if size == FOLDER else last, size)]
+
+
+def _matches(name: str, skipped: Collection[str]) -> list[Found]:
+    folder, pattern = next(_GLOB.finditer(name)).groups()
+    base = locate(folder) if folder else LocalPlace("", os.getcwd())
+    below = tuple(f"{each}/" for each in skipped if not f"{base.identity()}/".startswith(f"{each}/"))
+    found: list[Found] = []
+    for relative, place, size in sorted(base.matches(pattern), key=lambda match: match[0].split("/")):
+        # `**` matches a folder and also what is in it.
+        is_covered = found and f"{relative}/".startswith(f"{found[-1].relative}/")
+        if not is_covered and not f"{place.identity()}/".startswith(below):
+            found.append(Found(place, relative, size))
+    return found
+
+
+def files_under(root: Found, skipped: Collection[str] = ()) -> Iterator[Found]:
+    """The file itself, or those in the folder at any depth, in order of name, a folder at a time."""
+    if root.size != FOLDER:
+        yield root
+        return
+    open_folders = [(root, root.place.children())]
+    while open_folders:
+        folder, children = open_folders[-1]
+        try:
+            name, place, size = next(children)
+        except Exception as problem:
+            open_folders.pop()
+            if not isinstance(problem, StopIteration):
+                yield folder._replace(size=0, problem=as_error(problem, "unreadable"))
+            continue
+        found = Found(place, f"{folder.relative}/{name}" if folder.relative else name, size)
+        if size != FOLDER:
+            yield found
+        elif name not in _VERSION_CONTROL and not (skipped and place.identity() in skipped):
+            open_folders.append((found, place.children()))
