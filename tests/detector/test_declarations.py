@@ -1,16 +1,26 @@
 import codecs
+import struct
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import bytetell
-from bytetell.detector.sniff.declarations import find_declaration, transport_declaration
+from bytetell.detector.sniff.declarations import binary_declaration, find_declaration, transport_declaration
 from bytetell.detector.sniff.markup import find_markup
+from bytetell.detector.sniff.signatures import binary_format
 from bytetell.encodings.catalogue import BY_NAME
 from tests.cases import SHARED, load
 
 OFX = b"OFXHEADER:100\r\nDATA:OFXSGML\r\nVERSION:102\r\n"
+HL7 = b"MSH|^~\\&|LAB|SITE|EHR|SITE|20240105||ORU^R01|77|P|2.5||||||"
+GEDCOM = b"0 HEAD\r\n1 SOUR KINBOOK\r\n"
+DXF = (
+    b"  0\r\nSECTION\r\n  2\r\nHEADER\r\n  9\r\n$ACADVER\r\n  1\r\n%s\r\n  9\r\n$DWGCODEPAGE\r\n  3\r\n%s\r\n"
+)
+ONE_C = "1CClientBankExchange\r\nВерсияФормата=1.02\r\nКодировка={}\r\n"
+PO = b'#, fuzzy\nmsgid ""\nmsgstr ""\n"Language: cs\\n"\n"Content-Type: text/plain; charset=%s\\n"\n'
+MAIL = b"From: a@example.org\nContent-Type: text/plain; charset=%s\nContent-Transfer-Encoding: %s\n\n"
 
 DECLARED = [
     (b"<!DOCTYPE html><meta charset=koi8-r>", "html", "koi8-r", "KOI8-R"),
@@ -56,6 +66,50 @@ DECLARED = [
     (b"UNB+UNOD:3+A+B'", "edifact", "UNOD", "ISO-8859-2"),
     (b"UNA|*.? ~\r\nUNB*UNOE|3*A*B~", "edifact", "UNOE", "ISO-8859-5"),
     (b"UNB\x1dUNOB\x1f1\x1dA", "edifact", "UNOB", "US-ASCII"),
+    (b"Warning: no such key in a.php, line 3\n<html><meta charset=gbk>", "html", "gbk", "GBK"),
+    (b"{% load static %}\n<!doctype html><meta charset=gbk>", "html", "gbk", "GBK"),
+    (b"<html><script>'<meta charset=big5>'</script><meta charset=gbk>", "html", "gbk", "GBK"),
+    (b"<html><style>" + b"p{}" * 20000 + b"</style><meta charset=gbk>", "html", "gbk", "GBK"),
+    (b"# _*_ coding:latin-1 _*_\n", "coding", "latin-1", "ISO-8859-1"),
+    (b"# coding=latin-1 # noqa\n", "coding", "latin-1", "ISO-8859-1"),
+    (b"-- -*- coding: cp1250 -*-\nCREATE TABLE a ();", "coding", "cp1250", "windows-1250"),
+    (b"--\n-- A dump\n--\nSET a = 0;\nSET client_encoding = 'WIN1250';", "sql", "WIN1250", "windows-1250"),
+    (b"set client_encoding to latin1;", "sql", "latin1", "ISO-8859-1"),
+    (b"\\encoding LATIN7\n", "sql", "LATIN7", "ISO-8859-13"),
+    (b"/*!40101 SET NAMES latin1 */;", "sql", "latin1", "windows-1252"),
+    (b"SET NAMES utf8mb4;", "sql", "utf8mb4", "UTF-8"),
+    (b"SET NAMES ujis;", "sql", "ujis", "EUC-JP"),
+    (PO % b"ISO-8859-2", "po", "ISO-8859-2", "ISO-8859-2"),
+    (b"%\n\\documentclass{a}\\usepackage[ansinew]{inputenc}", "latex", "ansinew", "windows-1252"),
+    (b"\\usepackage[cp1251, koi8-r]{inputenc}", "latex", "koi8-r", "KOI8-R"),
+    (b"\\usepackage[latin9]{inputenc}", "latex", "latin9", "ISO-8859-15"),
+    (b"BEGIN:VCARD\r\nFN;CHARSET=Windows-1257;8BIT:M\xe2ra", "vcard", "Windows-1257", "windows-1257"),
+    (b"BEGIN:VCARD\nN;CHARSET=UTF-8:Mara\nFN;CHARSET=KOI8-R:\xe2", "vcard", "KOI8-R", "KOI8-R"),
+    (MAIL % (b'"gb2312"', b"8bit") + b"We\xa1\xafll", "mail", "gb2312", "GBK"),
+    (MAIL.replace(b"\n", b"\r") % (b"koi8-r", b"8bit") + b"\xe2", "mail", "koi8-r", "KOI8-R"),
+    (MAIL % (b"iso-2022-jp", b"7bit") + b"\x1b$B$3\x1b(B", "mail", "iso-2022-jp", "ISO-2022-JP"),
+    (HL7 + b"8859/15\rPID|1", "hl7", "8859/15", "ISO-8859-15"),
+    (b"FHS|^~\\&|LAB\r" + HL7 + b"UNICODE UTF-8|en\r", "hl7", "UNICODE UTF-8", "UTF-8"),
+    (b"\x0b" + HL7 + b"~ISO IR87||ISO 2022-1994\r", "hl7", "ISO IR87", "ISO-2022-JP"),
+    (GEDCOM + b"1 CHAR UTF-8\r\n", "gedcom", "UTF-8", "UTF-8"),
+    (GEDCOM + b"1 CHAR ANSEL\r\n", "gedcom", "ANSEL", None),
+    (DXF % (b"AC1015", b"ANSI_936"), "dxf", "ANSI_936", "GBK"),
+    (b"999\nby a program\n" + DXF % (b"AC1009", b"dos850"), "dxf", "dos850", "IBM850"),
+    (DXF % (b"AC1027", b"ANSI_1252"), "dxf", "AC1027", "UTF-8"),
+    (ONE_C.format("Windows").encode("cp1251"), "1c", "Windows", "windows-1251"),
+    (ONE_C.format("DOS").encode("cp866"), "1c", "DOS", "IBM866"),
+    (b'CHARSET="ANSI";\r\nCODEPAGE="iso-8859-15";', "px", "iso-8859-15", "ISO-8859-15"),
+]
+
+# Labels that are often false, or that say nothing of the bytes beyond ASCII.
+WEAK = [
+    (GEDCOM + b"1 CHAR ANSI\r\n", "gedcom", "ANSI", "windows-1252"),
+    (GEDCOM + b"1 CHAR IBMPC\r\n", "gedcom", "IBMPC", "IBM437"),
+    (b"#FLAGGA 0\r\n#FORMAT PC8\r\n", "sie", "PC8", "IBM437"),
+    (DXF % (b"AC1015", b"ANSI_1252"), "dxf", "ANSI_1252", "windows-1252"),
+    (b"{\\rtf1\\ansi\\ansicpg1251 \xe4\xe0}", "rtf", "1251", "windows-1251"),
+    (b"Subject: caf\xe9\n" + MAIL % (b"us-ascii", b"7bit") + b"Hello", "mail", "us-ascii", "US-ASCII"),
+    (b"<html><script>document.write('<meta charset=gbk>')</script>", "html", "gbk", "GBK"),
 ]
 
 JSON = [
@@ -102,14 +156,36 @@ SILENT = [
     b"{1}{50}A subtitle",
     b"{\\rtf1\\ansi",
     b"{name}, welcome",
+    b"id,html\n1,Hello <b>you</b><meta charset=koi8-r><p>\n",
+    b'id,html\n1,"Dear ""you"",\n<html><meta charset=koi8-r>"\n',
+    b'html\n"Dear you\n<html><meta charset=koi8-r>"\n',
+    b"Like this:\n\n    <meta charset=koi8-r>\n",
+    b"Write this:\n```html\n<meta charset=koi8-r>\n```\n",
+    b'PAGE = """\n<html><meta charset=koi8-r>"""',
+    b"\n\n# coding: latin-1\n",
+    b"SET client_encoding = 'SQL_ASCII';",
+    b"CREATE TABLE names (a text) DEFAULT CHARSET=latin1;",
+    b"-- SET NAMES latin1;\nINSERT INTO a VALUES ('; SET NAMES latin1;');",
+    b"Set names latin1 aside for now",
+    PO % b"CHARSET",
+    b"\\documentclass{a}\n% \\usepackage[latin1]{inputenc}\n",
+    b"BEGIN:VCARD\nFN;CHARSET=KOI8-R;QUOTED-PRINTABLE:=E2\nNOTE:a;CHARSET=KOI8-R:\xe2",
+    MAIL % (b"utf-16", b"base64") + b"//5hAA==\n",
+    b"From: a@example.org\n\nContent-Type: text/plain; charset=koi8-r\n\n\xe2",
+    b"From here on\nall is well; charset=koi8-r",
+    HL7 + b"\rPID|1|8859/1",
+    b"{\\rtf1\\ansi\\ansicpg1251 \\'e4}",
 ]
 
 
-@pytest.mark.parametrize(("data", "source", "label", "name"), DECLARED, ids=lambda value: repr(value)[:40])
+@pytest.mark.parametrize(
+    ("data", "source", "label", "name"), DECLARED + WEAK, ids=lambda value: repr(value)[:40]
+)
 def test_declaration_is_found_and_resolved(data, source, label, name):
     found = find_declaration(data)
     assert (found.source, found.label, found.encoding and found.encoding.name) == (source, label, name)
     assert data[slice(*found.span)] == label.encode()
+    assert found.weak == ((data, source, label, name) in WEAK)
 
 
 @pytest.mark.parametrize("data", JSON, ids=lambda value: repr(value)[:40])
@@ -153,6 +229,28 @@ def test_a_damaged_declaration_is_dropped_or_points_at_its_label(whole, pieces, 
     data = whole[:cut] + b"".join(pieces) + whole[cut:]
     if found := find_declaration(data):
         assert found.span is None or data[slice(*found.span)].decode("ascii", "replace")[:64] == found.label
+
+
+def dbase_table(driver, version=3):
+    header = struct.pack("<4BIHH17xB2x", version, 124, 4, 1, 1, 65, 5, driver)
+    return header + struct.pack("<11sc4xB15x", b"NAME", b"C", 4) + b"\r \x8e\xab\xef \x1a"
+
+
+@pytest.mark.parametrize("version", [0x03, 0x30, 0x32, 0x83, 0xF5])
+@pytest.mark.parametrize(
+    ("driver", "name", "weak"),
+    [(0x65, "IBM866", False), (0x4D, "GBK", False), (0x57, "windows-1252", True), (0xFE, None, False)],
+)
+def test_a_dbase_table_names_its_code_page(version, driver, name, weak):
+    table = dbase_table(driver, version)
+    found = binary_declaration(table, binary_format(table))
+    assert (found.source, found.encoding and found.encoding.name, found.weak) == ("dbf", name, weak)
+    assert int(found.label, 16) == driver
+
+
+def test_other_binary_inputs_name_none():
+    assert binary_declaration(dbase_table(0), "dbf") is None
+    assert binary_declaration(dbase_table(0x65), "zip") is None
 
 
 HTML5LIB_CASES = SHARED / "declarations" / "html.jsonl.gz"

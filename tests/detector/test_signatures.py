@@ -3,6 +3,7 @@ import gzip
 import io
 import lzma
 import pickle
+import random
 import sqlite3
 import struct
 import tarfile
@@ -12,7 +13,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from bytetell.detector.sniff.signatures import binary_format
+from bytetell.detector.sniff.signatures import binary_format, media_type
 
 ROWS = b"id,town\n1,Bern\n" * 20
 
@@ -96,3 +97,68 @@ def test_text_that_opens_with_a_magic_word_is_no_format(opening):
 @pytest.mark.parametrize("delimiter", ["\x00", "\x01", "\x1f"])
 def test_fields_between_controls_are_no_format(opening, delimiter):
     assert binary_format(delimiter.join([opening, "Maputo", "1200"] * 40).encode()) is None
+
+
+class Unseekable(io.BytesIO):
+    """Makes zipfile write as streaming programs do, with each size after the data."""
+
+    def seek(self, *place):
+        raise OSError
+
+
+def zip_sample(members, file):
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content, zipfile.ZIP_STORED if name == "mimetype" else None)
+    return file.getvalue()[:65536]
+
+
+OFFICE = "application/vnd.openxmlformats-officedocument."
+ODT = "application/vnd.oasis.opendocument.text"
+NOISE = random.Random(1).randbytes(70000)
+PACKAGE = {"[Content_Types].xml": ROWS, "_rels/.rels": ROWS}
+ZIPS = [
+    (PACKAGE | {"xl/workbook.xml": ROWS}, OFFICE + "spreadsheetml.sheet"),
+    ({"xl/worksheets/sheet1.xml": NOISE} | PACKAGE, OFFICE + "spreadsheetml.sheet"),
+    (PACKAGE | {"word/document.xml": ROWS}, OFFICE + "wordprocessingml.document"),
+    (PACKAGE | {"ppt/presentation.xml": ROWS}, OFFICE + "presentationml.presentation"),
+    (
+        PACKAGE | {"xl/workbook.xml": ROWS, "xl/vbaProject.bin": ROWS},
+        "application/vnd.ms-excel.sheet.macroEnabled.12",
+    ),
+    ({"mimetype": ODT, "content.xml": ROWS}, ODT),
+    ({"mimetype": "application/epub+zip", "a.html": ROWS}, "application/epub+zip"),
+    ({"META-INF/MANIFEST.MF": ROWS}, "application/java-archive"),
+    ({"mimetype": "application/x <script>"}, "application/zip"),
+    ({"word/list.csv": ROWS, "xl/sizes.csv": ROWS}, "application/zip"),
+    ({}, "application/zip"),
+]
+
+
+@pytest.mark.parametrize("file", [io.BytesIO, Unseekable])
+@pytest.mark.parametrize(("members", "expected"), ZIPS, ids=[name[-24:] for _, name in ZIPS])
+def test_a_zip_is_typed_by_its_members(members, expected, file):
+    sample = zip_sample(members, file())
+    assert (binary_format(sample), media_type(sample, "zip")) == ("zip", expected)
+
+
+@pytest.mark.parametrize("file", [io.BytesIO, Unseekable])
+def test_a_zip_that_stores_a_workbook_is_no_workbook(file):
+    with zipfile.ZipFile(outer := file(), "w") as archive:
+        archive.writestr("prices.xlsx", zip_sample(ZIPS[0][0], io.BytesIO()))
+    assert media_type(outer.getvalue(), "zip") == "application/zip"
+
+
+def test_a_cut_zip_is_a_zip_until_a_member_shows():
+    sample = zip_sample(ZIPS[0][0], io.BytesIO())
+    types = {media_type(sample[:end], "zip") for end in range(4, len(sample))}
+    assert types == {"application/zip", ZIPS[0][1]}
+
+
+def test_other_formats_have_their_types():
+    ole = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1".ljust(1152, b"\0")
+    assert media_type(ole + "Workbook\0".encode("utf-16-le"), "ole2") == "application/vnd.ms-excel"
+    assert media_type(ole + "A Workbook\0".encode("utf-16-le"), "ole2") == "application/x-ole-storage"
+    assert media_type(b"\0\0\0\x18ftypheic", "mp4") == "image/heic"
+    assert media_type(b"%PDF-1.7\n", "pdf") == "application/pdf"
+    assert media_type(NOISE, None) is None

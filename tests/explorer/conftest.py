@@ -1,18 +1,11 @@
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+from tests.browser import launched_browser
 
 
-# Playwright keeps an event loop running, which must not outlive these tests.
 @pytest.fixture(scope="module")
 def browser_context():
-    program = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if not program:
-        pytest.skip("no browser is installed: the explorer's tests need chromium on PATH")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+    with launched_browser() as browser:
         yield browser.new_context(permissions=["clipboard-read", "clipboard-write"])
 
 

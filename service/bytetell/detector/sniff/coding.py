@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from bytetell.detector.sniff.labels import Declaration, declared
+from bytetell.detector.sniff.labels import Declaration, Span, declared
 from bytetell.detector.sniff.patterns import UTF8_MARKS, lazy
 from bytetell.encodings.catalogue import Encoding, lookup
 
 _REACH = 8192  # Python allows lines of any length, but this is a hundred ordinary ones
 _EDITOR_REACH = 200  # of a line: the editors' patterns take quadratic time
 
-_COMMENT_FIRST = lazy(UTF8_MARKS + rb"\s*+(?:[#;%]|/[/*]|--|<!--|<\?)")
+_COMMENT_FIRST = lazy(UTF8_MARKS + rb"(?:<[^\n]{0,200}+\n)??\s*+(?:[#;%]|/[/*]|--|<!--)")
 _FIRST_TWO_LINES = lazy(UTF8_MARKS + rb"([^\r\n]*)(?:\r\n?|\n)?([^\r\n]*)")
 # Forms that can only be declarations, so that even an unknown label is reported.
 _FORMAL = lazy(
@@ -33,32 +34,31 @@ _EMACS_SUFFIX = lazy(rb"(?:-with-signature)?(?:-unix|-dos|-mac)?$")
 _PYTHON_PREFIX = lazy(rb"(utf-8|latin-1|iso-8859-1)-")  # Python ignores whatever follows these
 
 
-def find_coding(text: bytes) -> Iterator[Declaration]:
+def find_coding(text: bytes) -> list[Declaration]:
     """The coding comments of the first two lines. Files often have one for each editor."""
-    if not _COMMENT_FIRST().match(text, 0, _REACH) or not (
-        lines := _FIRST_TWO_LINES().match(text, 0, _REACH)
-    ):
-        return
-    if b"coding" not in lines[0].lower():
-        return
-    for start, end in (lines.span(1), lines.span(2)):
-        formal = _FORMAL().match(text, start, min(end, start + _EDITOR_REACH))
-        formal_span = formal.span(formal.lastindex or 0) if formal else None
-        python = _PEP_263().match(text, start, end)
-        if python and python.span(1) != formal_span and not _is_heading(text, python, end):
-            declaration = declared("coding", text, python.span(1), _editor_encoding, utf8=b"utf-8")
-            if declaration.encoding:
-                yield declaration
-        if formal_span and not (
-            python and python.start(1) == formal_span[0] and python.end(1) > formal_span[1]
-        ):
-            declaration = declared("coding", text, formal_span, _editor_encoding, utf8=b"utf-8")
-            # An unknown label, such as Ruby's `binary`, may not be about text at all.
-            yield (
-                declaration
-                if declaration.encoding
-                else Declaration("coding", declaration.label, None, formal_span)
-            )
+    lines = _COMMENT_FIRST().match(text, 0, _REACH) and _FIRST_TWO_LINES().match(text, 0, _REACH)
+    if not lines or b"coding" not in lines[0].lower():
+        return []
+    return [*_in_line(text, *lines.span(1)), *_in_line(text, *lines.span(2))]
+
+
+def _in_line(text: bytes, start: int, end: int) -> Iterator[Declaration]:
+    """The label that Python reads, and an editor's if that is another."""
+    python = _PEP_263().match(text, start, end)
+    formal = _FORMAL().match(text, start, min(end, start + _EDITOR_REACH))
+    span = formal.span(formal.lastindex or 0) if formal else None
+    if python and not _is_heading(text, python, end) and (known := _declared(text, python.span(1))).encoding:
+        yield known
+        if span and span[0] == python.start(1):
+            return
+    if span:
+        yield _declared(text, span)
+
+
+def _declared(text: bytes, span: Span) -> Declaration:
+    declaration = declared("coding", text, span, _editor_encoding, utf8=b"utf-8")  # Emacs minds the case
+    # An unknown label, such as Ruby's `binary`, may not be about text at all.
+    return declaration if declaration.encoding else replace(declaration, edits=())
 
 
 def _is_heading(text: bytes, comment: re.Match[bytes], line_end: int) -> bool:

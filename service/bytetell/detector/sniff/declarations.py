@@ -10,23 +10,10 @@ from typing import NamedTuple
 from bytetell.detector.sniff import dbase, gettext_po, headers, latex, mail, markup, sql, vcard
 from bytetell.detector.sniff.coding import find_coding
 from bytetell.detector.sniff.json_text import is_json
-from bytetell.detector.sniff.labels import LONGEST_LABEL, Declaration, Reader
-from bytetell.detector.sniff.patterns import UTF8_MARKS, lazy
+from bytetell.detector.sniff.labels import LONGEST_LABEL, Reader
+from bytetell.detector.sniff.labels import Declaration as Declaration
+from bytetell.detector.sniff.patterns import UTF8_MARKS, lazy, many, skip, with_line_feeds
 from bytetell.encodings.catalogue import UTF8, lookup
-
-__all__ = [
-    "JSON",
-    "KINDS",
-    "MAIL",
-    "MARKUP",
-    "RTF",
-    "Declaration",
-    "binary_declaration",
-    "find_declaration",
-    "kind_by_opening",
-    "kind_of",
-    "transport_declaration",
-]
 
 Finder = Callable[[bytes], Iterable[Declaration]]
 
@@ -58,6 +45,12 @@ MARKUP = Kind(rb"<", markup.find_markup, find_converted=markup.find_converted_ma
 RTF = Kind(headers.RTF_OPENING, headers.find_rtf)
 JSON = Kind(rb"[\[{]", lambda text: _BEING_JSON)
 MAIL = _repeating(mail.OPENING, mail.MailReader, b"charset")
+# These may have comments before their opening.
+_COMMENTED = (
+    Kind(gettext_po.OPENING, gettext_po.find_po),
+    _repeating(sql.OPENING, sql.SqlReader, b" names", b"encoding", b"set char", b"_set_client"),
+    _repeating(latex.OPENING, latex.LatexReader, b"inputen"),
+)
 KINDS = (
     MARKUP,
     RTF,
@@ -71,20 +64,28 @@ KINDS = (
     Kind(headers.SIE_OPENING, headers.find_sie),
     Kind(headers.ONE_C_OPENING, headers.find_one_c),
     Kind(headers.PX_OPENING, headers.find_px),
-    Kind(gettext_po.OPENING, gettext_po.find_po),
     MAIL,
     _repeating(vcard.OPENING, vcard.VcardReader, b"charset"),
-    _repeating(sql.OPENING, sql.SqlReader, b"names", b"encoding", b"char"),
-    _repeating(latex.OPENING, latex.LatexReader, b"inputen"),
+    *_COMMENTED,
 )
-# One pass for all. The empty group that ends each branch tells which one matched.
-_OPENING = lazy(UTF8_MARKS + rb"\s*+(?:%s)" % b"|".join(b"(?:%s)()" % kind.opening for kind in KINDS))
+# One pass for all. The empty group that ends each branch tells which one matched; the last is a comment's.
+_OPENING = lazy(
+    UTF8_MARKS + rb"\s*+(?:%s|()(?=[#%%]|--|/\*))" % b"|".join(b"(?:%s)()" % kind.opening for kind in KINDS)
+)
+_KIND_OF_GROUP: dict[int | None, Kind] = dict(enumerate(KINDS, 1))
+_COMMENTS = lazy(many(rb"(?:[#%]|--)[^\n]*+\s*", sql.BLOCK_COMMENT + rb"\s*"))
 
 
 def kind_by_opening(text: bytes) -> Kind | None:
     """The kind whose opening `text` has."""
     opening = _OPENING().match(text)
-    return KINDS[opening.lastindex - 1] if opening and opening.lastindex else None
+    if not opening:
+        return None
+    if kind := _KIND_OF_GROUP.get(opening.lastindex):
+        return kind
+    opening = _OPENING().match(text, skip(_COMMENTS, with_line_feeds(text), opening.end()))
+    kind = _KIND_OF_GROUP.get(opening.lastindex) if opening else None
+    return kind if kind in _COMMENTED else None
 
 
 def kind_of(text: bytes) -> Kind | None:

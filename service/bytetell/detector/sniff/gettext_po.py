@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from bytetell.detector.sniff.labels import Declaration, declared
 from bytetell.detector.sniff.patterns import UTF8_MARKS, lazy, many
 
-OPENING = many(rb"\s+", rb"#[^\r\n]*") + rb'msgid\s*+""\s*+msgstr'
-_HEADER_ENTRY = lazy(UTF8_MARKS + OPENING + b"(%s)" % many(rb'\s*+"[^\r\n]*'))
+OPENING = rb'msgid\s*+""\s*+msgstr'
+_HEADER_ENTRY = lazy(UTF8_MARKS + many(rb"\s+", rb"#[^\r\n]*") + OPENING + b"(%s)" % many(rb'\s*+"[^\r\n]*'))
 _CHARSET = lazy(rb'charset=([-\w.:]++)(?=[\\"\s;])')
 
 

@@ -51,7 +51,7 @@ def find_edifact(text: bytes) -> Iterator[Declaration]:
 
 # HL7 version 2, for health records: field 18 of MSH. The byte after MSH is the separator, and field 1.
 
-HL7_OPENING = rb"[MFB]SH[^\w\s]{4}"
+HL7_OPENING = rb"(?:MSH|FHS|BHS)[^\w\s]{4}"
 _HL7_HEADER = lazy(rb"MSH([^\w\s])([^\w\s]{3})[^\r\n]*")
 _HL7_CHARSET_FIELD = 18
 _hl7_encoding = resolver(

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bytetell.detector.sniff.labels import Declaration, Reader, declared, resolver
-from bytetell.detector.sniff.patterns import lazy, many
+from bytetell.detector.sniff.patterns import lazy
 
-OPENING = many(rb"\s+", rb"%[^\r\n]*") + rb"\\[A-Za-z]{2,}+[\s\\{\[=*%]"
+OPENING = rb"\\[A-Za-z]{2,}+[\s\\{\[=*%]"
 
 _PACKAGE = rb"\s*+\{\s*+(?:lua)?inputen[cx]\s*+\}"
 _TOKEN = lazy(

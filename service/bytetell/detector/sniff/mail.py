@@ -10,11 +10,12 @@ from bytetell.detector.sniff.labels import Declaration, Reader, Span, declared, 
 from bytetell.detector.sniff.patterns import UTF8_MARKS, lazy, many, skip, with_line_feeds
 from bytetell.encodings.catalogue import ASCII, Encoding, lookup
 
+# The headers that a message may begin with. "Note:" and "INFO:" begin other texts.
 _FIRST_FIELDS = b"""from to cc bcc date subject sender reply-to in-reply-to references received return-path
     delivered-to envelope-to delivery-date message-id mime-version user-agent organization path newsgroups
     status authentication-results (?:x|arc|dkim|domainkey|list|resent|received|thread)-[\\w-]+
     content-(?!type:[\\t\\x20]*text/html[^\\n]*\\n\\r?\\n)[\\w-]+"""  # a lone text/html is a CGI page
-OPENING = rb"From [^\r\n]*+\r?\n?[\w-]++:|(?i:%s):" % b"|".join(_FIRST_FIELDS.split())
+OPENING = rb"From [^\r\n]*+\r?\n?[\w-]++:|(?=[\w-]++:)(?i:%s):" % b"|".join(_FIRST_FIELDS.split())
 
 _DEEPEST_NESTING = 32  # boundaries to remember; real mail nests three or four
 
@@ -30,6 +31,7 @@ _PARAMETER = lazy(
     rb"""[;\s]([\w*-]++)\s*+=\s*+(?:"(%s)"|'([^'\s]*+)'|([^\s;"(]*+))""" % many(rb'[^"\\]+', rb"\\.")
 )
 _SEPARATOR = lazy(rb"\n(?:--([^\n]{1,200}+)|From [^\n]{0,998}+(?=\n[\w-]++:))(?:\n|\Z)")
+_FOLDED_LABEL = lazy(rb"[ \t]++charset=", re.I)
 _SEVEN_BIT_SHIFT = lazy(rb"\x1b[$(]|\x0e|~\{|\+[A-Za-z0-9+/]{3}")
 
 
@@ -151,11 +153,13 @@ def part_labels(block: bytes) -> list[tuple[int, Encoding]]:
 
     A part begins with its headers, since a raw subject is usually in the encoding of the body.
     """
-    labels = []
-    for part in MailReader(is_fragment=True).parts(block, len(block)):
-        encoding = part.label and lookup(label_at(block, part.label))
-        is_readable = part.escaped_at is None or not block[slice(*part.body)].isascii()
+    # What the block's first line needs before it to be understood, if it is a folded label or a boundary.
+    before = b"Content-Type: text/plain;\n" if _FOLDED_LABEL().match(block) else b"\n"
+    text, labels = before + with_line_feeds(block), []
+    for part in MailReader(is_fragment=True).parts(text, len(text)):
+        encoding = part.label and lookup(label_at(text, part.label))
+        is_readable = part.escaped_at is None or not text[slice(*part.body)].isascii()
         # Mailers say US-ASCII when they do not know, and headers in ASCII cannot lead into raw UTF-16.
         if encoding and is_readable and encoding is not ASCII and encoding.kind not in ("wide", "ebcdic"):
-            labels.append((part.start, encoding))
+            labels.append((max(part.start - len(before), 0), encoding))
     return labels

@@ -10,7 +10,7 @@ from bytetell.encodings.catalogue import UTF8, WINDOWS_1252, Encoding, lookup
 from bytetell.verdict import DeclarationSource
 
 _BODY_REACH = 16384  # Chromium looks at 1 KB of the body, but the standard's parser obeys a later tag too
-_LONGEST_STRAY_TEXT = 4096  # enough for a server's warnings; a page further in is part of another text
+_LONGEST_STRAY_TEXT = 16384  # enough for a server's warnings; a page further in is part of another text
 
 _XML = lazy(UTF8_MARKS + rb"""\s*<\?xml\s[^>]*?\bencoding\s*=\s*["']\s*([^\s"'>]+)\s*["']""", re.I)
 _CSS = lazy(UTF8_MARKS + rb"""\s*@charset\s*["']([^\s"']+)["']\s*;""", re.I)
@@ -28,18 +28,18 @@ _ELEMENTS = b"""html head meta title script noscript style link base basefont bg
     map marquee nav nobr noembed noframes object ol p pre s section select small span strong sub sup table
     tbody td template textarea th thead tr tt u ul video xmp"""
 _ELEMENT = lazy(rb"<(?:%s|/?(?:%s)[\s/>])" % (_DOCTYPE, b"|".join(_ELEMENTS.split())), re.I)
-# Unknown tags, such as a host's advertisement, with no text between them and the page.
-_WRAPPED_PAGE = lazy(rb"(?:(?>%s>\s*)){1,16}?<(?:%s|(?:html|head|meta)[\s>])" % (TAG, _DOCTYPE), re.I)
-# Text before a tag that makes it the content of a table's cell, a string or an example.
-_QUOTING = lazy(
-    rb"""\A\#! | ` | '{3}            # a script, Markdown's code, or Python's long string
-    | [,;|"'=(][ \t]*\Z | \S\t+\Z    # right after a delimiter or a quote
-    | \n[^\n,;|\t]*+[,;|\t][^\n]*+\Z # in a later row of a table
-    | :\s*\n\r?\n[ \t]+\Z            # indented under a sentence that introduces it""",
-    re.VERBOSE,
+# Unknown tags, such as a host's advertisement, before the page. A <meta> after their text is only a mention.
+_WRAPPED_PAGE = lazy(
+    rb"(?:(?>%s>[^<]*)){1,32}?<(?:%s|html[\s>])|(?:(?>%s>\s*)){1,32}?<(?:head|meta)[\s>]"
+    % (TAG, _DOCTYPE, TAG),
+    re.I,
 )
+# How the last line before a tag ends, if the tag is in a table's cell, a string or an example.
+_QUOTING = lazy(rb"""(?:[,;|"'`=(][ \t]*|\S\t+)\Z""")
+_OPENS_STRING = lazy(rb"""(?<![^\s,;|=(\[rfb"])\"""")
+_DELIMITER = lazy(rb"[,;|]|\S\t")
 _AFTER_WORD = lazy(rb"(?<=[^>\s] )")
-_BEFORE_TAG = lazy(rb"\s*<")
+_SENTENCE_GOES_ON = lazy(rb"[.,;:)]|\s++(?!<)|\Z")
 
 
 def has_stray_text_before_page(text: bytes) -> bool:
@@ -92,20 +92,30 @@ def _is_page(text: bytes) -> bool:
     """Whether this is HTML. Other markup, tables and source code only quote its tags."""
     before = _text_before_tags(text)
     first = skip(_PROLOG, text, len(before))
-    if not _is_blank(before):
-        return bool(_ELEMENT().match(text, first)) and not (
-            before.count(b'"') % 2 or _QUOTING().search(before)
-        )
     if not text.startswith(b"<", first):  # stray text after a doctype or a comment
         first = skip(_PROLOG, text, max(text.find(b"<", first), first))
-    if _ELEMENT().match(text, first):
+    if not _ELEMENT().match(text, first) and (
+        text.startswith(b"<?xml", len(before)) or not _WRAPPED_PAGE().match(text, first)
+    ):
+        return False
+    return _is_blank(before) or not _quotes_what_follows(before)
+
+
+def _quotes_what_follows(before: bytes) -> bool:
+    """Whether the text before the first tag makes that part of a script, a string, an example or a table."""
+    if before.startswith(b"#!") or before.count(b"```") % 2 or before.count(b"'''") % 2:
         return True
-    return not text.startswith(b"<?xml", len(before)) and bool(_WRAPPED_PAGE().match(text, first))
+    if before.count(b'"') % 2 and _OPENS_STRING().match(before, before.replace(b'""', b"  ").rfind(b'"')):
+        return True
+    earlier, _, line = before.replace(b"\r\n", b"\n").rpartition(b"\n")
+    is_indented_example = earlier.endswith(b":\n") and line.isspace()
+    is_later_row = _DELIMITER().search(earlier) and _DELIMITER().search(line)
+    return bool(is_indented_example or is_later_row or _QUOTING().search(line))
 
 
 def _is_in_a_sentence(text: bytes, tag: Span) -> bool:
     """Whether a text that opens with words only mentions this tag: "Put <meta charset=x> in the head"."""
-    is_among_words = _AFTER_WORD().match(text, tag[0]) and not _BEFORE_TAG().match(text, tag[1])
+    is_among_words = _AFTER_WORD().match(text, tag[0]) and _SENTENCE_GOES_ON().match(text, tag[1])
     return bool(is_among_words) and not _is_blank(_text_before_tags(text))
 
 

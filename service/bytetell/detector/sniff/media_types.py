@@ -87,7 +87,9 @@ _OFFICE_PACKAGE = {b"[Content_Types].xml", b"_rels/.rels"}
 _OF_FOLDER = {b"xl": _XLSX, b"word": _DOCX, b"ppt": _PPTX}
 _OWN_TYPE = lazy(rb"application/[a-z0-9.+-]{1,80}?(?=PK|\Z)")
 _MEMBER = b"PK\x03\x04"
-_MEMBER_HEADER = struct.Struct("<18xI4xHH")  # the sizes of the data, the name and the extra field
+_MEMBER_HEADER = struct.Struct("<6xH10xI4xHH")  # flags, and the sizes of the data, name and extra field
+_SIZE_FOLLOWS = 0x08  # the flag of a writer that streams
+_SIZE_IN_ZIP64 = 0xFFFFFFFF
 
 _OF_STREAM = {
     "Workbook": "application/vnd.ms-excel",
@@ -127,12 +129,15 @@ def _members(sample: bytes) -> Iterator[tuple[bytes, int]]:
     """The name of each member, and where its data starts. A zip's own list is at its end, out of sight."""
     position = 0
     while 0 <= (position := sample.find(_MEMBER, position)) <= len(sample) - _MEMBER_HEADER.size:
-        size, name_size, extra_size = _MEMBER_HEADER.unpack_from(sample, position)
+        flags, size, name_size, extra_size = _MEMBER_HEADER.unpack_from(sample, position)
         name = position + _MEMBER_HEADER.size
-        data = name + name_size + extra_size
-        yield sample[name : name + name_size].replace(b"\\", b"/"), data
-        # A writer that streams gives no size, and Zip64 gives it elsewhere: then the search finds the next.
-        position = data if size == 0xFFFFFFFF else data + size
+        position = name + name_size + extra_size
+        yield sample[name : name + name_size].replace(b"\\", b"/"), position
+        # Without a size, the search finds the next member, unless this one is itself a stored zip.
+        if not flags & _SIZE_FOLLOWS and size != _SIZE_IN_ZIP64:
+            position += size
+        elif sample.startswith(_MEMBER, position):
+            return
 
 
 def _zip_type(sample: bytes) -> str | None:

@@ -6,8 +6,6 @@ from functools import cache
 
 Pattern = Callable[[], re.Pattern[bytes]]
 
-UTF8_MARKS = rb"(?:\xef\xbb\xbf)*"
-
 
 def lazy(pattern: bytes, flags: int = 0) -> Pattern:
     """A pattern that is compiled when it is first called for. Most inputs need very few."""
@@ -18,6 +16,9 @@ def many(*pieces: bytes) -> bytes:
     """Any number of these pieces, never given back, so that time is linear and memory constant."""
     # Before Python 3.11.5, `*+` loses its place after a piece fails, unless the piece is atomic.
     return rb"(?:(?>%s))*+" % b"|".join(pieces)
+
+
+UTF8_MARKS = many(rb"\xef\xbb\xbf")
 
 
 def skip(pattern: Pattern, text: bytes, position: int) -> int:

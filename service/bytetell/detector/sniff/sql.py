@@ -9,21 +9,21 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from bytetell.detector.sniff.labels import Declaration, Reader, declared, resolver
-from bytetell.detector.sniff.patterns import Pattern, lazy, many, skip
+from bytetell.detector.sniff.patterns import Pattern, lazy, many, skip, with_line_feeds
 
 _LINE_COMMENT = rb"--[^\r\n]*+[\r\n]"
 _HASH_COMMENT = rb"#[^\r\n]*+[\r\n]"
-_BLOCK_COMMENT = rb"/\*(?!M?!)%s\*/" % many(rb"[^*]+", rb"\*(?!/)")
+BLOCK_COMMENT = rb"/\*(?!M?!)%s\*/" % many(rb"[^*]+", rb"\*(?!/)")
 _VERSION_GUARD = rb"/\*M?!\d*+"  # MySQL runs what stands in /*!40101 ... */
-_COMMENTS = (rb"\s+", _LINE_COMMENT, _HASH_COMMENT, _BLOCK_COMMENT)
 
-OPENING = many(*_COMMENTS) + (
-    rb"(?i:%s|\\(?:connect|c|encoding|restrict|set|echo)\s|set\s++(?:names|char\w+|session|local|sql)\s"
-    rb"|set\s++[@\w.]++\s*+(?:=|to\s)|(?:begin|start\s+transaction|use\s+\S+)\s*;|insert\s+into\s"
-    rb"|select\s+(?:pg_catalog\.)?set_config|(?:create|drop|alter|lock|truncate)\s++"
-    rb"(?:tables?|database|schema|or\s+replace|extension|role|user|type|function|sequence|view|temp\w*)\s)"
-    % _VERSION_GUARD
-)
+# How a dump or a script begins. Blank space parts the alternatives.
+_FIRST_STATEMENTS = rb"""\\(?:connect|c|encoding|restrict|set|echo)\s
+    set\s++(?:(?:names|char\w+|session|local|sql)\s|[@\w.]++\s*+(?:=|to\s))
+    (?:begin|(?:begin|start|use)\s+\S+)\s*;
+    (?:insert|replace)\s+into\s  delete\s+from\s  update\s+\S+\s+set\s  select\s[^;\n]{1,200};
+    (?:create|alter|lock|truncate)\s++(?:tables?|database|schema|or|extension|role|function|view|temp\w*)\s
+    drop\s++\w++\s++(?:if\s|\S+;)"""
+OPENING = rb"%s|(?=\\|\w++[\s;])(?i:%s)" % (_VERSION_GUARD, b"|".join(_FIRST_STATEMENTS.split()))
 
 _DIALECT_REACH = 8192
 _MYSQL_SIGNS = lazy(
@@ -35,17 +35,27 @@ _MYSQL_SIGNS = lazy(
 _POSTGRESQL_SIGNS = lazy(rb"(?:\A|\n)(?:-- PostgreSQL|set\s+client_encoding)", re.I)
 
 # What may stand before a statement. psql's commands end with their line.
-_GAP_PIECES = (*_COMMENTS, _VERSION_GUARD, rb"\\(?!encoding|copy)[a-z][^\r\n]*+[\r\n]", rb"\xef\xbb\xbf")
+_GAP_PIECES = (
+    rb"\s+",
+    _LINE_COMMENT,
+    _HASH_COMMENT,
+    BLOCK_COMMENT,
+    _VERSION_GUARD,
+    rb"\\(?!encoding|copy)[a-z][^\r\n]*+[\r\n]",
+    rb"\xef\xbb\xbf",
+)
 _GAP = many(*_GAP_PIECES)
 _GAP_PIECE = lazy(b"|".join(_GAP_PIECES))
 _SETTING = lazy(
-    rb"""(?: set \s++ (?:session\s++|local\s++|@@(?:session\.)?)?
+    rb"""(?: set \s++ (?: [@\w.]++ \s*+ = \s*+ (?:'[^'\\]*+'|[@\w.]++) \s*+ , \s*+ ){0,32}?  # other settings
+             (?:session\s++|local\s++|@@(?:session\.)?)?
              (?: (?P<postgresql>client_encoding) \s*+ (?:=|to\b)
                | character_set_client \s*+ = | names\b | character\s++set\b | charset\b )
            | (?P<psql> \\encoding\b
                | select\s++(?:pg_catalog\.)?set_config\s*+\(\s*+'client_encoding'\s*+, ) )
-    \s*+ (?P<quote>['"`]?) (?P<label>\w[\w-]*+) (?P=quote) (?=[\s;,*]|\Z)
-    (?: \s++ collate \s++ (?P<again>['"`]?) (?P<collation>\w++) (?P=again) )?""",
+    \s*+ (?P<quote>['"`]?) (?P<label>\w[\w-]*+) (?P=quote)
+    (?: \s++ collate \s++ (?P<again>['"`]?) (?P<collation>\w++) (?P=again) )?
+    (?= [ \t]*+ (?:[;,\r\n]|\*/|--) )""",
     re.I | re.VERBOSE,
 )
 _COPY = lazy(rb"\\?copy\s[^;]{0,60000}?\bfrom\s++stdin\b[^;\n]*+;?", re.I)
@@ -61,7 +71,7 @@ def _escaped_content(quote: bytes) -> bytes:
 _EITHER_DIALECT = (
     rb";(?=%s(?!set\b|copy\b|select\b)[a-z]++[^a-z])" % _GAP,
     _LINE_COMMENT,
-    _BLOCK_COMMENT,
+    BLOCK_COMMENT,
     rb"-(?=[^-])",
     rb"/(?=[^*]|\*M?!)",
 )
@@ -117,6 +127,7 @@ class SqlReader(Reader):
         self._string: Pattern | None = None  # the content of the string with escapes that `position` is in
 
     def read(self, text: bytes, stop: int) -> Iterator[Declaration]:
+        text = with_line_feeds(text)
         if self._is_mysql is None:
             head = text[:_DIALECT_REACH]
             self._is_mysql = not _POSTGRESQL_SIGNS().search(head) and bool(_MYSQL_SIGNS().search(head))
