@@ -1,15 +1,13 @@
 """Each name in the catalogue, given to its runtime, decodes to the text that bytetell reads."""
 
-import shutil
-import subprocess
 import unicodedata
-from pathlib import Path
 
 import pytest
 
-from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
+from bytetell.encodings.catalogue import BY_NAME, CATALOGUE, lookup
+from bytetell.encodings.vendor import misreading_runtimes
+from tests.encodings.checks import ask
 
-HELPERS = Path(__file__).parent / "runtimes"
 ASCII = "".join(map(chr, range(0x20, 0x7F)))
 UNICODE = ASCII + "é Ж € 東 😀"
 
@@ -33,14 +31,14 @@ MULTI_BYTE_TEXTS = {
     "HZ-GB-2312": ASCII + "北京",
 }
 
-# Where a runtime's own table differs. Node falls short of the WHATWG standard here; browsers do not.
+# Where a runtime's own table differs, beside the extensions that vendor.py knows of.
 KNOWN_GAPS = {
-    ("whatwg", "EUC-KR"): "똠햏",
-    ("whatwg", "Big5-HKSCS"): "嘅喺",
     ("java", "IBM1006"): "ﺎﮄﻁﻅﻙﻱﻲﻳ",
     ("iconv", "IBM875"): "|",
+    ("iconv", "IBM278"): "É\\",
+    ("iconv", "IBM871"): "Þþ",
+    ("postgresql", "Johab"): "서울똠햏",
 }
-NODE_LACKS = {"ISO-8859-16"}
 
 
 def text_for(encoding, runtime):
@@ -51,46 +49,13 @@ def text_for(encoding, runtime):
         ]
     else:
         text = MULTI_BYTE_TEXTS.get(encoding.name, UNICODE)
-    return "".join(c for c in text if c not in KNOWN_GAPS.get((runtime, encoding.name), ""))
-
-
-def with_python(jobs):
-    return [data.decode(name) for name, data in jobs]
-
-
-def with_iconv(jobs):
-    return [
-        subprocess.run(["iconv", "-f", name, "-t", "UTF-8"], input=data, capture_output=True).stdout.decode()
-        for name, data in jobs
-    ]
-
-
-def with_helper(program, script, jobs):
-    lines = "".join(f"{name} {data.hex()}\n" for name, data in jobs)
-    done = subprocess.run(
-        [program, HELPERS / script], input=lines, text=True, capture_output=True, check=True
-    )
-    return ["" if line == "-" else bytes.fromhex(line).decode() for line in done.stdout.splitlines()]
-
-
-def decode_all(runtime, jobs):
-    if runtime == "python":
-        return with_python(jobs)
-    program = {"iconv": "iconv", "java": "javac", "whatwg": "node"}[runtime]
-    if not shutil.which(program):
-        pytest.skip(f"{program} is not installed")
-    if runtime == "java":
-        return with_helper("java", "Decode.java", jobs)
-    if runtime == "whatwg":
-        return with_helper("node", "decode.mjs", jobs)
-    if b"Drepper" not in subprocess.run(["iconv", "--version"], capture_output=True).stdout:
-        pytest.skip("the iconv names are glibc's, and this iconv is another")
-    return with_iconv(jobs)
+    gaps = KNOWN_GAPS.get((runtime, encoding.name), "")
+    return "".join(c for c in text if c not in gaps and runtime not in misreading_runtimes(encoding, c))
 
 
 def misread(runtime, jobs):
     """For jobs of (name, bytes, text), the characters that each name fails to give."""
-    decoded = decode_all(runtime, [(name, data) for name, data, _ in jobs])
+    decoded = [text or "" for text in ask(runtime, [(name, data) for name, data, _ in jobs])]
     return {
         name: "".join(sorted(set(text) ^ set(got)))
         for (name, _, text), got in zip(jobs, decoded, strict=True)
@@ -98,12 +63,12 @@ def misread(runtime, jobs):
     }
 
 
-@pytest.mark.parametrize("runtime", ["python", "iconv", "java", "whatwg"])
+@pytest.mark.parametrize("runtime", ["python", "iconv", "java", "whatwg", "postgresql"])
 def test_every_name_decodes_to_the_same_text(runtime):
     jobs = [
         (name, encoding.encode(text), text)
         for encoding in CATALOGUE
-        if (name := getattr(encoding.names, runtime)) and not (runtime == "whatwg" and name in NODE_LACKS)
+        if (name := getattr(encoding.names, runtime))
         for text in [text_for(encoding, runtime)]
     ]
     assert len(jobs) > 40
@@ -123,3 +88,33 @@ def test_with_a_mark_the_name_drops_it(runtime, encodings):
         for name in encodings
     ]
     assert misread(runtime, jobs) == {}
+
+
+def test_cesu8_has_no_name_that_drops_a_mark():
+    assert BY_NAME["CESU-8"].names_with_mark() == BY_NAME["CESU-8"].names
+
+
+@pytest.mark.parametrize(
+    ("name", "spellings"),
+    [
+        ("ISO-8859-1", "latin1 l1 ISO_8859-1:1987 iso-ir-100 cp819 csISOLatin1"),
+        ("UTF-8", "utf8 utf8mb4 utf8mb3 AL32UTF8"),
+        ("UTF-32BE", "ISO-10646-UCS-4"),
+        ("CESU-8", "cesu8"),
+        ("KOI8-U", "koi8-u cp21866"),
+        ("KOI8-RU", "koi8-ru"),
+        ("EUC-JP", "cp51932 eucJP-win"),
+        ("ISO-2022-JP", "cp50220 cp50222"),
+        ("IBM285", "cp285 IBM-285 cp20285 ebcdic-cp-gb"),
+        ("IBM01141", "cp1141 IBM-1141 IBM01141 CCSID01141"),
+        ("IBM1025", "cp1025 x-IBM1025"),
+    ],
+)
+def test_spellings(name, spellings):
+    assert {spelling: lookup(spelling) for spelling in spellings.split()} == dict.fromkeys(
+        spellings.split(), BY_NAME[name]
+    )
+
+
+def test_each_encoding_is_found_by_its_own_name():
+    assert [lookup(encoding.name) for encoding in CATALOGUE] == list(CATALOGUE)

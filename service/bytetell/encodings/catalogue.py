@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -50,7 +50,7 @@ class Encoding:
         return self.kind in ("single", "ebcdic")
 
     @cached_property
-    def codes(self) -> Sequence[int]:
+    def codes(self) -> memoryview:
         """The trie that the kernel reads, for the kinds single, ebcdic and multi."""
         return trie.pages()[self.name] if self.has_table else trie.mapped(f"{self.name}.trie")
 

@@ -83,15 +83,38 @@ _CODE_RUNS = {1: re.compile(rb"[!-~]+"), 2: re.compile(rb"[!-~]{2,}")}
 _HZ_ASCII_RUN = re.compile(rb"[^~\x80-\xff]+")
 _HZ_CODE_RUN = re.compile(rb"(?:[!-}][!-~])++")
 _ESC, _SHIFT_OUT, _SHIFT_IN, _LINE_FEED = b"\x1b\x0e\x0f\n"
+_UNUSUAL_ESCAPE = re.compile(rb"\x1b(?!\([BIJ]|\$[@AB]|\$\([CDPQ])")
+_STRETCH = 4096  # bytes, so that one vendor's character or error slows only its surroundings
+
+
+def _strictly(data: bytes, codec: str) -> str:
+    """The text, or nothing if there is an error."""
+    try:
+        return data.decode(codec)
+    except UnicodeDecodeError:
+        return ""
 
 
 class _SetDecoder(Decoder):
+    """Python's codec reads ordinary stretches, which is far quicker. `_step` reads all that it cannot."""
+
     def _read(self, data: bytes, final: bool) -> tuple[str, int]:
-        texts, at = [], 0
-        while at < len(data) and (step := self._step(data, at, final)):
+        texts, at, next_stretch = [], 0, 0
+        while at < len(data):
+            if at >= next_stretch:
+                next_stretch = at + _STRETCH
+                if quick := self._quickly(data[at:next_stretch]):
+                    texts.append(quick[0])
+                    at = next_stretch = at + quick[1]
+            if at == len(data) or not (step := self._step(data, at, final)):
+                break
             text, at = step
             texts.append(text)
         return "".join(texts), at
+
+    def _quickly(self, stretch: bytes) -> tuple[str, int] | None:
+        """The text and length of the stretch's start, if Python's codec reads it as `_step` would."""
+        raise NotImplementedError
 
     def _step(self, data: bytes, at: int, final: bool) -> tuple[str, int] | None:
         """The text of the next escape or run, and where it ends. None if that takes more bytes to tell."""
@@ -123,9 +146,23 @@ class Iso2022Decoder(_SetDecoder):
     def __init__(self, name: str, errors: str) -> None:
         super().__init__(name, errors)
         self._numbers = {escape: number for number, escape in enumerate(_SETS[name])}
+        self._codec = name.lower().replace("iso-", "iso")
         self._sets = list(_SETS[name].values())
-        self._shifted, self._announcement = _SHIFTED.get(name, (_ASCII, None))
+        self._shifted, self._announcement = _SHIFTED.get(name, (_ASCII, b""))
         self._halves = list(_UPPER_HALVES) if name == "ISO-2022-JP-2" else []
+
+    def _quickly(self, stretch: bytes) -> tuple[str, int] | None:
+        # It ends before a byte or escape that settles the mode again, whatever came earlier.
+        if self.name == "ISO-2022-KR":
+            opening, end = b"\x1b$)C", max(stretch.rfind(b"\x0f"), stretch.rfind(b"\n"))
+            is_ordinary = self._mode == 0 and b"\x1b" not in stretch.replace(opening, b"")
+        else:
+            chosen = list(self._numbers)[self._mode & _SET_BITS]
+            opening = b"\x1b" + chosen.replace(b"$", b"$(")
+            end = max(stretch.rfind(b"\x1b" + home) for home in (b"(B", b"(J") if home in self._numbers)
+            is_ordinary = not self._mode & _IS_SHIFTED and not _UNUSUAL_ESCAPE.search(stretch)
+        text = end > 0 and is_ordinary and _strictly(opening + stretch[:end], self._codec)
+        return (text, end) if text and not any(control in text for control in "\x0e\x0f\x1b") else None
 
     def _step(self, data: bytes, at: int, final: bool) -> tuple[str, int] | None:
         byte = data[at]
@@ -174,6 +211,14 @@ class HzDecoder(_SetDecoder):
 
     # By mode and escape: the text, and the next mode.
     _ESCAPES = ({b"~{": ("", 1), b"~~": ("~", 0), b"~\n": ("", 0)}, {b"~}": ("", 0)})
+
+    def _quickly(self, stretch: bytes) -> tuple[str, int] | None:
+        end = stretch.rfind(b"\n") + 1  # a line can only end in mode 0
+        text = _strictly(b"~{" * self._mode + stretch[:end], "hz")
+        if not text:
+            return None
+        self._mode = 0
+        return text, end
 
     def _step(self, data: bytes, at: int, final: bool) -> tuple[str, int] | None:
         if run := (_HZ_CODE_RUN if self._mode else _HZ_ASCII_RUN).match(data, at):

@@ -15,23 +15,23 @@ NAME_SIZE = 32
 _NODE_SIZE = 256 * 4
 
 
-def _numbers(little_endian: memoryview) -> Sequence[int]:
+def _numbers(little_endian: memoryview) -> memoryview:
     if sys.byteorder == "little":
         return little_endian.cast("I")
     numbers = array("I", little_endian.tobytes())
     numbers.byteswap()
-    return numbers
+    return memoryview(numbers)
 
 
 @cache
-def mapped(file_name: str) -> Sequence[int]:
+def mapped(file_name: str) -> memoryview:
     """A file of 32-bit numbers. Only the parts that are used are ever read."""
     with (FOLDER / file_name).open("rb") as file:
         return _numbers(memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)))
 
 
 @cache
-def pages() -> dict[str, Sequence[int]]:
+def pages() -> dict[str, memoryview]:
     """The node of each single-byte page, by name."""
     content = memoryview((FOLDER / PAGES).read_bytes())
     return {

@@ -11,7 +11,7 @@ _BASE64 = re.compile(rb"[A-Za-z0-9+/]*")
 # Such a run is held back whole, so that its characters come with all their bytes.
 _SHORT_UNFINISHED_RUN = re.compile(rb"\+[A-Za-z0-9+/]{0,256}\Z")
 _GROUP = 8  # base64 digits, which hold three code units exactly
-# The mode is 0 outside a run of base64. Inside, it is this, or a high surrogate that waits for its other half.
+# The mode is 0 outside a run of base64. Inside, it is this, or a high surrogate that awaits its other half.
 _IN_RUN = 1
 
 
@@ -50,7 +50,7 @@ class Utf7Decoder(Decoder):
         return self._replacement(data, at, first), at + 1
 
     def _in_run(self, data: bytes, at: int, final: bool) -> tuple[str, int]:
-        """Reads to the end of the run or, if it goes on in the next block, as many whole groups as there are."""
+        """Reads to the end of the run or, if it goes on in the next block, its whole groups."""
         digits = _BASE64.match(data, at)[0]  # type: ignore[index]  # it matches nothing too
         goes_on = at + len(digits) == len(data) and not final
         if goes_on:

@@ -17,19 +17,20 @@ from bytetell.verdict import Names
 class _Facts(NamedTuple):
     only: frozenset[str]
     misread: dict[str, dict[str, frozenset[str]]]  # by runtime and name; the catalogue's name is the first
+    refused_by_python: dict[str, str]  # by codec
 
 
 @cache
 def _facts(encoding: Encoding) -> _Facts:
     file = trie.FOLDER / f"{encoding.name}.json"
     if not file.exists():
-        return _Facts(frozenset(), {})
+        return _Facts(frozenset(), {}, {})
     facts = json.loads(file.read_bytes())
     misread = {
         runtime: {name: frozenset(characters) for name, characters in names.items()}
         for runtime, names in facts["misread"].items()
     }
-    return _Facts(frozenset(facts["only"]), misread)
+    return _Facts(frozenset(facts["only"]), misread, facts["refused_by_python"])
 
 
 def _right_names(encoding: Encoding, characters: str) -> dict[str, str | None]:
@@ -47,8 +48,15 @@ def vendor_characters(encoding: Encoding) -> frozenset[str]:
 
 
 def names_for(encoding: Encoding, characters: str) -> Names:
-    """The encoding's names, each replaced by a sibling where only that reads these characters."""
-    better = {runtime: name for runtime, name in _right_names(encoding, characters).items() if name}
+    """The encoding's names, each replaced by a sibling where only that reads these characters.
+
+    Where no Python codec is right, one that at least decodes them is preferred to one that raises.
+    """
+    right = _right_names(encoding, characters)
+    if "python" in right and not right["python"]:
+        distinct, refused = set(characters), _facts(encoding).refused_by_python
+        right["python"] = next((codec for codec in refused if distinct.isdisjoint(refused[codec])), None)
+    better = {runtime: name for runtime, name in right.items() if name}
     return replace(encoding.names, **better)  # type: ignore[arg-type]  # `windows` is not measured
 
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from bytetell.encodings import trie
 from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
 from bytetell.kernel.decode import BAD, NEXT, RANGED, TWO, VENDOR
+from training.tables import runtimes
 from training.tables.misreadings import Misreadings, measure
-from training.tables.sources import FOUR_BYTE_CODES, Table, table_of, windows_jis
+from training.tables.sources import FOUR_BYTE_CODES, Table, read, table_of, windows_jis
 
 _FIRST_SUPPLEMENTARY = 189_000  # the place of 90 30 81 30 among the four-byte codes: U+10000 and up follow
 
@@ -70,7 +71,12 @@ def _vendor_facts(table: Table, found: Misreadings) -> dict[str, object]:
         if wrong & found.vendor_codes:
             misread[runtime] = {usual: characters(wrong & found.vendor_codes)}
             misread[runtime] |= {name: characters(codes) for name, codes in siblings}
-    return {"only": "".join(c for c in characters(found.vendor_codes) if c not in plain), "misread": misread}
+    refused = {
+        codec: characters(wrong - read(runtimes.python, codec, wrong).keys())
+        for codec, wrong in found.by_runtime["python"].items()
+    }
+    only = "".join(c for c in characters(found.vendor_codes) if c not in plain)
+    return {"only": only, "misread": misread, "refused_by_python": refused}
 
 
 def main() -> None:
@@ -89,7 +95,7 @@ def main() -> None:
         if vendor:
             facts = json.dumps(_vendor_facts(table, found), ensure_ascii=False, indent=1)
             files[f"{name}.json"] = f"{facts}\n".encode()
-            print(f"{name}: {len(table):,} codes, {len(vendor):,} of them vendor's")
+            print(f"{name}: {len(table):,} codes, {len(vendor):,} of them marked as a vendor's")
     for stale in Path(trie.FOLDER).iterdir():
         stale.unlink()
     for name, content in files.items():

@@ -10,13 +10,18 @@ from training.tables.sources import Table
 
 # Other names to offer where the catalogue's misreads an extension, best first.
 _SIBLINGS = {
-    "GBK": {"python": ["gb18030"], "iconv": ["GB18030"], "java": ["x-mswin-936", "GB18030"], "postgresql": ["GB18030"]},
+    "GBK": {
+        "python": ["gb18030"],
+        "iconv": ["GB18030"],
+        "java": ["x-mswin-936", "GB18030"],
+        "postgresql": ["GB18030"],
+    },
     "Big5": {"python": ["big5hkscs"], "iconv": ["BIG5-HKSCS"], "java": ["x-MS950-HKSCS"]},
     "Big5-HKSCS": {"python": ["cp950"], "iconv": ["CP950"], "java": ["x-MS950-HKSCS"]},
     "EUC-JP": {"python": ["euc_jis_2004"], "iconv": ["EUC-JP-MS"], "java": ["x-eucJP-Open"]},
     "ISO-2022-JP": {"java": ["x-windows-iso2022jp"]},
     "ISO-2022-JP-EXT": {"java": ["x-windows-iso2022jp"]},
-}  # fmt: skip
+}
 
 # Extensions that Python has, and other runtimes may lack: the first and last code of each.
 _EXTENSIONS_IN_PYTHON = {

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 Jobs = Sequence[tuple[str, bytes]]  # each an encoding's name in that runtime, and the bytes to decode
@@ -117,11 +118,9 @@ def postgresql(jobs: Jobs) -> Texts:
         if user:
             shutil.chown(folder, user)
         Path(folder, "jobs").write_text(_as_lines(jobs))
-        for command, script in (
-            ([server.with_name("initdb"), "--no-sync", "--no-locale", "--encoding=UTF8", "data"], ""),
-            ([server, "--single", "-F", "-D", "data", "postgres"], _IN_POSTGRESQL.format(folder=folder)),
-        ):
-            subprocess.run(command, input=script, text=True, capture_output=True, check=True, cwd=folder, user=user)  # fmt: skip
+        run = partial(subprocess.run, text=True, capture_output=True, check=True, cwd=folder, user=user)
+        run([server.with_name("initdb"), "--no-sync", "--no-locale", "--encoding=UTF8", "data"])
+        run([server, "--single", "-F", "-D", "data", "postgres"], input=_IN_POSTGRESQL.format(folder=folder))
         return _from_lines(Path(folder, "texts").read_text())
 
 
