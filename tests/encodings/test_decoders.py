@@ -21,9 +21,8 @@ UTF7 = BY_NAME["UTF-7"]
 LETTERS = [*"ab 1+-~\\\n\r\t東京の表ｱ¥‾鷗𠮟서울北这éΩ😀①髙", "か゚"]
 DEBRIS = [
     *(b"\x1b" + end for end in b"(B (J (I $B $@ $A $(C $(D $(Q $)C )I .A .F N Na [0m &@ ( $ $( (Z".split()),
-    *b"\x1b \x0e \x0f ~{ ~} ~~ ~ + +- - +2AA +3AA AGEAYgBj 0! -! 1 \x7f \x80 \x81 \x8f \xa1 \xff \xed\xa0\xbc".split(
-        b" "
-    ),
+    *b"\x1b \x0e \x0f ~{ ~} ~~ ~ + +- - +2AA +3AA AGEAYgBj".split(),
+    *b"0! -! 1 \x7f \x80 \x81 \x8f \xa1 \xff \xed\xa0\xbc".split(),
     b"\n",
     b"A" * 300,
 ]

@@ -1,4 +1,4 @@
-"""Every possible code of every table, against a decoder that is not ours. docs/encodings.md explains each difference."""
+"""Every possible code of every table, against another decoder. docs/encodings.md explains the differences."""
 
 import shutil
 import subprocess
