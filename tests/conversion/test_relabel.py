@@ -155,6 +155,8 @@ ONCE = {
     "# vim: fileencoding=«latin-1→utf-8»\n# coding: latin-1\n",
     "ruby": "# encoding: binary\n",
     "heading": "# On encoding: latin1 and its kin\n\nSome words.\n",
+    "either server": "SET NAMES '«latin1→utf8»';\n"
+    "INSERT INTO t VALUES ('; SET NAMES latin1; engine=', 'C:\\');",
     "firebird": "SET SQL DIALECT 3;\nSET NAMES «WIN1252→UTF8»;\n",
     "message": LATIN1_PART + "\nFrom me\n" + PART.format("latin1", "8bit", "é"),
     "page": "<title><meta charset=latin1></title><script>'<meta charset=latin1>'</script>"

@@ -13,6 +13,7 @@ from bytetell.encodings.catalogue import ASCII, Encoding, lookup
 # The headers that a message may begin with. "Note:" and "INFO:" begin other texts.
 _FIRST_FIELDS = b"""from to cc bcc date subject sender reply-to in-reply-to references received return-path
     delivered-to envelope-to delivery-date message-id mime-version user-agent organization path newsgroups
+    precedence errors-to importance priority autocrypt comments keywords
     status authentication-results (?:x|arc|dkim|domainkey|list|resent|received|thread)-[\\w-]+
     content-(?!type:[\\t\\x20]*text/html[^\\n]*\\n\\r?\\n)[\\w-]+"""  # a lone text/html is a CGI page
 OPENING = rb"From [^\r\n]*+\r?\n?[\w-]++:|(?=[\w-]++:)(?i:%s):" % b"|".join(_FIRST_FIELDS.split())

@@ -26,11 +26,12 @@ _FIRST_STATEMENTS = rb"""\\(?:connect|c|encoding|restrict|set|echo)\s
 OPENING = rb"%s|(?=\\|\w++[\s;])(?i:%s)" % (_VERSION_GUARD, b"|".join(_FIRST_STATEMENTS.split()))
 
 _DIALECT_REACH = 8192
+# Signs count only at the start of a line, where they are seldom part of a string.
 _MYSQL_SIGNS = lazy(
-    rb"/\*M?!\d|\A(?:[\s#/*-]|\xef\xbb\xbf)*+[^\n]{0,40}(?:mysql|mariadb|phpmyadmin)"
-    rb"|(?:table|exists|into|use)\s+`|\bengine\s*="
-    rb"|\bset\s+(?:names\s+(?:\w|\S+\s+collate)|character[ _]set|charset|foreign_key_checks|sql_mode)",
-    re.I,
+    rb"""(?:^|\A\xef\xbb\xbf) (?: /\*M?!\d | (?:--|\#) [^\n]{0,40} (?:mysql|mariadb|phpmyadmin)
+    | [a-z\ ]{0,40} ` | \) \s* engine \s* =
+    | set \s+ (?: names \s+ (?:\w|\S+\s+collate) | character[\ _]set | charset | foreign_key_checks ) )""",
+    re.I | re.MULTILINE | re.VERBOSE,
 )
 _POSTGRESQL_SIGNS = lazy(rb"(?:\A|\n)(?:-- PostgreSQL|set\s+client_encoding)", re.I)
 
@@ -177,7 +178,7 @@ class SqlReader(Reader):
         span = setting.span("label")
         if setting["postgresql"] or setting["psql"] or setting["label"].lower().startswith(_FIREBIRD_NAMES):
             return declared("sql", text, span, _encoding, utf8=b"UTF8")
-        if setting["quote"] and not self._is_mysql:
+        if setting["quote"] and not (self._is_mysql or setting["collation"]):
             return declared("sql", text, span, _encoding, utf8=b"utf8")  # a name that every server knows
         declaration = declared("sql", text, span, _mysql_encoding, utf8=b"utf8mb4")
         if declaration.edits and (collation := setting["collation"]):
