@@ -84,6 +84,7 @@ paths:
       requestBody:
         description: 'The file''s bytes, under any content type or none; or a form with one file. May be chunked,
           and have `Content-Encoding: gzip`.'
+        required: true
         content:
           application/octet-stream:
             schema:
@@ -499,6 +500,7 @@ paths:
         required: false
       requestBody:
         description: 'Up to 1,000 files, under any field names. May be chunked, and have `Content-Encoding: gzip`.'
+        required: true
         content:
           multipart/form-data:
             schema:
@@ -589,6 +591,263 @@ paths:
               examples:
                 broken_body:
                   $ref: '#/components/examples/broken_body'
+        '401':
+          description: '`unauthorized`: The bearer token is missing or wrong.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+          headers:
+            WWW-Authenticate:
+              schema:
+                type: string
+              example: Bearer
+        '408':
+          description: '`too_slow`: The upload did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_slow:
+                  $ref: '#/components/examples/too_slow'
+        '413':
+          description: '`too_large`: The input is over a limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '415':
+          description: '`unsupported_coding`: The content or transfer coding is not supported.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unsupported_coding:
+                  $ref: '#/components/examples/unsupported_coding'
+          headers:
+            Accept-Encoding:
+              schema:
+                type: string
+              example: gzip
+        '422':
+          description: '`invalid_option`: An option is unknown or has a bad value.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_option:
+                  $ref: '#/components/examples/invalid_option'
+        '503':
+          description: '`busy`: The service has no room for this request now.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                busy:
+                  $ref: '#/components/examples/busy'
+          headers:
+            Retry-After:
+              schema:
+                type: string
+              example: '5'
+        '507':
+          description: '`no_space`: The disk for conversions is full.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                no_space:
+                  $ref: '#/components/examples/no_space'
+  /v1/detect/archive:
+    post:
+      operationId: detectArchive
+      summary: Tell how each file in a zip or tar is encoded
+      parameters:
+      - in: query
+        name: fallback
+        description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: include
+        description: Consider only these encodings. Comma-separated or repeated.
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: exclude
+        description: Never answer with these encodings. Comma-separated or repeated.
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: language
+        description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or repeated.
+        schema:
+          type: array
+          items:
+            type: string
+        required: false
+        explode: true
+        style: form
+      - in: query
+        name: charset
+        description: The encoding that the sender or the transport declared.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: explain
+        description: Add the reasons, and the text in each leading candidate.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      - in: query
+        name: scan
+        description: Examine the first 64 KB, or every byte. A conversion always scans in full.
+        schema:
+          type: string
+          default: sample
+          enum:
+          - sample
+          - full
+        required: false
+      - in: query
+        name: unpack
+        description: Look inside gzip, bzip2, xz and Zstandard.
+        schema:
+          type: boolean
+          default: false
+        required: false
+      - in: query
+        name: filename_encoding
+        description: Decode the members' names as this, where the archive does not mark them as UTF-8.
+        schema:
+          type: string
+        required: false
+      requestBody:
+        description: 'A zip or tar, compressed or not; or a form with one. May be chunked, and have `Content-Encoding:
+          gzip`.'
+        required: true
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+          multipart/form-data:
+            schema:
+              type: object
+              required:
+              - file
+              properties:
+                file:
+                  type: string
+                  format: binary
+      security:
+      - token: []
+      - {}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Archive'
+              example:
+                filename_encoding:
+                  encoding: IBM437
+                  confidence: 0.98
+                results:
+                - filename: café/menu.txt
+                  verdict:
+                    kind: text
+                    encoding: windows-1252
+                    label: Windows-1252 or ISO 8859-1
+                    names:
+                      python: cp1252
+                      iconv: CP1252
+                      java: windows-1252
+                      whatwg: windows-1252
+                      postgresql: WIN1252
+                      windows: 1252
+                    confidence: 0.997
+                    weak: true
+                    basis: statistics
+                    language: fr
+                    equivalents:
+                    - ISO-8859-1
+                    - ISO-8859-15
+                    alternatives:
+                    - encoding: macintosh
+                      confidence: 0.002
+                    bom: null
+                    declared: null
+                    format: null
+                    notes:
+                    - code: few_high_bytes
+                      severity: info
+                      message: Only 1 byte is above 7F.
+                      count: 1
+                      offset: 3
+                      line: 1
+                    sample:
+                      bytes: 14
+                      complete: true
+                    text:
+                      lines: 1
+                      characters: 12
+                      longest_line: 12
+                      high_bytes: 1
+                      tabs: 0
+                      form_feeds: 0
+                      line_endings:
+                        lf: 0
+                        crlf: 1
+                        cr: 0
+                    media_type: null
+                    parts: []
+                    garbled: null
+                  error: null
+                - filename: wages.csv
+                  verdict: null
+                  error:
+                    title: An archive's member is encrypted, not a file, or named outside the archive
+                    status: 422
+                    code: bad_member
+                    detail: The member is encrypted.
+        '400':
+          description: '`broken_body`: The request is cut off or malformed. `broken_archive`: The archive is damaged
+            or cut.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                broken_body:
+                  $ref: '#/components/examples/broken_body'
+                broken_archive:
+                  $ref: '#/components/examples/broken_archive'
         '401':
           description: '`unauthorized`: The bearer token is missing or wrong.'
           content:
@@ -796,6 +1055,7 @@ paths:
       requestBody:
         description: 'The file''s bytes, under any content type or none; or a form with one file. May be chunked,
           and have `Content-Encoding: gzip`.'
+        required: true
         content:
           application/octet-stream:
             schema:
@@ -1881,6 +2141,7 @@ components:
           - undecodable
           - mixed_encodings
           - has_note
+          - bad_member
           - internal_error
           - origin_failed
           - busy
@@ -2105,7 +2366,10 @@ components:
           type:
           - string
           - 'null'
-          description: As the client sent it.
+          description: As the client sent it, or a member's path in its archive.
+        filename_bytes:
+          type: string
+          description: In base64, where a member's name could not be decoded.
         verdict:
           description: Null if there is an error.
           anyOf:
@@ -2129,6 +2393,36 @@ components:
           items:
             $ref: '#/components/schemas/BatchResult'
       required:
+      - results
+    FilenameEncoding:
+      type: object
+      properties:
+        encoding:
+          type: string
+          description: What the names were decoded as.
+        confidence:
+          type: number
+          description: The probability that it gives the right names; 1 if the option gave it.
+          minimum: 0
+          maximum: 1
+      required:
+      - confidence
+      - encoding
+    Archive:
+      type: object
+      properties:
+        filename_encoding:
+          description: For names not marked as UTF-8. Null if those are all ASCII.
+          anyOf:
+          - $ref: '#/components/schemas/FilenameEncoding'
+          - type: 'null'
+        results:
+          description: One for each member that is not a folder, in the archive's order.
+          type: array
+          items:
+            $ref: '#/components/schemas/BatchResult'
+      required:
+      - filename_encoding
       - results
     ConvertUrlRequest:
       type: object

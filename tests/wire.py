@@ -1,5 +1,7 @@
 """Inputs and checks that the HTTP tests share, and requests written byte by byte."""
 
+import io
+import tarfile
 from collections import Counter
 from http.client import HTTPResponse
 
@@ -22,6 +24,18 @@ def problem(response, status, code):
     return document
 
 
+def answers(response):
+    """The name, the encoding and the error code of each result."""
+    return [
+        (
+            result["filename"],
+            result["verdict"] and result["verdict"]["encoding"],
+            result["error"] and result["error"]["code"],
+        )
+        for result in response.json()["results"]
+    ]
+
+
 def metrics(server):
     """Each sample's value, by its name and the sorted values of its labels."""
     families = text_string_to_metric_families(requests.get(f"{server.url}/metrics").text)
@@ -33,6 +47,17 @@ def form(*parts):
     """A body for the content type FORM, from (Content-Disposition parameters, content) pairs."""
     heading = b"--edge\r\nContent-Disposition: form-data; %b\r\n\r\n%b\r\n"
     return b"".join(heading % part for part in parts) + b"--edge--\r\n"
+
+
+def tar_of(members):
+    """A tar whose names are the given bytes, as old tools write them."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT, encoding="latin-1") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name.decode("latin-1"))
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return packed.getvalue()
 
 
 def head(path, *headers):

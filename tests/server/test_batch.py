@@ -3,22 +3,11 @@ import gzip
 import pytest
 import requests
 
-from tests.wire import FORM, LATE_LEGACY, LEGACY, RUSSIAN, form, problem
+from tests.wire import FORM, LATE_LEGACY, LEGACY, RUSSIAN, answers, form, problem
 
 
 def batch(server, files, query=""):
     return requests.post(f"{server.url}/v1/detect/batch?{query}", files=[("files", file) for file in files])
-
-
-def answers(response):
-    return [
-        (
-            result["filename"],
-            result["verdict"] and result["verdict"]["encoding"],
-            result["error"] and result["error"]["code"],
-        )
-        for result in response.json()["results"]
-    ]
 
 
 @pytest.mark.parametrize(("scan", "late"), [("sample", "UTF-8"), ("full", "windows-1251")])

@@ -1,6 +1,7 @@
 """An early answer reaches every kind of client. The benchmark does the same with 500 MB."""
 
 import shutil
+import zipfile
 
 import pytest
 
@@ -25,6 +26,13 @@ def post(request):
 
 def test_a_large_upload_gets_its_verdict(server, post, upload):
     assert post(f"{server.url}/v1/detect", upload)["encoding"] == "windows-1251"
+
+
+def test_an_archive_gets_its_results(server, post, tmp_path):
+    with zipfile.ZipFile(tmp_path / "drop.zip", "w") as archive:
+        archive.writestr("счета/март.csv", LEGACY * 5000)
+    (result,) = post(f"{server.url}/v1/detect/archive", tmp_path / "drop.zip")["results"]
+    assert (result["filename"], result["verdict"]["encoding"]) == ("счета/март.csv", "windows-1251")
 
 
 def test_a_large_upload_gets_its_error(strict_server, post, upload):

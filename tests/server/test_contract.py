@@ -21,7 +21,7 @@ from bytetell.server.openapi import openapi_yaml
 from bytetell.server.problems import PROBLEMS
 from bytetell.server.settings import Settings
 from tests.live import ROOT
-from tests.wire import LEGACY
+from tests.wire import LEGACY, tar_of
 
 COMMITTED = (ROOT / "openapi.yaml").read_text("utf-8")
 CONTRACT = yaml.safe_load(COMMITTED)
@@ -63,12 +63,17 @@ def test_the_contract_offers_the_librarys_options(path, keywords):
     assert {parameter["name"] for parameter in parameters} == keywords.__optional_keys__
 
 
-def test_every_error_code_has_a_status_an_example_and_a_route():
-    files = [path for path in (ROOT / "service/bytetell").rglob("*.py") if path.parent.name != "cli"]
+def test_every_error_code_that_the_service_can_raise_has_a_status_and_an_example():
+    script = (
+        "import sys, bytetell.server.app; print(*(getattr(m, '__file__', '') for m in sys.modules.values()))"
+    )
+    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    files = [path for path in (ROOT / "service").resolve().rglob("*.py") if str(path) in loaded]
     source = "".join(path.read_text("utf-8") for path in files)
-    assert set(re.findall(r'\b(?:Transfer)?Error\(\s*"(\w+)",', source)) <= set(PROBLEMS)
-    assert set(re.findall(r"components/examples/(\w+)", COMMITTED)) == set(PROBLEMS)
-    assert set(CONTRACT["components"]["examples"]) == set(PROBLEMS)
+    raised = set(re.findall(r'\b(?:Transfer)?Error\(\s*"(\w+)",', source))
+    assert {"not_text", "busy"} <= raised <= set(PROBLEMS)
+    assert set(re.findall(r"code: (\w+)", COMMITTED)) >= set(PROBLEMS)
+    assert set(re.findall(r"components/examples/(\w+)", COMMITTED)) == set(CONTRACT["components"]["examples"])
 
 
 def test_the_examples_fit_their_schemas():
@@ -85,6 +90,14 @@ def test_the_examples_fit_their_schemas():
 def test_a_fetched_verdict_fits_its_schema(server, origin):
     answer = requests.post(f"{server.url}/v1/detect/url", json={"url": origin.serve(LEGACY), "explain": True})
     validate(answer.json(), {"$ref": "#/components/schemas/UrlVerdict"})
+
+
+def test_an_archives_results_fit_their_schema(server):
+    archive = tar_of({b"caf\xe9.csv": LEGACY, b"../out": b""})
+    for query in ("explain=true", "filename_encoding=utf-8"):
+        answer = requests.post(f"{server.url}/v1/detect/archive?{query}", archive).json()
+        validate(answer, {"$ref": "#/components/schemas/Archive"})
+        assert set(answer["results"][0]) <= set(schemas.BatchResultSchema().fields)
 
 
 def test_schemathesis_finds_no_fault(start_server, tmp_path):

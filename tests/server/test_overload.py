@@ -52,6 +52,7 @@ def test_with_every_place_taken_long_jobs_are_refused_and_short_ones_answered(st
         ("/v1/detect?scan=full", {}),
         ("/v1/detect?unpack=true", {}),
         ("/v1/convert", {}),
+        ("/v1/detect/archive", {"data": b"PK\x05\x06" + bytes(18)}),
         ("/v1/detect/batch?explain=true", {"data": None, "files": files}),
         ("/v1/detect/batch?scan=full", {"data": None, "files": files}),
         ("/v1/detect/url", {"data": None, "json": {"url": url, "scan": "full"}}),

@@ -9,13 +9,19 @@ from gevent.lock import BoundedSemaphore
 from bytetell.errors import Error
 from bytetell.server.settings import Settings
 from bytetell.server.sources.pace import Pace
+from bytetell.server.sources.transfer import TransferError
 from bytetell.server.spools import SpoolBudget
 
 MOST_WAITING = 32
 JOB_WAIT_SECONDS = 2
-# An xz or Zstandard stream needs a window of tens of megabytes, where any other job needs a few.
-LARGE_WINDOWS = 3
+# Unpacking xz or Zstandard, in an archive too, takes up to 128 MiB, where any other job takes a few.
+LARGE_WINDOWS = 2
 _WINDOW_WAIT_SECONDS = 8  # longer, as these places are few; within a URL's time for its sample
+
+
+def _busy(cause: str) -> TransferError:
+    """It ends the whole request: in a batch or an archive, it is no file's own fault."""
+    return TransferError("busy", f"{cause} Try again shortly.")
 
 
 class Capacity:
@@ -46,7 +52,7 @@ class Capacity:
     @contextmanager
     def _place(self, places: BoundedSemaphore, seconds: float, what: str) -> Iterator[None]:
         if not places.acquire(blocking=False) and not self._wait_for(places, seconds):
-            raise Error("busy", f"The service is working on as many {what} as it may. Try again shortly.")
+            raise _busy(f"The service is working on as many {what} as it may.")
         try:
             yield
         finally:
@@ -81,9 +87,7 @@ class Job:
         spools = self.capacity.spools
         if self._spooled + size > spools.limit:
             raise Error("too_large", f"The request needs over {spools.limit:,} bytes of temporary files.")
-        try:
-            spools.take(size)
-        except Error:
+        if not spools.take(size):
             self.capacity.note_shortage()
-            raise
+            raise _busy("Other requests hold all the room for temporary files.")
         self._spooled += size

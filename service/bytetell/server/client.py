@@ -19,7 +19,7 @@ class Client:
         self._is_dismissed = False
         self.lane: Lane | None = None  # None between requests, as the headers decide the lane
         self.silent_since: float | None = None  # set while a read waits
-        self.was_refused = False
+        self.last_status = 0  # of its last answer, if it has had one
         # Otherwise the kernel takes megabytes at once, and a slow reader seems to read nothing for long.
         connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, CHUNK_SIZE)
 

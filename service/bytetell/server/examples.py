@@ -41,6 +41,14 @@ BATCH = {
         {"filename": "orders.csv.gz", "verdict": None, "error": dump_problem(_BROKEN_ARCHIVE)},
     ]
 }
+_BAD_MEMBER = Error("bad_member", "The member is encrypted.")
+ARCHIVE = {
+    "filename_encoding": {"encoding": "IBM437", "confidence": 0.98},
+    "results": [
+        {"filename": "café/menu.txt", "verdict": VERDICT, "error": None},
+        {"filename": "wages.csv", "verdict": None, "error": dump_problem(_BAD_MEMBER)},
+    ],
+}
 ENCODINGS = {
     "encodings": [{"encoding": WINDOWS_1252.name, "names": VERDICT["names"], "languages": ["de", "fr"]}]
 }

@@ -9,6 +9,7 @@ from itertools import chain
 from flask import request
 
 from bytetell.errors import Error
+from bytetell.files.compression import compression_of
 from bytetell.options import Options
 from bytetell.server.capacity import Job
 from bytetell.server.context import current_settings
@@ -22,7 +23,7 @@ from bytetell.streams import take_head
 
 MAX_JSON = 16 * 1024
 FORM = "multipart/form-data"
-_LARGE_WINDOW_SIGNATURES = (b"\xfd7zXZ\0", b"\x28\xb5\x2f\xfd")  # xz, Zstandard
+_SIGNATURE_BYTES = 16
 
 
 def is_long(options: Options) -> bool:
@@ -94,6 +95,6 @@ def room_to_unpack(
     """The source's chunks, and a place to hold while reading them, if unpacking them takes much memory."""
     if not (job and options.unpack):
         return source.chunks, nullcontext()
-    head = take_head(source.chunks, max(map(len, _LARGE_WINDOW_SIGNATURES)))
-    is_large = head.startswith(_LARGE_WINDOW_SIGNATURES)
+    head = take_head(source.chunks, _SIGNATURE_BYTES)
+    is_large = compression_of(head) in ("xz", "zstd")
     return chain([head], source.chunks), job.capacity.large_window() if is_large else nullcontext()

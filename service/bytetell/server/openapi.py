@@ -12,7 +12,13 @@ from apispec.ext.marshmallow import MarshmallowPlugin
 from marshmallow import Schema
 
 from bytetell.server import examples, schemas
-from bytetell.server.options import CONVERT_QUERY, CONVERT_URL_BODY, DETECT_QUERY, DETECT_URL_BODY
+from bytetell.server.options import (
+    ARCHIVE_QUERY,
+    CONVERT_QUERY,
+    CONVERT_URL_BODY,
+    DETECT_QUERY,
+    DETECT_URL_BODY,
+)
 from bytetell.server.problems import PROBLEM_HEADERS, PROBLEM_JSON, PROBLEMS, dump_problem
 from bytetell.server.responses import as_json
 
@@ -92,6 +98,7 @@ def _operation(name: str, summary: str, answer: Document, codes: set[str], **res
 def _upload(options: Schema, description: str, content: Document) -> Document:
     body = {
         "description": f"{description} May be chunked, and have `Content-Encoding: gzip`.",
+        "required": True,
         "content": content,
     }
     return {"parameters": [{"in": "query", "schema": options}], "requestBody": body}
@@ -130,6 +137,13 @@ def _posts() -> dict[str, Document]:
                 "Up to 1,000 files, under any field names.",
                 _form("files", {"type": "array", "items": _BYTES}),
             ),
+        ),
+        "/v1/detect/archive": _operation(
+            "detectArchive",
+            "Tell how each file in a zip or tar is encoded",
+            {"content": _json(schemas.ArchiveSchema, examples.ARCHIVE)},
+            _ANY_BODY | {"broken_archive", "no_space"},
+            **_upload(ARCHIVE_QUERY, "A zip or tar, compressed or not; or a form with one.", one_file),
         ),
         "/v1/convert": _operation(
             "convert",

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 from urllib.parse import parse_qs
 
 from marshmallow import INCLUDE, Schema, ValidationError, fields
 
+from bytetell.encodings.catalogue import Encoding
 from bytetell.errors import Error
 from bytetell.options import CONVERT_OPTIONS, DETECT_OPTIONS, Option, Options, parse_options
 from bytetell.server.schemas import about
@@ -46,8 +47,13 @@ def _url() -> fields.String:
     return fields.String(required=True, **about("An http or https URL. Its path and query go out unchanged."))
 
 
+_FILENAME_ENCODING = CONVERT_OPTIONS["encoding"]._replace(
+    help="Decode the members' names as this, where the archive does not mark them as UTF-8."
+)
+
 DETECT_QUERY = _schema("DetectOptions", DETECT_OPTIONS)
 CONVERT_QUERY = _schema("ConvertOptions", CONVERT_OPTIONS)
+ARCHIVE_QUERY = _schema("ArchiveOptions", DETECT_OPTIONS | {"filename_encoding": _FILENAME_ENCODING})
 DETECT_URL_BODY = _schema("UrlRequest", DETECT_OPTIONS, url=_url())
 CONVERT_URL_BODY = _schema("ConvertUrlRequest", CONVERT_OPTIONS, url=_url())
 
@@ -62,16 +68,31 @@ def _load(schema: Schema, given: Mapping[str, object], fallback: str | None) -> 
         raise Error("invalid_option", f"Option {name!r}: {message}") from None
 
 
-@lru_cache(maxsize=256)  # a pipeline sends the same few queries over and over
-def query_options(query: bytes, fallback: str | None, *, converting: bool = False) -> Options:
-    schema = CONVERT_QUERY if converting else DETECT_QUERY
+def _load_query(schema: Schema, query: bytes, fallback: str | None) -> dict[str, Any]:
     given: dict[str, object] = {}
     for name, values in parse_qs(query.decode(errors="replace"), keep_blank_values=True).items():
         is_list = isinstance(schema.fields.get(name), _Strings)
         if len(set(values)) > 1 and not is_list:
             raise Error("invalid_option", f"Option {name!r} is given more than once, with different values.")
         given[name] = values if is_list else values[0]
-    return parse_options(_load(schema, given, fallback), converting=converting)
+    return _load(schema, given, fallback)
+
+
+@lru_cache(maxsize=256)  # a pipeline sends the same few queries over and over
+def query_options(query: bytes, fallback: str | None, *, converting: bool = False) -> Options:
+    keywords = _load_query(CONVERT_QUERY if converting else DETECT_QUERY, query, fallback)
+    return parse_options(keywords, converting=converting)
+
+
+def archive_options(query: bytes, fallback: str | None) -> tuple[Options, Encoding | None]:
+    """The options for each member, and the encoding of the members' names if it is given."""
+    keywords = _load_query(ARCHIVE_QUERY, query, fallback)
+    name = keywords.pop("filename_encoding", None)
+    try:
+        encoding = None if name is None else cast(Encoding, _FILENAME_ENCODING.parse(name))
+    except ValueError as problem:
+        raise Error("invalid_option", f"Option 'filename_encoding': {problem}.") from None
+    return parse_options(keywords), encoding
 
 
 def url_request(

@@ -1,24 +1,31 @@
 """The routes under /v1."""
 
+import io
 from collections.abc import Iterator
+from typing import IO, cast
 
 from flask import Blueprint, Response, request
 
 from bytetell.encodings.catalogue import CATALOGUE
 from bytetell.errors import Error
+from bytetell.files.archives import Limits, open_archive
 from bytetell.files.content import judge, prepare
+from bytetell.files.rewindable import Rewindable
 from bytetell.options import Options
 from bytetell.results import Result
 from bytetell.server import inputs
 from bytetell.server.capacity import Job
 from bytetell.server.context import current_settings, start_job
 from bytetell.server.downloads import conversion_response, results_response
-from bytetell.server.options import query_options
+from bytetell.server.options import archive_options, query_options
 from bytetell.server.responses import as_json, json_response
 from bytetell.server.schemas import EncodingsSchema
 from bytetell.server.sources.transfer import Source, Transfer, TransferError
 from bytetell.server.telemetry import record_verdict
 from bytetell.verdict import Verdict
+
+# A zip's list of members is read in one step, during which the worker does nothing else.
+MAX_MEMBERS = 10_000
 
 v1 = Blueprint("v1", __name__, url_prefix="/v1")
 
@@ -65,10 +72,31 @@ def _batch_results(options: Options, transfer: Transfer, job: Job) -> Iterator[R
     for file in inputs.uploaded_files(transfer):
         try:
             yield Result(file.filename, _judge(file, options, transfer, job))
+        except TransferError:
+            raise
         except Error as error:
-            if isinstance(error, TransferError) or error.code == "busy":  # no fault of the file's
-                raise
             yield Result(file.filename, error=error)
+
+
+@v1.post("/detect/archive")
+def detect_archive() -> Response:
+    settings = current_settings()
+    options, filename_encoding = archive_options(request.query_string, settings.fallback)
+    job = start_job(long=True)
+    source, transfer = inputs.spooled_upload(job, settings.spool_budget)
+    file = job.held.enter_context(Rewindable(source.chunks, job.reserve))
+    file.seek(0, io.SEEK_END)  # takes in the whole upload, so that a slow one does not hold a large window
+    opening = open_archive(
+        cast(IO[bytes], file),
+        options,
+        limits=Limits(MAX_MEMBERS, settings.max_body),
+        filename_encoding=filename_encoding,
+        pause=transfer.pause,
+        reserve=job.reserve,
+    )
+    with job.capacity.large_window(), opening as archive:
+        results = archive.results(passed_on=(TransferError,))
+        return results_response(results, job, transfer, filename_encoding=archive.filename_encoding)
 
 
 def _convert(source: Source, options: Options, transfer: Transfer, job: Job) -> Response:

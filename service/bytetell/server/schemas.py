@@ -207,13 +207,26 @@ class ProblemSchema(Schema):
 
 
 class BatchResultSchema(Schema):
-    filename = fields.String(**_or_null("As the client sent it."))
+    filename = fields.String(**_or_null("As the client sent it, or a member's path in its archive."))
+    filename_bytes = fields.String(**about("In base64, where a member's name could not be decoded."))
     verdict = fields.Nested(VerdictSchema, **_or_null("Null if there is an error."))
     error = fields.Nested(ProblemSchema, **_or_null("Null if there is a verdict."))
 
 
 class BatchSchema(Schema):
     results = _many(BatchResultSchema, "One for each file, in the order sent.")
+
+
+class FilenameEncodingSchema(Schema):
+    encoding = fields.String(**_always("What the names were decoded as."))
+    confidence = _probability("The probability that it gives the right names; 1 if the option gave it.")
+
+
+class ArchiveSchema(Schema):
+    filename_encoding = fields.Nested(
+        FilenameEncodingSchema, **_or_null("For names not marked as UTF-8. Null if those are all ASCII.")
+    )
+    results = _many(BatchResultSchema, "One for each member that is not a folder, in the archive's order.")
 
 
 class EncodingSchema(Schema):

@@ -17,7 +17,7 @@ from bytetell.server.logs import JsonLogger
 from bytetell.server.readiness import check_detector
 from bytetell.server.settings import Settings, load_settings
 from bytetell.server.spools import SpoolBudget
-from bytetell.server.worker import MOST_CONNECTIONS, Worker, hold_signals_while_booting, note_refusal
+from bytetell.server.worker import MOST_CONNECTIONS, Worker, hold_signals_while_booting, note_status
 
 # An idle connection's life, which gunicorn also takes as the time for a request's headers to arrive.
 KEEP_ALIVE_SECONDS = 5
@@ -55,7 +55,7 @@ class Server(BaseApplication):  # type: ignore[misc]
             "when_ready": lambda _: setattr(self, "_listening", True),
             "pre_fork": self._open_account,
             "child_exit": lambda _, worker: self._spools.close_account(worker.spool_account),
-            "post_request": note_refusal,
+            "post_request": note_status,
         }
         for name, value in config.items():
             self.cfg.set(name, value)

@@ -3,8 +3,6 @@
 import mmap
 from collections.abc import Collection
 
-from bytetell.errors import Error
-
 MOST_ACCOUNTS = 1024  # a reload runs old and new workers side by side, so this is twice the most workers
 
 
@@ -27,12 +25,13 @@ class SpoolBudget:
     def close_account(self, account: int) -> None:
         self._held[account] = 0
 
-    def take(self, size: int) -> None:
-        """Counts first and checks then, so that two workers cannot both take the last of the room."""
+    def take(self, size: int) -> bool:
+        """Whether there was room. It counts before it checks, so two workers cannot take the same room."""
         self._held[self.account] += size
         if sum(self._held) > self.limit:
             self.give_back(size)
-            raise Error("busy", "Other requests hold the room for temporary files. Try again shortly.")
+            return False
+        return True
 
     def give_back(self, size: int) -> None:
         self._held[self.account] -= size

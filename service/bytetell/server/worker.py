@@ -53,10 +53,10 @@ def hold_signals_while_booting() -> None:
     os.register_at_fork(before=hold, after_in_parent=_release_signals)
 
 
-def note_refusal(_worker: Any, _request: Any, environ: dict[str, Any], response: Any) -> None:
+def note_status(_worker: Any, _request: Any, environ: dict[str, Any], response: Any) -> None:
     """gunicorn's `post_request` hook."""
     if response and response.status:
-        environ["gunicorn.socket"].was_refused = response.status_code >= HTTPStatus.BAD_REQUEST
+        environ["gunicorn.socket"].last_status = response.status_code
 
 
 def _hang_up(client: Client) -> None:
@@ -168,7 +168,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
         except (ConnectionError, TimeoutError):  # the answer is cut
             raise StopIteration from None
         step_seconds = settings.read_timeout
-        if client.was_refused:
+        if client.last_status >= HTTPStatus.BAD_REQUEST:
             step_seconds = min(step_seconds, _REFUSED_STEP_SECONDS)
         if not _drain(req.body, step_seconds, upload_deadline):
             reusable = False
@@ -181,12 +181,12 @@ class Worker(GeventWorker):  # type: ignore[misc]
         """Answers what is not HTTP with a problem. gunicorn would send HTML, and log the query."""
         from bytetell.server.telemetry import record_unparsed  # the master must not import the metrics
 
-        if isinstance(exc, Error):  # dismissed between requests, so there is nothing to answer
-            return
-        if not isinstance(exc, ParseException):
+        if not isinstance(exc, ParseException | Error):
             structlog.get_logger().error("connection failed", exc_info=exc)
             return
-        error = _unparsed(exc)
+        if isinstance(exc, Error) and client.last_status:  # dismissed between requests: it is owed nothing
+            return
+        error = exc if isinstance(exc, Error) else _unparsed(exc)
         problem = dump_problem(error)
         status, body = HTTPStatus(problem["status"]), encode_json(problem)
         headers = {

@@ -18,7 +18,7 @@ _SIP_SIZE = 4096
 
 
 class TransferError(Error):
-    """The transfer itself failed, so nothing more can be read from it."""
+    """The transfer itself failed or was stopped, so nothing more can be read from it."""
 
 
 class OriginError(TransferError):
