@@ -8,7 +8,9 @@ from bytetell.encodings.catalogue import CATALOGUE, Encoding
 from bytetell.kernel.decode import VENDOR
 
 _ESCAPE_BYTES = {"UTF-7": b"+", "HZ-GB-2312": b"~"}  # the others are ISO 2022
-_EVERY_ENCODING = (1 << len(CATALOGUE)) - 1
+_BITS = [1 << index for index in range(len(CATALOGUE))]
+_EVERY_ENCODING = sum(_BITS)
+_MEANING = ~VENDOR  # the bits of an entry that say what a byte reads as
 
 
 def _meanings(encoding: Encoding) -> Sequence[int]:
@@ -33,11 +35,11 @@ def _rows() -> list[Sequence[int]]:
 @cache
 def _groups(value: int) -> list[int]:
     """For each encoding, the encodings that read this byte as it does."""
-    column = [row[value] & ~VENDOR for row in _rows()]
+    column = [row[value] & _MEANING for row in _rows()]
     readers = dict.fromkeys(column, 0)
-    for index, meaning in enumerate(column):
-        readers[meaning] |= 1 << index
-    return [readers[meaning] for meaning in column]
+    for bit, meaning in zip(_BITS, column, strict=True):
+        readers[meaning] += bit
+    return list(map(readers.__getitem__, column))
 
 
 def same_text(encoding: Encoding, values: Iterable[int]) -> int:
@@ -52,7 +54,7 @@ def same_text(encoding: Encoding, values: Iterable[int]) -> int:
 
 def differing(one: Encoding, other: Encoding, values: Iterable[int]) -> list[int]:
     ones, others = _rows()[one.index], _rows()[other.index]
-    return [value for value in values if (ones[value] ^ others[value]) & ~VENDOR]
+    return [value for value in values if (ones[value] ^ others[value]) & _MEANING]
 
 
 def members(encodings: int) -> list[Encoding]:
