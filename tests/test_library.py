@@ -107,3 +107,34 @@ def test_a_target_that_takes_no_bytes_is_refused_before_reading(target):
     with pytest.raises(TypeError, match="'wb'"):
         bytetell.convert(source, target)
     assert source.tell() == 0
+
+
+def test_decode_gives_the_text_that_convert_would_write():
+    assert bytetell.decode(LATE) == LATE.decode("cp1251")
+    assert bytetell.decode(gzip.compress(b"\xef\xbb\xbf" * 2 + b"a\r\n"), unpack=True) == "a\r\n"
+    with pytest.raises(bytetell.Error, match="not text"):
+        bytetell.decode(gzip.compress(LEGACY))
+
+
+@pytest.mark.parametrize("newline", [None, "", "\n", "\r\n"])
+@pytest.mark.parametrize("copies", [1, 20_000])
+def test_open_text_reads_as_pythons_open_does(tmp_path, newline, copies):
+    path = tmp_path / "a"
+    path.write_bytes(LEGACY * copies + b"a\r\nb\rc")
+    with (
+        bytetell.open_text(path, newline=newline) as text,
+        path.open(encoding="cp1251", newline=newline) as plain,
+    ):
+        assert (text.verdict.encoding, text.read(5), text.seek(0)) == ("windows-1251", "Съешь", 0)
+        assert list(text) == list(plain)
+
+
+def test_open_text_leaves_a_file_open_and_fails_at_once():
+    source = io.BytesIO(LEGACY)
+    with bytetell.open_text(source) as text:
+        assert text.read() == RUSSIAN
+    assert not source.closed
+    with pytest.raises(bytetell.Error, match="offset"):
+        bytetell.open_text(io.BytesIO(LATE), encoding="utf-8")
+    with pytest.raises(FileNotFoundError):
+        bytetell.open_text("missing.csv")

@@ -15,17 +15,12 @@ import requests
 
 from bytetell.kernel import COMPILED
 from bytetell.options import CONVERT_OPTIONS
+from tests.drops import write
 from tests.packing import tarred, zipped
 
 POLISH = "Zażółć gęślą jaźń, a pchnąć w tę łódź jeża lub ośm skrzyń fig.\n".encode("cp1250")
 LATE = b"1001,Smith,12.50\n" * 5000 + POLISH
 UNSURE = b"x\xe8\n"
-
-
-def write(name, data):
-    Path(name).parent.mkdir(parents=True, exist_ok=True)
-    Path(name).write_bytes(data)
-    return name
 
 
 def records(result):

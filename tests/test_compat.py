@@ -1,0 +1,116 @@
+import codecs
+import gzip
+import io
+
+import pytest
+import requests
+
+from bytetell import compat
+from bytetell.encodings.catalogue import lookup
+from tests.drops import GERMAN, RUSSIAN
+
+JAPANESE = "本日の会議は東京本社で行います。"
+KOREAN = "오늘 회의는 서울 본사에서 열립니다. 참석해 주세요."
+CHINESE = "這是我們公司今年的產品價格表"
+
+
+@pytest.mark.parametrize(
+    ("text", "codec", "name"),
+    [
+        ("plain\n", "ascii", "ascii"),
+        ("", "ascii", "utf-8"),
+        (GERMAN, "utf-8", "utf-8"),
+        ("plain\n", "utf-8-sig", "UTF-8-SIG"),
+        (GERMAN, "utf-16", "UTF-16"),
+        (GERMAN, "utf-32", "UTF-32"),
+        (GERMAN, "utf-16-be", "utf-16-be"),
+        (GERMAN, "cp1252", "Windows-1252"),
+        ("1001,Smith,12.50\n" * 5000 + GERMAN, "cp1252", "Windows-1252"),
+        (RUSSIAN, "koi8-r", "KOI8-R"),
+        (RUSSIAN, "cp866", "IBM866"),
+        (JAPANESE, "cp932", "SHIFT_JIS"),
+        (JAPANESE + "髙島屋 ①", "cp932", "CP932"),
+        (JAPANESE + "9～17時", "cp932", "CP932"),
+        (JAPANESE, "euc_jp", "EUC-JP"),
+        (JAPANESE, "iso2022_jp", "ISO-2022-JP"),
+        (KOREAN, "cp949", "EUC-KR"),
+        (KOREAN + " 똠방각하", "cp949", "CP949"),
+        (CHINESE, "cp950", "Big5"),
+        ("这是我们公司今年的产品价格表", "gbk", "GB18030"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_the_name_is_chardets_wherever_that_reads_the_text(text, codec, name):
+    data = text.encode(codec)
+    assert compat.detect(data)["encoding"] == name
+    assert data.decode(name) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        (JAPANESE + "髙橋 ①", "EUC-JP"),
+        ("for (i = 0; i < n; i++) total[i] = price[i] ^ rate[i];\n" * 3, "IBM1047"),
+    ],
+)
+def test_text_that_no_codec_of_python_reads_gets_one(text, encoding):
+    data = lookup(encoding).encode(text)
+    name = compat.detect(data)["encoding"]
+    assert data.decode(name) == io.TextIOWrapper(io.BytesIO(data), name).read() == text
+
+
+def test_a_response_reads_rightly():
+    response = requests.Response()
+    response.raw = io.BytesIO((JAPANESE + "髙島屋 ①").encode("cp932"))
+    response.encoding = compat.detect(response.content)["encoding"]
+    assert response.text == JAPANESE + "髙島屋 ①"
+
+
+def test_only_binary_input_has_no_encoding():
+    answer = compat.detect(bytearray(gzip.compress(b"a")))
+    assert (answer["encoding"], list(answer)) == (None, ["encoding", "confidence", "language", "mime_type"])
+    assert compat.detect(b"", empty_input_encoding="ascii")["encoding"] == "ascii"
+    with pytest.raises(TypeError):
+        compat.detect("text")
+
+
+def test_detect_all_ranks_usable_codecs():
+    every = compat.detect_all(b"x\xe8\n", ignore_threshold=True)
+    confidences = [answer["confidence"] for answer in every]
+    assert len({codecs.lookup(answer["encoding"]).name for answer in every}) == len(every) > 1
+    assert confidences == sorted(confidences, reverse=True)
+    likely = [answer for answer in every[1:] if answer["confidence"] > 0.2]
+    assert compat.detect_all(b"x\xe8\n") == [compat.detect(b"x\xe8\n"), *likely]
+
+
+def test_chardets_keywords():
+    def name(data, *arguments, **keywords):
+        return compat.detect(data, *arguments, **keywords)["encoding"]
+
+    german = GERMAN.encode("cp1252")
+    assert name(b"plain", True) == name(german, max_bytes=4, encoding_era=1, chunk_size=1) == "Windows-1252"
+    assert name(JAPANESE.encode("cp932"), prefer_superset=True) == "CP932"
+    assert name(german, compat_names=False) == "cp1252"
+    assert name(german, include_encodings=["utf-8", "iso8859-15"]) == "iso8859-15"
+    assert name(german, exclude_encodings=["cp1252"]) == "ISO-8859-1"
+    assert name(german, include_encodings=["ascii"], no_match_encoding="mac-roman") == "MacRoman"
+    with pytest.raises(ValueError, match="klingon"):
+        name(german, include_encodings=["klingon"])
+
+
+def test_the_detector_takes_pieces_until_it_is_closed():
+    detector = compat.UniversalDetector()
+    data = b"1001,Smith,12.50\n" * 80_000 + RUSSIAN.encode("cp1251")
+    for start in range(0, len(data), 1000):
+        detector.feed(data[start : start + 1000])
+        assert (detector.done, detector.result["encoding"], detector.result["confidence"]) == (False, None, 0)
+    assert detector.close() == detector.close() == detector.result == compat.detect(data)
+    assert (detector.done, detector.result["encoding"], detector.result["language"]) == (
+        True,
+        "Windows-1251",
+        "ru",
+    )
+    with pytest.raises(ValueError, match="reset"):
+        detector.feed(b"more")
+    detector.reset()
+    assert (detector.done, detector.close()) == (False, compat.detect(b""))
