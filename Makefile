@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: tables test-package bench-scan openapi bench-http serve test lint model bench
+.PHONY: bench-drops tables test-package bench-scan openapi bench-http serve test lint model bench
 
 serve: .venv/.run
 	$(BIN)/bytetell serve
@@ -26,6 +26,9 @@ tables: .venv/.dev
 
 bench: .venv/.bench
 	$(BIN)/python -m benchmarks.compare $(CASES)
+
+bench-drops: .venv/.bench
+	$(BIN)/python -m benchmarks.drops
 
 bench-scan: .venv/.run
 	$(BIN)/python -m benchmarks.scan

@@ -183,7 +183,7 @@ class _Settings:
             )
             for other in verdict.alternatives:
                 encoding = BY_NAME[other.encoding]
-                yield answer(encoding.names.python or _own_codec(encoding), other.confidence)
+                yield answer(encoding.names.python or _own_codec(encoding), min(other.confidence, verdict.confidence))
 
     def _codec(self, verdict: Verdict, encoding: Encoding, read: _Read) -> str:
         """The name that chardet would use if it gives the right text, else one that does."""
@@ -236,6 +236,6 @@ def _own_codec(encoding: Encoding) -> str:
     def decoder(errors: str = "strict") -> codecs.IncrementalDecoder:
         return encoding.decoder(errors)
 
-    codec = codecs.CodecInfo(encode, decode, incrementaldecoder=decoder, name=name)  # type: ignore[arg-type]
+    codec = codecs.CodecInfo(encode, decode, None, None, codecs.IncrementalEncoder, decoder, name)  # type: ignore[arg-type]
     codecs.register(lambda wanted: codec if wanted == name else None)
     return name
