@@ -1,4 +1,4 @@
-"""Runs the code in docs/recipes.md."""
+"""Runs the code in docs/recipes.md and docs/migrating.md."""
 
 import gzip
 import os
@@ -11,11 +11,23 @@ from pathlib import Path
 import pytest
 
 import bytetell
+from tests.drops import PICTURE, UNSURE, files_in, write
+from tests.packing import zipped
 
-PAGE = (Path(__file__).parents[1] / "docs/recipes.md").read_text("utf-8")
-RECIPES = dict(re.findall(r"^```(\w+)\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL))
+DOCS = Path(__file__).parents[1] / "docs"
 TABLE = "имя;город\r\nИванов Пётр;Москва\r\nСмирнова Ольга;Нижний Новгород\r\n"
-UNSURE = b"x\xe8\n"
+
+
+def recipe(heading, language="python", page="recipes.md"):
+    section = (DOCS / page).read_text("utf-8").split(f"\n## {heading}\n")[1]
+    return re.search(rf"^```{language}\n(.*?)^```", section, re.MULTILINE | re.DOTALL)[1]
+
+
+def run(heading, page="recipes.md"):
+    """The names that the recipe's Python defines."""
+    names = {}
+    exec(recipe(heading, page=page), names)
+    return names
 
 
 @pytest.fixture(autouse=True)
@@ -23,41 +35,96 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def test_a_nights_drop_reaches_duckdb():
+    write("incoming/deep/er/a b.csv", TABLE.encode("cp1251"))
+    write("incoming/b.zip", zipped({"c.csv.gz": gzip.compress(TABLE.encode("utf-16"))}))
+    write("incoming/garbled.csv", TABLE.encode().decode("latin-1").encode())
+    write(os.fsdecode(b"incoming/\x94\x84.png"), PICTURE)
+    write("ready/earlier.csv", TABLE.encode())
+    command = ["sh", "-ec", recipe("A night's drop into DuckDB", "sh")]
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    subprocess.run(command, env=environment, check=True)
+    names = run("A night's drop into DuckDB")
+    rows = names["database"].sql('SELECT "имя", count(*) FROM customers GROUP BY ALL ORDER BY ALL').fetchall()
+    assert rows == [("Иванов Пётр", 3), ("Смирнова Ольга", 3)]
+    assert names["held"] == [(r"incoming/\x94\x84.png", "not_text")]
+    write("incoming/cut.gz", gzip.compress(b"a")[:-1])
+    assert subprocess.run(command, env=environment).returncode != 0
+
+
+def test_a_regular_senders_short_files_pass_and_a_change_is_still_seen():
+    names = ["Dvořák", "Černý", "Růžička", "Šťastný", "Kovář", "Němec", "Bartoš", "Křížek", "Mašek", "Vlček"]
+    for name in names:
+        write(f"last-week/{name}.csv", f"1;{name}\n".encode("cp1250"))
+    short = {
+        f"{name}.csv": f"1;{name}\n" for name in ("Čech", "Peša", "Kočí", "Holeček", "Mečl", "Bečka", "Pěč")
+    }
+    for name, text in short.items():
+        write(f"incoming/{name}", text.encode("cp1250"))
+    write("incoming/changed.csv", TABLE.encode("cp1251"))
+    unaided = bytetell.convert_many("incoming", "ready", quarantine="held")
+    results = run("A regular sender")["results"]
+    assert sum(result.status == "held" for result in results) < sum(each.status == "held" for each in unaided)
+    ready = files_in("ready")
+    assert ready.pop("changed.csv") == TABLE.encode()
+    assert ready == {name: short[name].encode() for name in ready}
+
+
+@pytest.mark.parametrize("library", ["pandas", "polars"])
 @pytest.mark.parametrize("codec", ["cp1251", "koi8-r", "utf-16", "utf-8-sig"])
-def test_pandas_loads_an_unknown_csv(codec):
-    Path("customers.csv").write_bytes(TABLE.encode(codec))
-    names = {}
-    exec(RECIPES["python"], names)
-    assert names["table"].to_dict("list") == {
+def test_an_unknown_csv_is_loaded(library, codec):
+    write("customers.csv", TABLE.encode(codec))
+    table = run(library)["table"]
+    assert {column: list(table[column]) for column in table.columns} == {
         "имя": ["Иванов Пётр", "Смирнова Ольга"],
         "город": ["Москва", "Нижний Новгород"],
     }
 
 
-def test_pandas_is_not_given_a_doubtful_file():
-    Path("customers.csv").write_bytes(UNSURE)
+@pytest.mark.parametrize("library", ["pandas", "polars"])
+def test_a_doubtful_file_is_not(library):
+    write("customers.csv", UNSURE)
     with pytest.raises(bytetell.Error, match="confidence"):
-        exec(RECIPES["python"], {})
+        run(library)
 
 
-def test_the_gate_sorts_files():
-    Path("incoming").mkdir()
-    for name, data in {
-        "a b.csv": TABLE.encode("cp1251"),
-        "c.csv": UNSURE,
-        "d.gz": gzip.compress(b""),
-    }.items():
-        Path("incoming", name).write_bytes(data)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(["sh", "-ec", RECIPES["sh"]], env=os.environ | {"PATH": path}, check=True)
-    assert {file.name: file.read_bytes() for file in Path("ready").iterdir()} == {"a b.csv": TABLE.encode()}
-    assert {file.name for file in Path("held").iterdir()} == {"c.csv", "c.csv.why", "d.gz", "d.gz.why"}
-    assert "reason" in Path("held/c.csv.why").read_text("utf-8")
+@pytest.mark.parametrize(
+    ("text", "codec", "content_type"),
+    [
+        ("本日の会議は髙島屋 ① で行います。", "cp932", "text/csv; charset=Shift_JIS"),
+        (TABLE, "cp1251", "text/csv"),
+        (TABLE, "utf-8", "text/csv; charset=iso-8859-1"),
+        ("xč\n", "cp1250", 'text/csv; charset="windows-1250"'),
+    ],
+    ids=range(4),
+)
+def test_requests_gives_the_text(origin, text, codec, content_type):
+    url = origin.answer(200, text.encode(codec), {"Content-Type": content_type})
+    assert run("requests")["fetch_text"](url) == text
+
+
+@pytest.mark.parametrize(
+    ("codec", "rows"),
+    [
+        ("cp932", [("髙橋 太郎", "東京都港区", "1200"), ("株式会社山田商店", "大阪市", "75")]),
+        ("cp1251", [("Смирнова Ольга", "Екатеринбург", "1200"), ("Иванов Пётр", "Москва", "75")]),
+    ],
+)
+def test_fixed_width_records_are_cut_by_their_bytes(codec, rows):
+    lines = (b"%-20b%-12b%8b\r\n" % tuple(field.encode(codec) for field in row) for row in rows)
+    records = run("Fixed-width records")["read_records"](write("records", b"".join(lines)))
+    assert [tuple(record.values()) for record in records] == rows
+
+
+@pytest.mark.parametrize("heading", ["From chardet", "From ftfy"])
+def test_the_examples_of_migrating_hold(heading):
+    assert "assert" in recipe(heading, page="migrating.md")
+    run(heading, page="migrating.md")
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="Node.js is not installed")
 def test_node_calls_the_service(server):
-    Path("convert.mjs").write_text(RECIPES["js"], "utf-8")
+    Path("convert.mjs").write_text(recipe("Call the service from Node", "js"), "utf-8")
 
     def node(data):
         Path("in.csv").write_bytes(data)

@@ -183,7 +183,9 @@ class _Settings:
             )
             for other in verdict.alternatives:
                 encoding = BY_NAME[other.encoding]
-                yield answer(encoding.names.python or _own_codec(encoding), min(other.confidence, verdict.confidence))
+                yield answer(
+                    encoding.names.python or _own_codec(encoding), min(other.confidence, verdict.confidence)
+                )
 
     def _codec(self, verdict: Verdict, encoding: Encoding, read: _Read) -> str:
         """The name that chardet would use if it gives the right text, else one that does."""
