@@ -70,18 +70,19 @@ def generate(folder: Path, files: int) -> list[Path]:
     return paths
 
 
-def peers_rate(paths: list[Path], target: Path) -> float:
+def peers_rate(paths: list[Path], target: Path, fix: str) -> float:
     """Files a second of processor time, without the time to start."""
     import chardet
     import ftfy
 
-    target.mkdir()
+    target.mkdir(exist_ok=True)
     chardet.detect("This loads the model: café.".encode("cp1252"))
     start = time.process_time()
     for path in paths:
         data = path.read_bytes()
         if encoding := chardet.detect(data)["encoding"]:
-            (target / path.name).write_text(ftfy.fix_text(data.decode(encoding, "replace")), "utf-8")
+            text = getattr(ftfy, fix)(data.decode(encoding, "replace"))
+            (target / path.name).write_text(text, "utf-8")
     return len(paths) / (time.process_time() - start)
 
 
@@ -118,7 +119,7 @@ def report_start(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, default=10_000)
-    parser.add_argument("--peer-files", type=int, default=1000, help="the peers' rate is taken from so many")
+    parser.add_argument("--peer-files", type=int, default=500, help="the peers' rate is taken from so many")
     parser.add_argument("--times", type=int, default=10, help="how much larger the last drop is; 0 for none")
     arguments = parser.parse_args()
     files = arguments.files
@@ -126,13 +127,18 @@ def main() -> None:
     # A child's peak memory starts at its parent's, so the heavy imports go to another process.
     with tempfile.TemporaryDirectory() as name, ProcessPoolExecutor(1, get_context("spawn")) as aside:
         folder = Path(name)
+        # An installed package has its bytecode ready, so a clone must not be timed while it compiles.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
         report_start(folder)
         paths = aside.submit(generate, folder / "drop", files).result()
-        peers = aside.submit(peers_rate, paths[: arguments.peer_files], folder / "peers").result()
-        print(f"chardet and ftfy: {peers:,.0f} files/s")
         one, two = convert(folder / "drop", 1), convert(folder / "drop", 2)
         rate = files / one.processor_seconds
-        print(f"bytetell: {rate:,.0f} files/s, {rate / peers:.1f}× the peers (aim: 10); {one.last_line}")
+        print(f"bytetell: {rate:,.0f} files/s; {one.last_line}")
+        # fix_text is ftfy's usual call. fix_encoding only undoes misreadings, as bytetell does.
+        for fix, aim in (("fix_text", " (aim: 10)"), ("fix_encoding", "")):
+            peers = aside.submit(peers_rate, paths[: arguments.peer_files], folder / "peers", fix).result()
+            print(f"chardet and ftfy.{fix}: {peers:,.0f} files/s; bytetell is {rate / peers:.1f}× that{aim}")
         print(
             f"--jobs 2: {one.seconds / two.seconds:.2f}× by the clock (aim: 1.6), "
             f"for {two.processor_seconds / one.processor_seconds:.2f}× the processor time"
@@ -141,8 +147,9 @@ def main() -> None:
             shutil.copytree(folder / "drop", folder / "large" / str(copy), copy_function=os.link)
         if arguments.times:
             large = convert(folder / "large", 1)
+            growth = large.processor_seconds / one.processor_seconds
             print(
-                f"{arguments.times}× the files: {large.processor_seconds / one.processor_seconds:.1f}× the time; "
+                f"{arguments.times}× the files: {growth:.1f}× the time; "
                 f"{large.megabytes:.0f} MB at the peak, from {one.megabytes:.0f} MB"
             )
 

@@ -42,7 +42,7 @@ def test_every_input_ends_in_one_place_also_when_run_again(spawn, jobs):
         account_for(fates, out, files_in("ready"), files_in("held"))
         assert (process.returncode, err) == (3, b"28 converted, 8 held, 8 failed\n")
     assert files_in("incoming") == files
-    assert sorted(os.listdir()) == ["held", "incoming", "ready"]
+    assert sorted(path.name for path in Path().iterdir()) == ["held", "incoming", "ready"]
 
 
 def test_a_held_file_is_named_and_the_exit_code_is_1(run):
