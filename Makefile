@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: bench-drops tables test-package bench-scan openapi bench-http serve test lint model bench
+.PHONY: stress test-lowest bench-drops tables test-package bench-scan openapi bench-http serve test lint model bench
 
 serve: .venv/.run
 	$(BIN)/bytetell serve
@@ -11,6 +11,15 @@ test: .venv/.dev
 
 test-package: .venv/.dev
 	$(BIN)/pytest tests/check_package.py
+
+test-lowest: .venv/.dev
+	$(PYTHON) -m venv --clear .cache/lowest
+	$(BIN)/python -m tests.lowest_versions > .cache/lowest/constraints.txt
+	.cache/lowest/bin/pip install -q -c .cache/lowest/constraints.txt .
+	SERVICE_PYTHON=$(CURDIR)/.cache/lowest/bin/python $(BIN)/pytest tests/server
+
+stress: .venv/.dev
+	$(BIN)/python -m benchmarks.http_stress
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -90,6 +90,7 @@ paths:
             schema:
               type: string
               format: binary
+              contentMediaType: application/octet-stream
           multipart/form-data:
             schema:
               type: object
@@ -99,6 +100,7 @@ paths:
                 file:
                   type: string
                   format: binary
+                  contentMediaType: application/octet-stream
       security:
       - token: []
       - {}
@@ -500,7 +502,7 @@ paths:
         required: false
       requestBody:
         description: 'Up to 1,000 files, under any field names. May be chunked, and have `Content-Encoding: gzip`.'
-        required: true
+        required: false
         content:
           multipart/form-data:
             schema:
@@ -513,6 +515,11 @@ paths:
                   items:
                     type: string
                     format: binary
+                    contentMediaType: application/octet-stream
+                    examples:
+                    - ''
+                  examples:
+                  - []
       security:
       - token: []
       - {}
@@ -755,6 +762,7 @@ paths:
             schema:
               type: string
               format: binary
+              contentMediaType: application/octet-stream
           multipart/form-data:
             schema:
               type: object
@@ -764,6 +772,7 @@ paths:
                 file:
                   type: string
                   format: binary
+                  contentMediaType: application/octet-stream
       security:
       - token: []
       - {}
@@ -1061,6 +1070,7 @@ paths:
             schema:
               type: string
               format: binary
+              contentMediaType: application/octet-stream
           multipart/form-data:
             schema:
               type: object
@@ -1070,6 +1080,7 @@ paths:
                 file:
                   type: string
                   format: binary
+                  contentMediaType: application/octet-stream
       security:
       - token: []
       - {}

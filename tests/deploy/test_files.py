@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 from dataclasses import fields
@@ -8,7 +9,9 @@ import pytest
 import yaml
 
 from bytetell.server.settings import Settings
+from bytetell.verdict import DAMAGE
 from tests.live import ROOT, service_environment
+from tests.wire import metrics
 
 MANIFESTS = list(yaml.safe_load_all((ROOT / "deploy/kubernetes.yaml").read_text()))
 
@@ -42,6 +45,32 @@ def test_compose_runs_one_instance_and_passes_it_every_setting(compose):
     assert service["environment"]["BYTETELL_TOKEN"] == "x"
     settings = {f"BYTETELL_{field.name.upper()}" for field in fields(Settings)}
     assert set(service["environment"]) == settings - {"BYTETELL_BIND"}
+
+
+def test_the_shipped_limits_agree_with_the_default_settings():
+    defaults, composed = Settings(), yaml.safe_load((ROOT / "docker-compose.yml").read_text())
+    service, pod = composed["services"]["bytetell"], MANIFESTS[0]["spec"]["template"]["spec"]
+    (container,) = pod["containers"]
+    pre_stop = int(container["lifecycle"]["preStop"]["exec"]["command"][-1])
+    assert pod["terminationGracePeriodSeconds"] >= pre_stop + defaults.longest_request
+    assert int(service["stop_grace_period"].removesuffix("s")) >= defaults.longest_request
+    disk = container["resources"]["requests"]["ephemeral-storage"]
+    assert int(disk.removesuffix("Gi")) * 2**30 > defaults.spool_budget
+    # `make stress` holds a worker to its share of Compose's memory.
+    limits = container["resources"]["limits"]
+    assert (service["cpus"], service["mem_limit"]) == (
+        int(limits["cpu"]),
+        limits["memory"].replace("Gi", "g"),
+    )
+    assert f"BYTETELL_WORKERS=${{BYTETELL_WORKERS:-{service['cpus']}}}" in service["environment"]
+
+
+def test_the_alert_rules_watch_codes_that_exist_and_all_damage(server):
+    (rules,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/deployment.md").read_text("utf-8"), re.DOTALL)
+    selectors = re.findall(r'(bytetell_\w+)\{code=~?"([^"]+)"', rules)
+    watched = {(name, code) for name, codes in selectors for code in codes.split("|")}
+    assert watched <= set(metrics(server))
+    assert {code for name, code in watched if name == "bytetell_notes_total"} == DAMAGE
 
 
 def test_the_scaled_profile_puts_replicas_behind_nginx(compose):

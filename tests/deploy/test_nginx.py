@@ -1,6 +1,7 @@
 """Two instances behind a real nginx, with the shipped configuration but for its addresses."""
 
 import shutil
+import socket
 import subprocess
 
 import pytest
@@ -9,7 +10,7 @@ import requests
 from tests.clients import CLIENTS
 from tests.live import ROOT, free_port, is_listening, wait_for
 from tests.load import steady_load
-from tests.wire import LEGACY, RUSSIAN
+from tests.wire import LEGACY, RUSSIAN, head, read_response
 
 NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
@@ -45,6 +46,14 @@ def test_no_request_is_lost_when_an_instance_is_stopped(cluster):
         answered = len(outcomes)
         wait_for(lambda: len(outcomes) > answered + 100)
     assert set(outcomes) == {200}
+
+
+def test_an_http_1_0_client_is_told_the_length_of_its_conversion(cluster):
+    with socket.create_connection(("127.0.0.1", cluster[0]), timeout=30) as connection:
+        connection.sendall(
+            head("/v1/convert", f"Content-Length: {len(LEGACY)}").replace(b"1.1", b"1.0") + LEGACY
+        )
+        assert int(read_response(connection).headers["Content-Length"]) == len(RUSSIAN.encode())
 
 
 def test_large_bodies_stream_through_both_ways(cluster, tmp_path):

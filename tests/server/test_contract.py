@@ -5,6 +5,7 @@ import sys
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 
+import grimp
 import jsonschema_rs
 import pytest
 import requests
@@ -64,12 +65,10 @@ def test_the_contract_offers_the_librarys_options(path, keywords):
 
 
 def test_every_error_code_that_the_service_can_raise_has_a_status_and_an_example():
-    script = (
-        "import sys, bytetell.server.app; print(*(getattr(m, '__file__', '') for m in sys.modules.values()))"
-    )
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
-    files = [path for path in (ROOT / "service").resolve().rglob("*.py") if str(path) in loaded]
-    source = "".join(path.read_text("utf-8") for path in files)
+    modules = grimp.build_graph("bytetell", cache_dir=None).find_upstream_modules("bytetell.server.app")
+    paths = [ROOT / "service" / name.replace(".", "/") for name in ("bytetell.server.app", *modules)]
+    files = [path / "__init__.py" if path.is_dir() else path.with_suffix(".py") for path in paths]
+    source = "".join(file.read_text("utf-8") for file in files)
     raised = set(re.findall(r'\b(?:Transfer)?Error\(\s*"(\w+)",', source))
     assert {"not_text", "busy"} <= raised <= set(PROBLEMS)
     assert set(re.findall(r"code: (\w+)", COMMITTED)) >= set(PROBLEMS)

@@ -29,7 +29,10 @@ _DESCRIPTION = (
     "stable `code`; any route may answer `not_found`, `method_not_allowed` or `internal_error`. "
     "Every answer has an X-Request-ID, which is the request's own if it sent one."
 )
-_BYTES = {"type": "string", "format": "binary"}
+# Generators look for OpenAPI 3.1's `contentMediaType`, or still for 3.0's `format`.
+_BYTES = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
+# Without these examples, Swagger UI sends the word "string" for a file that is not chosen.
+_FILES = {"type": "array", "items": _BYTES | {"examples": [""]}, "examples": [[]]}
 _TEXT = {"type": "string"}
 _ANY_ROUTE = {"not_found", "method_not_allowed", "internal_error"}
 _ANY_BODY = {
@@ -58,11 +61,8 @@ _CONVERSION_HEADERS = {
 
 
 def _form(name: str, schema: Document) -> Document:
-    return {
-        "multipart/form-data": {
-            "schema": {"type": "object", "required": [name], "properties": {name: schema}}
-        }
-    }
+    form = {"type": "object", "required": [name], "properties": {name: schema}}
+    return {"multipart/form-data": {"schema": form}}
 
 
 def _json(schema: Schema | type[Schema], example: object) -> Document:
@@ -95,10 +95,10 @@ def _operation(name: str, summary: str, answer: Document, codes: set[str], **res
     return {"operationId": name, "summary": summary, **rest, "responses": responses}
 
 
-def _upload(options: Schema, description: str, content: Document) -> Document:
+def _upload(options: Schema, description: str, content: Document, *, required: bool = True) -> Document:
     body = {
         "description": f"{description} May be chunked, and have `Content-Encoding: gzip`.",
-        "required": True,
+        "required": required,
         "content": content,
     }
     return {"parameters": [{"in": "query", "schema": options}], "requestBody": body}
@@ -135,7 +135,8 @@ def _posts() -> dict[str, Document]:
             **_upload(
                 DETECT_QUERY,
                 "Up to 1,000 files, under any field names.",
-                _form("files", {"type": "array", "items": _BYTES}),
+                _form("files", _FILES),
+                required=False,  # a form with no files is an empty batch
             ),
         ),
         "/v1/detect/archive": _operation(
