@@ -5,6 +5,8 @@ import pytest
 from tests.live import LiveServer
 from tests.origins import Origin
 
+pytest.register_assert_rewrite("tests.drops")
+
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):

@@ -185,6 +185,14 @@ def test_an_interrupted_run_leaves_only_whole_files_and_no_workers(spawn, jobs, 
     assert set(ready.values()) == {TEXT * 500}
 
 
+def test_a_reader_that_leaves_stops_the_workers_quietly(spawn):
+    write_all({f"{n}.csv": LEGACY * 500 for n in range(1000)})
+    process = spawn(*COMMAND, "--jobs=2", "--json")
+    process.stdout.readline()
+    process.stdout.close()
+    assert (process.wait(30), process.stderr.read()) == (141, b"")
+
+
 def test_a_drop_shows_its_progress_on_a_terminal(spawn):
     screen, terminal = pty.openpty()
     termios.tcsetwinsize(terminal, (24, 100))

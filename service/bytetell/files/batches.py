@@ -103,11 +103,11 @@ class Runner(NamedTuple):
 
 
 def _submit(executor: Executor, work: Work, batch: list[Task]) -> Future[list[Result]]:
-    from concurrent.futures import BrokenExecutor, Future
+    from concurrent.futures import Future
 
     try:
         return executor.submit(_run_batch, work, batch)
-    except BrokenExecutor as problem:  # the remaining inputs still get their results
+    except Exception as problem:  # the pool is broken, but the remaining inputs still get their results
         future: Future[list[Result]] = Future()
         future.set_exception(problem)
         return future

@@ -12,7 +12,6 @@ from bytetell.errors import Error
 _OPEN_FILES = "/proc/self/fd"
 # The kernel derives these from a file's content, so the old values would be wrong.
 _OF_THE_CONTENT = {"security.ima", "security.evm"}
-_named_drafts: set[str] = set()
 
 
 @contextmanager
@@ -27,7 +26,6 @@ def replacing(
     folder = os.path.dirname(path)
     draft = os.path.join(folder, f".bytetell-{os.urandom(8).hex()}")
     mode = 0o600 if old else 0o666  # the old file may be private
-    _named_drafts.add(draft)
     try:
         nameless = _open_nameless(folder, mode)
         with open(draft, "xb", opener=lambda name, flags: nameless or os.open(name, flags, mode)) as file:
@@ -38,8 +36,10 @@ def replacing(
             if durable:
                 os.fsync(file.fileno())
             if nameless:
-                # Any `src_dir_fd` makes Python use linkat, which can follow that link.
-                os.link(f"{_OPEN_FILES}/{nameless}", draft, src_dir_fd=nameless)
+                # A new file needs no draft's name, which a kill just now would leave behind.
+                if not old and not last_check and _link(nameless, path):
+                    return
+                _link(nameless, draft)
         if last_check:
             last_check()
         os.replace(draft, path)
@@ -47,15 +47,6 @@ def replacing(
         with suppress(OSError):
             os.unlink(draft)
         raise
-    finally:
-        _named_drafts.discard(draft)
-
-
-def discard_drafts() -> None:
-    """For a process that is about to end without unwinding."""
-    for draft in _named_drafts:
-        with suppress(OSError):
-            os.unlink(draft)
 
 
 def _writable_file(path: str) -> os.stat_result | None:
@@ -77,6 +68,16 @@ def _open_nameless(folder: str, mode: int) -> int | None:
         with suppress(OSError):
             return os.open(folder, os.O_TMPFILE | os.O_WRONLY, mode)
     return None
+
+
+def _link(nameless: int, path: str) -> bool:
+    """Gives the file that name, and tells whether it was free."""
+    try:
+        # Any `src_dir_fd` makes Python use linkat, which can follow this link.
+        os.link(f"{_OPEN_FILES}/{nameless}", path, src_dir_fd=nameless)
+    except FileExistsError:
+        return False
+    return True
 
 
 def _copy_access(path: str, old: os.stat_result, draft: int) -> None:

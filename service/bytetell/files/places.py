@@ -29,7 +29,7 @@ def as_error(problem: Exception, code: str) -> Error:
     if isinstance(problem, FileNotFoundError):  # fsspec gives only the path
         return Error(code, f"{os.strerror(errno.ENOENT)}.")
     cause = getattr(problem, "strerror", None) or f"{type(problem).__name__}: {problem}"
-    return Error(code, f"{cause.rstrip('.')}.")
+    return Error(code, f"{cause.rstrip('.: ')}.")
 
 
 @contextmanager
