@@ -2,17 +2,22 @@
 
 import random
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 
-from bytetell.detector import model_file
 from bytetell.encodings.languages import LANGUAGES
-from training import alphabet, corpus, layouts, ngrams, readers, shapes
+from training import alphabet, corpus, layouts, model_file, ngrams, readers, shapes
+from training.locales import regions
+from training.notations import unit_uses
 
+_PATH = Path(__file__).parents[1] / "bytetell/detector/model/model.npz"
 # A letter rarer than this in every language gets no id of its own.
 _RAREST_LETTER = 2e-6
 _MESSAGES_A_LANGUAGE = 1500
-_LAYOUT_ROUNDS = 8000
+_WESTERN = ["de", "es", "fr", "pt-br"]  # the commonest languages of windows-1252, after English
+_NAMES_A_REGION = 500
+_LAYOUT_ROUNDS = 12_000
 
 
 def _known_letters(corpora: dict[str, corpus.Words]) -> set[str]:
@@ -26,20 +31,32 @@ def _known_letters(corpora: dict[str, corpus.Words]) -> set[str]:
     return known
 
 
-def _shape_texts(corpora: dict[str, corpus.Words]) -> list[str]:
+def shape_texts() -> list[str]:
+    """Running text in every language, and the tables and drawings that data files hold."""
     chance = random.Random(0)
-    texts = [
+    messages = [
         "\n".join(chance.choices(readers.messages(recipe.libreoffice), k=_MESSAGES_A_LANGUAGE))
         for recipe in corpus.RECIPES
         if recipe.libreoffice
     ]
-    words = [
-        w for words in corpora.values() for w in chance.choices(list(words), list(words.values()), k=300)
-    ]
-    return [*texts, *layouts.generate(words, _LAYOUT_ROUNDS)]
+    towns = [readers.places()[region.cldr.territory or ""] for region in regions()]
+    material = layouts.Material(
+        paragraphs=[readers.encyclopedia(), readers.handbook(), readers.sayings()],
+        cells=readers.encyclopedia_cells(),
+        names=[
+            chance.choice([name, chance.choice(others or [name])])
+            for country in towns
+            for name, others, _ in chance.choices(country, k=_NAMES_A_REGION)
+        ],
+        code=readers.source_code(),
+        western=readers.english() + [text for code in _WESTERN for text in readers.messages(code)],
+        quotation_marks=readers.quotation_marks(),
+        units=unit_uses(),
+    )
+    return [*messages, *layouts.generate(material, regions(), _LAYOUT_ROUNDS)]
 
 
-def train(corpora: dict[str, corpus.Words]) -> model_file.ModelFile:
+def train(corpora: dict[str, corpus.Words], texts: list[str]) -> model_file.ModelFile:
     letter_ids = alphabet.letter_ids(_known_letters(corpora))
     counted = {language: ngrams.count(language, words, letter_ids) for language, words in corpora.items()}
     counted["und"] = ngrams.unknown_language(letter_ids)
@@ -61,11 +78,11 @@ def train(corpora: dict[str, corpus.Words]) -> model_file.ModelFile:
             [ngrams.alone_costs(counted[name], int(letter_ids.max())) for name in LANGUAGES]
         ),
         shape_ids=shape_ids,
-        shape_costs=shapes.shape_costs(_shape_texts(corpora), shape_ids),
+        shape_costs=shapes.shape_costs(texts, shape_ids),
     )
 
 
 if __name__ == "__main__":
-    model = train({recipe.language: corpus.words_of(recipe) for recipe in corpus.RECIPES})
-    np.savez_compressed(model_file.PATH, **model._asdict())
-    print(f"{model_file.PATH}: {len(model.key_gaps):,} n-grams, {model_file.PATH.stat().st_size:,} bytes")
+    model = train(corpus.corpora(), shape_texts())
+    np.savez_compressed(_PATH, **model._asdict())
+    print(f"{_PATH}: {len(model.key_gaps):,} n-grams, {_PATH.stat().st_size:,} bytes")

@@ -9,7 +9,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.model_file import BOUNDARY, CODE_POINTS
+from training.model_file import BOUNDARY, CODE_POINTS
 
 # Letters without an id of their own share one of these.
 RARE_IDEOGRAPH, FOREIGN_LETTER, ODD_LETTER = 2, 3, 4
@@ -27,7 +27,8 @@ _UNMODELLED = re.compile(
 
 def is_letter(character: str) -> bool:
     fullwidth_latin = "Ａ" <= character <= "ｚ"
-    letter_or_mark = unicodedata.category(character)[0] in "LM"
+    variation_selector = "\ufe00" <= character <= "\ufe0f"  # a mark by category, but it follows emoji
+    letter_or_mark = unicodedata.category(character)[0] in "LM" and not variation_selector
     return letter_or_mark and not fullwidth_latin and character not in _SYMBOLS_FILED_AS_LETTERS
 
 
@@ -35,10 +36,15 @@ def is_east_asian(character: str) -> bool:
     return unicodedata.east_asian_width(character) in "WH"
 
 
+def is_joined_form(character: str) -> bool:
+    """Whether this is an Arabic letter stored in one of its contextual shapes."""
+    return "\ufb50" <= character <= "\ufefc" and unicodedata.name(character, "").startswith("ARABIC")
+
+
 def _fold(character: str) -> str:
     if not is_letter(character):
         return " "
-    if "\ufb50" <= character <= "\ufefc":  # Arabic letters stored in their joined shapes
+    if is_joined_form(character):
         character = unicodedata.normalize("NFKC", character).strip()[0]
     return _STAND_INS.get(character) or _STAND_INS.get(character.lower(), character.lower())
 

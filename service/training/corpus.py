@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from training import readers
+from training import names, readers
 from training.alphabet import folded_words
 
 Words = dict[str, float]
@@ -17,6 +17,8 @@ _DAMPING = 0.6
 _WORDFREQ_LIMIT = 150_000
 # What each source counts for. Interface messages are narrow, so they only back the others up.
 _FREQUENT_SHARE, _PROSE_SHARE, _DICTIONARY_SHARE, _PLACE_SHARE, _MESSAGE_SHARE = 0.4, 0.2, 0.2, 0.12, 0.08
+_NAME_SHARE = _PLACE_SHARE
+_ENOUGH_NAMES = 1000  # a shorter list of places or people gets less than its full share
 _ASCII = frozenset("abcdefghijklmnopqrstuvwxyz")
 # In other scripts, Latin letters come as brand names and units: a little, whatever the sources hold.
 _LATIN_SHARE_ELSEWHERE = 0.015
@@ -101,6 +103,10 @@ def _turkish_capitals(word: str) -> str:
     return word.replace("i", "İ").upper()
 
 
+def _pinyin(word: str) -> str:
+    return "" if word.isascii() else word.translate(readers.pinyin())
+
+
 # Other ways in which a language is really stored, and how often.
 _TURKIC = [(_turkish_capitals, 0.08), (str.upper, 0.04), (lambda w: _turkish_capitals(w[0]) + w[1:], 0.15)]
 _SPELLINGS: dict[str, list[tuple[Callable[[str], str], float]]] = {
@@ -109,6 +115,7 @@ _SPELLINGS: dict[str, list[tuple[Callable[[str], str], float]]] = {
     "el": [(_without_accents, 0.15)],
     "vi": [(_with_combining_tones, 0.6), (lambda word: _with_combining_tones(word, "àáèéíóùú"), 1.0)],
     "ja": [(_half_width_kana, 0.03)],
+    "zh": [(_pinyin, 0.005)],
     "fa": [(lambda word: word.replace("ک", "ك"), 0.3)],
     "ro": [(lambda word: word.translate(str.maketrans("ăşţ", "ast")), 0.05)],  # typed on a Western keyboard
 }
@@ -137,8 +144,8 @@ def _place_words(recipe: Recipe) -> Words:
     return _respelled({name: 1.0 for _, names, _ in towns for name in names if not name.isascii()})
 
 
-def words_of(recipe: Recipe) -> Words:
-    """The language's folded words, with weights that add up to 1."""
+def vocabulary(recipe: Recipe) -> Words:
+    """The language's folded words and place names."""
     sources = []
     dictionary: Words = {}
     if recipe.tesseract:
@@ -152,9 +159,21 @@ def words_of(recipe: Recipe) -> Words:
         counts = Counter(folded_words(" ".join(readers.messages(recipe.libreoffice))))
         sources.append((_damped(counts), _MESSAGE_SHARE))
     if places := _place_words(recipe):
-        sources.append((places, _PLACE_SHARE * min(1.0, len(places) / 1000)))
+        sources.append((places, _PLACE_SHARE * min(1.0, len(places) / _ENOUGH_NAMES)))
     allowed = recipe.letters | _ASCII
-    words = {word: weight for word, weight in _mix(sources).items() if allowed.issuperset(word)}
+    return {word: weight for word, weight in _mix(sources).items() if allowed.issuperset(word)}
+
+
+def _with_people(recipe: Recipe, words: Words, people: Words) -> Words:
+    sources = [(words, 1.0), (people, _NAME_SHARE * min(1.0, sum(people.values()) / _ENOUGH_NAMES))]
+    if recipe.language == "ja":  # surnames keep ideographs that words have dropped
+        surnames = folded_words(" ".join(readers.japanese_surnames()))
+        sources.append((Counter(filter(recipe.letters.issuperset, surnames)), _NAME_SHARE))
+    return _mix(sources)
+
+
+def _as_stored(recipe: Recipe, words: Words) -> Words:
+    """The words in each spelling that files hold, with weights that add up to 1."""
     if not recipe.is_latin:
         latin = {word: words.pop(word) for word in list(words) if word.isascii()}
         words = _respelled(words, _ONLY_SPELLING.get(recipe.language, str))
@@ -162,3 +181,18 @@ def words_of(recipe: Recipe) -> Words:
     words |= _SIGNS.get(recipe.language, {})
     others = [(_respelled(words, respell), share) for respell, share in _SPELLINGS.get(recipe.language, [])]
     return _mix([(_mix([(words, 1.0), *others]), 1.0)])
+
+
+def corpora() -> dict[str, Words]:
+    """The words of every column."""
+    known = {recipe.language: vocabulary(recipe) for recipe in RECIPES}
+    alphabets = {
+        recipe.language: recipe.letters | (_ASCII if recipe.is_latin else set()) for recipe in RECIPES
+    }
+    people = names.by_language(readers.personal_names(), known, alphabets)
+    return {
+        recipe.language: _as_stored(
+            recipe, _with_people(recipe, known[recipe.language], people[recipe.language])
+        )
+        for recipe in RECIPES
+    }

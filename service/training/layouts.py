@@ -1,188 +1,214 @@
-"""Generates the kinds of text that translated messages lack: tables, typography, symbols and box art.
+"""Lays real text and CLDR's formats out as files hold them: in paragraphs, tables, frames and trees.
 
-Only the shapes of this text are learned, never its words.
+Only the shapes of this text are learned, never its words. No choice has a weight of its own: the options
+are equally likely, or as likely as in the sources, or listed so that each is half as likely as the last.
 """
 
 import random
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from datetime import date
+from typing import NamedTuple, TypeVar
 
-# Templates with their weights. W is a capitalised word, w a small one, U one in capitals, A a capital
-# letter, N a number, D one with decimals, and (a|b) is a choice.
-_CELLS: dict[str, float] = {
-    "W": 300,
-    "W W": 200,
-    "U": 80,
-    "U U": 80,
-    "w": 80,
-    "W w w": 60,
-    "N": 250,
-    "D": 150,
-    "N-N-N": 40,
-    "W-W": 20,
-    "A. W": 10,
-    "W'w": 5,
-    "AN": 20,
-    "W {w}": 10,
-    "w_w": 10,
-    "w/w": 8,
-    "~w": 0.5,
-    "N⦃N": 0.5,
-    "": 30,
-    "N%": 8,
-}
-_SYMBOL_CELLS = {
-    "(£|£|£|€|€|$|$|¥)(N|D)": 16,
-    "(N|D)(| | |\xa0)(€|€|€|€|£|¢)": 14,
-    "N¢": 1.5,
-    "(£|€|€|¥)(| N)": 3,
-    "W {(£|€|€|°C|°|%|µg/w|µw|w²|w³|‰)}": 7,
-    "(N|D)(| )°(C|C|F||)": 10,
-    "N°(| )N'A": 2,
-    "(n|A)(|.)(°|º)(| | )N": 5,
-    "N(|.)(º|º|ª)(| w)": 4,
-    "(N|D)(| )µ(g|m|L|s|F|g/w)": 4,
-    "(N |D |)(m|cm|km|w)(²|²|³)": 4,
-    "(|N|N|N )(½|½|¼|¾)(| w)": 5,
-    "(|D |D)±(| )D": 3,
-    "N(×| × )N": 2,
-    "(N ÷ N|÷|×|±)": 0.6,
-    "(W|U)(®|®|™)(| W)": 5,
-    "(|W )©(| )(N|W) W": 4,
-    "§(| )N": 2,
-    "N–N": 4,
-    "W (–|–|—|·|•) W": 6,
-    "(–|—|•|·|…)": 2,
-    "N\xa0N": 4,
-    "(W|N|)\xa0(W|w|)": 6,
-    "(\xa0\xa0|\xa0\xa0\xa0\xa0\xa0\xa0)W": 1.5,
-    "W(’|’|’|´)(s|w|W)": 8,
-    "(W|w|D|)(¹|²|³|†|‡|*)": 1.5,
-    "N´": 0.5,
-    "(№|№ |¶ )N": 0.7,
-    "(≤|≥|≈)(| )N": 0.3,
-    "N(| )(₪|₫|฿)": 0.3,
-}
-# A symbol matters most where it is a table's only high byte, and there it is commoner than a lone letter.
-_CELLS |= {template: 2.5 * weight for template, weight in _SYMBOL_CELLS.items()}
-_PHRASES = {
-    "w": 1500,
-    "W": 200,
-    "w,": 100,
-    "w. W": 70,
-    "N": 30,
-    "w-w": 15,
-    "{w w}": 8,
-    "w:": 8,
-    "(w|W)(?|!)( W|\nW|\n)": 24,
-    "U": 15,
-    "(w|w|W|A)’(s|t|w|w|W)": 25,
-    "w’": 2,
-    "w'w": 15,
-    '"(W|w) w(|.|,)"(||,|.)': 15,
-    "“(W|w) w(||.|,|?)”(|||,|.)": 12,
-    "‘(W|w) w(||.|,)’(|||,|.)": 4,
-    "„(W|w) w(||.|,)(“|“|”)(|||,|.)": 6,
-    "«(W|w) w(|||.)»(||,|.)": 8,
-    "«( |\xa0)(W|w) w(|.)( |\xa0)»(||,|.)": 3,
-    "»(W|w) w(||.|,)«(||,|.)": 2,
-    "”(W|w) w(|.)”(||,|.)": 2,
-    "‚w w‘": 0.5,
-    "(–|–|—)": 12,
-    "w(—|—|–)(w|W)": 3,
-    "(w|W)(…|…|…| …)": 5,
-    "…w": 0.5,
-    "¿(W|w) w?": 3,
-    "¡(W|w) w!": 2,
-    "(w|N|W)\xa0(w|W|N|:|?|%)": 8,
-    "w\xadw": 1,
-    "w·w": 0.7,
-    "\n(•|•|·|–|—|»)( |\t)W": 4,
-    "(£|€|$)N(|m)": 3,
-    "N €": 2,
-    "\n": 60,
-    "<w>W w</w>": 15,
-    '<w w="W">': 10,
-    "\n# W": 5,
-    "\n// W": 4,
-    "w=W": 5,
-    "[(W|w|N|...)]": 6,
-    "¦ (W|N)": 7,
-    "(§|§ |§§ )N": 1,
-    "N(º|.º|ª|°) w": 1.5,
-    "(½|¼|¾) w": 0.5,
-    "» W": 1.5,
-    "\n    w": 10,
-    "\n----------------\n": 1,
-    "\n================\n": 1,
-    "\n****************\n": 0.5,
-    "\n\t\tw": 3,
-}
-# How templates write the characters that they use themselves. A brace ends a signed mainframe number.
-_ESCAPED = {"{": "(", "}": ")", "¦": "|", "⦃": "{"}
-_SEPARATORS = {",": 30, ";": 30, "\t": 20, "|": 10, "   ": 10, "¦": 0.15, "¬": 0.15, "§": 0.15}
+from babel import dates, numbers
+
+from training import habits
+from training.alphabet import is_letter
+from training.locales import EAST_ASIAN, Region
+
+Option = TypeVar("Option")
+
+# Commonest first. The controls are those of instruments, HL7, and legal and library exports.
+_SEPARATORS = [",", ";", "\t", "   ", "|", " | ", "^", "\x1f", "\x01", "\x14", "¦", "¬", "§"]
+_RECORDS = [
+    "{}\r\n",
+    "{}\n",
+    "{}\r",
+    "\x02{}\r\x03\r\n",
+    "\x0b{}\x1c\r",
+    "{}\x1e",
+    "\x05\x02{}\x17\x04",
+    "{}\x1d",
+]
+_HEADINGS = ["{} ({})", "{} [{}]", "{} {}", "{}({})", "{}[{}]", "{1}", "{}/{}", "{}_{}"]
 _FRAMES = ["┌─┬┐│├┼┤└┴┘", "╔═╦╗║╠╬╣╚╩╝", "╒═╤╕│╞╪╡╘╧╛", "╓─╥╖║╟╫╢╙╨╜"]
-_BLOCKS = "████▄▄▄▀▀▀░░▒▓▌▐■    "
+_BRANCHES = [
+    ("│   ", "── "),
+    ("│   ", "───"),
+    ("│  ", "─"),
+]  # `tree` on Unix, Windows, and East Asian Windows
+_BLOCKS = ["█ ", "▄▀", "░▒▓▌▐", ["■", "\x1b[1;30m"]]
+_SIGNED_DIGITS = "{{{{ABCDEFGHI}JKLMNOPQR"  # amounts are mostly round
+_COLUMNS = _ROWS = 6
+_POOL = 100_000  # weighted choices, drawn ahead because that is quicker
+_RARE_SIGN, _COMMON_SIGN = 8, 1000  # uses. A rarer sign is more often named than used
+_ROUNDS_A_DRAWING = 20
+_STAND_IN_CHANCE = 0.2  # that a file with a sign has it in another form
+_EXCERPT = re.compile(r"(?<![^ \n])[^ \n]{1,16}(?: [^ \n]{1,16}){0,2}(?![^ \n])")
+
+
+class Material(NamedTuple):
+    """Real text, in pieces."""
+
+    paragraphs: list[list[str]]  # by source
+    cells: list[str]
+    names: list[str]
+    code: list[str]
+    western: list[str]  # text from which to take signs in use
+    quotation_marks: dict[str, str]  # by CLDR locale
+    units: dict[str, float]  # symbols, and how often each is used
+
+
+def _excerpts_by_sign(texts: list[str]) -> dict[str, list[str]]:
+    """A few words around each use of a sign. The signs that windows-1252 lacks count as one."""
+    found = defaultdict(list)
+    for excerpt in _EXCERPT.findall(habits.with_western_signs(habits.autocorrected("\n".join(texts), "“”"))):
+        for sign in [] if excerpt.isascii() else dict.fromkeys(excerpt):
+            if not (sign.isascii() or is_letter(sign)):
+                found[sign.encode("cp1252", "replace").decode("cp1252")].append(excerpt.rstrip(",;"))
+    return found
 
 
 class _Writer:
-    def __init__(self, words: list[str]) -> None:
-        self.random = random.Random(0)
-        self.words = words
+    def __init__(self, material: Material, regions: list[Region]) -> None:
+        self._random = random.Random(0)
+        self._material, self._region = material, regions[0]
+        self._excerpts = _excerpts_by_sign(material.western)
+        # Flattened, since each source overuses a few signs, and paragraphs supply the commonest.
+        uses = {sign: min(len(found), _COMMON_SIGN) for sign, found in self._excerpts.items()}
+        signs = {sign: count**0.5 for sign, count in uses.items() if count >= _RARE_SIGN}
+        self._signs, self._units = self._pool(signs), self._pool(material.units)
+        self._regions = self._random.choices(regions, [region.share for region in regions], k=_POOL)
 
-    def _part(self, code: re.Match[str]) -> str:
-        word, number = self.random.choice(self.words), int(10 ** self.random.uniform(0, 3.5))
-        decimal = f"{number}{self.random.choice('..,')}{self.random.randrange(100)}"
-        parts = {"W": word.title(), "U": word.upper(), "A": word[0].upper(), "N": str(number), "D": decimal}
-        return (parts | {"w": word, **_ESCAPED})[code[0]]
+    def _any(self, options: Sequence[Option]) -> Option:
+        return self._random.choice(options)
 
-    def fill(self, templates: dict[str, float], count: int) -> Iterator[str]:
-        for template in self.random.choices(list(templates), list(templates.values()), k=count):
-            chosen = re.sub(
-                r"\(([^()]*)\)", lambda choice: self.random.choice(choice[1].split("|")), template
+    def _ranked(self, options: Sequence[Option]) -> Option:
+        return self._random.choices(options, [0.5**rank for rank in range(len(options))])[0]
+
+    def _pool(self, weights: dict[str, float]) -> list[str]:
+        return self._random.choices(list(weights), list(weights.values()), k=_POOL)
+
+    def _value(self) -> float:
+        return round(10 ** self._random.uniform(0, 4), self._ranked([0, 2, 1]))
+
+    def _number(self) -> str:
+        grouped = self._any([False, True])
+        return numbers.format_decimal(self._value(), locale=self._region.cldr, group_separator=grouped)
+
+    def _date(self) -> str:
+        day = date.fromordinal(self._random.randrange(720_000, 740_000))
+        return dates.format_date(day, self._ranked(["short", "medium"]), self._region.cldr)
+
+    def _amount(self) -> str:
+        currency = self._any([self._region, self._any(self._regions)]).currencies[-1]
+        return numbers.format_currency(self._value(), currency, locale=self._region.cldr)
+
+    def _unit(self) -> str:
+        currency = numbers.get_currency_symbol(self._region.currencies[-1], self._region.cldr)
+        return self._ranked([self._any(self._units), currency])
+
+    def _measure(self) -> str:
+        patterns = self._region.units[self._any(list(self._region.units))]
+        typed = "{0}" + self._any(["", " "]) + self._any(self._units)
+        return self._any([self._any(patterns), typed]).replace("{0}", self._number())
+
+    def _name(self) -> str:
+        name = self._any(self._material.names)
+        return self._ranked([name, name, name.upper()])
+
+    def _real_cell(self) -> str:
+        return self._any(self._material.cells)
+
+    def _sign_in_use(self) -> str:
+        return self._any(self._excerpts[self._any(self._signs)])
+
+    def _heading(self) -> str:
+        return self._ranked(_HEADINGS).format(self._name(), self._unit())
+
+    def _column(self) -> Callable[[], str]:
+        """What makes the cells of one column."""
+        plain = [self._number, self._real_cell, self._date]
+        return self._any([self._name, self._any(plain), self._with_signs()])
+
+    def _with_signs(self) -> Callable[[], str]:
+        return self._ranked([self._sign_in_use, self._any([self._measure, self._amount])])
+
+    def _as_typed(self, text: str) -> str:
+        text = habits.with_western_signs(text)
+        if self._random.random() < _STAND_IN_CHANCE:
+            text = text.replace(
+                *self._any([pair for pair in habits.STAND_INS if pair[0] in text] or [("", "")])
             )
-            yield re.sub("[WwUAND{}¦⦃]", self._part, chosen)
+        if self._region.language in EAST_ASIAN:
+            typing: list[Callable[[str], str]] = [str, habits.with_wide_punctuation, habits.in_full_width]
+            text = self._ranked(typing)(habits.with_squared_units(text))
+        return text
+
+    def _autocorrected(self, text: str) -> str:
+        return habits.autocorrected(text, self._region.quotes(self._material.quotation_marks))
+
+    def _cell(self, make: Callable[[], str]) -> str:
+        return self._as_typed(self._any([text := make(), self._autocorrected(text)]))
 
     def table(self) -> str:
-        separator, quote = (
-            self.random.choices(*zip(*_SEPARATORS.items(), strict=True))[0],
-            self.random.choice(["", "", "", '"']),
+        self._region = self._any(self._regions)
+        separator, record = self._ranked(_SEPARATORS), self._ranked(_RECORDS)
+        quote = self._ranked(["", "", '"'])
+        columns = [self._column() for _ in range(_COLUMNS)]
+        rows = [[self._any([self._name, self._heading]) for _ in columns], *[columns] * _ROWS]
+        return "".join(
+            record.format(separator.join(quote + self._cell(make) + quote for make in row)) for row in rows
         )
-        ending = self.random.choice(["\n", "\r\n"])
-        rows = [separator.join(quote + cell + quote for cell in self.fill(_CELLS, 5)) for _ in range(8)]
-        return ending.join(rows)
+
+    def prose(self) -> str:
+        self._region = self._any(self._regions)
+        words = self._any(self._any(self._material.paragraphs)).split(" ")
+        words.insert(self._random.randrange(len(words)), self._with_signs()())
+        text = " ".join(words)
+        return self._as_typed(self._autocorrected(text)) + self._ranked(["\r\n", "\n"])
+
+    def code(self) -> str:
+        return self._any(self._material.code)
+
+    def mainframe_record(self) -> str:
+        """Fields of fixed width, in which a number's last digit also holds its sign."""
+        signed = f"{int(self._value()):08}{self._any(_SIGNED_DIGITS)}"
+        return "".join(self._any([signed, self._name().upper().ljust(20)]) for _ in range(_COLUMNS))
 
     def frame(self) -> str:
-        corners = self.random.choice(_FRAMES[:2] * 3 + _FRAMES)
-        widths = [self.random.randint(3, 20) for _ in range(self.random.randint(1, 3))]
+        corners = self._ranked(_FRAMES)
+        widths = [self._random.randint(3, 20) for _ in range(self._random.randint(1, 3))]
 
         def rule(left: str, middle: str, right: str) -> str:
             return left + middle.join(corners[1] * width for width in widths) + right
 
-        cells = (self.random.choice(["", " "]) + cell for cell in self.fill(_CELLS, len(widths)))
+        cells = [self._any(["", " "]) + self._column()() for _ in widths]
         row = corners[4].join(["", *map(str.ljust, cells, widths), ""])
         return "\n".join([rule(corners[0], *corners[2:4]), row, rule(*corners[5:8]), row, rule(*corners[8:])])
 
     def tree(self) -> str:
-        branch = self.random.choice(["───", "── ", "─"])
+        trunk, branch = self._any(_BRANCHES)
+        leaves = [self._any([self._name().lower(), self._column()()]) for _ in range(_ROWS)]
         return "\n".join(
-            "│   " * self.random.randrange(3) + self.random.choice("├├└") + branch + name
-            for name in self.fill({"w": 1, "W": 1, "U": 1}, 4)
+            trunk * self._random.randrange(3) + self._ranked("├└") + branch + leaf for leaf in leaves
         )
 
     def picture(self) -> str:
-        strokes = [
-            self.random.choice(_BLOCKS) * self.random.choice([1, 1, 1, 1, 2, 2, 3, 6])
-            + self.random.choice(["", "", "", "", "\x1b[1;30m"])
-            for _ in range(30)
-        ]
+        """Strokes of block characters, as in ANSI art."""
+        strokes = (
+            self._any(self._ranked(_BLOCKS)) * self._ranked([1, 2, 4]) for _ in range(_ROWS * _COLUMNS)
+        )
         return "".join(strokes)
 
 
-def generate(words: list[str], rounds: int) -> Iterator[str]:
-    writer = _Writer(words)
+def generate(material: Material, regions: list[Region], rounds: int) -> Iterator[str]:
+    writer = _Writer(material, regions)
     for round_number in range(rounds):
         yield writer.table()
-        yield " ".join(writer.fill(_PHRASES, 80))
-        if round_number % 20 == 0:  # box art is rare
+        yield "".join(writer.prose() for _ in material.paragraphs)
+        yield writer.code()
+        if round_number % _ROUNDS_A_DRAWING == 0:
             yield f"\n{writer.frame()}\n{writer.tree()}\n{writer.picture()}\n"
+            yield writer.mainframe_record()

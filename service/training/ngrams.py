@@ -6,22 +6,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.lines import code_points
-from bytetell.detector.model_file import BOUNDARY, ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COST, slots_of
-from bytetell.encodings.languages import SHARE
+from bytetell.encodings.languages import OTHER_SCRIPTS, SHARE
 from training.alphabet import FOREIGN_LETTER, RARE_IDEOGRAPH
 from training.corpus import Words
+from training.model_file import BOUNDARY, ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COST, code_points
 
 Keys = NDArray[np.uint64]
 Numbers = NDArray[np.float64]
 
 UNSEEN_COST = 16.0  # nats for a letter that the language never uses
 # N-grams kept for a language, by its share: the file must stay small, and common languages matter most.
-_BUDGETS = {1.0: 18_000, 0.5: 10_000, 0.0: 6_000}
-_IDEOGRAPHIC_BUDGET = 24_000
+_BUDGETS = {1.0: 8_500, 0.5: 4_000, 0.0: 2_500}
+_OTHER_SCRIPT_PART = 0.6  # of the budget: there every letter is evidence, so each needs less context
+_IDEOGRAPHIC_BUDGET = 12_000
 _IDEOGRAPHIC = ("ja", "zh", "zh-Hant", "ko")  # pairs of letters only
 # Encodings differ only beyond ASCII, so n-grams there are worth this many times their frequency.
 _BEYOND_ASCII_WORTH = 6.0
+# Four ASCII letters mostly serve to tell the language of nearby words, which three do nearly as well.
+_LONGEST_ASCII_WORTH = 0.25
 # Word lists split text that is written without spaces. This much of their word ends are real.
 _REAL_WORD_ENDS = {"ja": 0.3, "zh": 0.3, "zh-Hant": 0.3, "th": 0.3, "ko": 0.7}
 _DISCOUNT = 0.6  # of the rarest n-gram kept
@@ -55,8 +57,10 @@ def _joined(oldest: Keys | np.uint64, rest: Keys) -> Keys:
     return np.asarray(rest << ID_BITS | oldest, np.uint64)
 
 
-def count(language: str, words: Words, letter_ids: NDArray[np.uint16]) -> Counts:
-    """The n-grams that are worth a place. None has a boundary anywhere but at its ends."""
+def tally(
+    language: str, words: Words, letter_ids: NDArray[np.uint16]
+) -> tuple[Keys, Numbers, NDArray[np.bool_]]:
+    """Every n-gram, its weight, and whether it goes beyond ASCII. Boundaries are only at its ends."""
     text = " " + " ".join(words) + " "
     ids = letter_ids[code_points(text)].astype(np.uint64)
     weights = np.repeat([0.0, *words.values()], [1, *(len(word) + 1 for word in words)])
@@ -70,18 +74,29 @@ def count(language: str, words: Words, letter_ids: NDArray[np.uint16]) -> Counts
             keys, beyond = _joined(ids[: 1 - n], keys[1:]), beyond[1:] | beyond_ascii[: 1 - n]
         distinct, first, inverse = np.unique(keys[within_word], return_index=True, return_inverse=True)
         totals = np.bincount(inverse, weights[n - 1 :][within_word])
-        found.append(
-            (distinct, totals, totals * np.where(beyond[within_word][first], _BEYOND_ASCII_WORTH, 1))
-        )
-    keys, totals, worth = map(np.concatenate, zip(*found, strict=True))
+        found.append((distinct, totals, beyond[within_word][first]))
+    keys, totals, beyond = map(np.concatenate, zip(*found, strict=True))
+    return keys, totals, beyond
+
+
+def _budget(language: str) -> int:
+    if language in _IDEOGRAPHIC:
+        return _IDEOGRAPHIC_BUDGET
     budget = next(size for share, size in _BUDGETS.items() if SHARE[language] >= share)
-    budget = _IDEOGRAPHIC_BUDGET if language in _IDEOGRAPHIC else budget
-    least_worth = np.sort(worth)[-budget:][0]
+    return int(budget * _OTHER_SCRIPT_PART) if language in OTHER_SCRIPTS else budget
+
+
+def count(language: str, words: Words, letter_ids: NDArray[np.uint16]) -> Counts:
+    """The n-grams that are worth a place."""
+    keys, totals, beyond_ascii = tally(language, words, letter_ids)
+    ascii_worth = np.where(_order(keys) == ORDER, _LONGEST_ASCII_WORTH, 1)
+    worth = totals * np.where(beyond_ascii, _BEYOND_ASCII_WORTH, ascii_worth)
+    least_worth = np.sort(worth)[-_budget(language) :][0]
     kept = (worth >= least_worth) | (keys <= _ID_MASK)
     kept |= (keys & _ID_MASK == BOUNDARY) & (_order(keys) == 2)  # the starts of words
     for _ in range(ORDER - 2):  # an n-gram is no use without its context and its ending
         kept |= np.isin(keys, [_context(keys[kept]), keys[kept] >> ID_BITS])
-    return Counts(keys[kept], totals[kept], worth[kept], least_worth, weights.sum())
+    return Counts(keys[kept], totals[kept], worth[kept], least_worth, totals[keys <= _ID_MASK].sum())
 
 
 def unknown_language(letter_ids: NDArray[np.uint16]) -> Counts:
@@ -105,11 +120,9 @@ def _word_starts(letters: Keys) -> Keys:
 
 
 def choose_keys(counted: list[Counts], letters: Keys) -> Keys:
-    """The n-grams that get a row: one to a slot, each with its context and its ending among them."""
-    keys, inverse = np.unique(np.concatenate([counts.keys for counts in counted]), return_inverse=True)
-    worth = np.bincount(inverse, np.concatenate([counts.worth for counts in counted]))
-    by_worth = np.concatenate([letters, _word_starts(letters), keys[np.argsort(-worth, kind="stable")]])
-    return _closed(np.sort(by_worth[np.unique(slots_of(by_worth), return_index=True)[1]]))
+    """The n-grams that get a row, each with its context and its ending among them."""
+    keys = np.concatenate([letters, _word_starts(letters), *(counts.keys for counts in counted)])
+    return _closed(np.unique(keys))
 
 
 def _closed(keys: Keys) -> Keys:

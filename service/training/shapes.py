@@ -11,12 +11,14 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.lines import code_points
-from bytetell.detector.model_file import CODE_POINTS
-from training.alphabet import is_east_asian, is_letter
+from training.alphabet import is_east_asian, is_joined_form, is_letter
+from training.habits import SQUARED
+from training.model_file import CODE_POINTS, code_points
 from training.ngrams import to_steps
 
-PADDING, LOWER, UPPER, CASELESS, EAST_ASIAN, BAD, CONTROL, UNUSED, ASTRAL, OTHER_SYMBOL = range(10)
+# Letters beyond ASCII have cases of their own: code has capitals inside its words, but no accented ones.
+PADDING, LOWER, UPPER, HIGH_LOWER, HIGH_UPPER, CASELESS, JOINED_FORM, EAST_ASIAN = range(8)
+BAD, CONTROL, UNUSED, ASTRAL, EMOJI_STYLE, OTHER_SYMBOL = range(8, 14)
 _LETTERS = slice(LOWER, EAST_ASIAN + 1)
 # The characters of one string share a shape, and its probability in equal parts.
 _SHAPES = [
@@ -32,6 +34,9 @@ _SHAPES = [
         "№₪₫฿₧",
         "،؛؟־׳״",
         "\u200c\u200d\u200e\u200f",
+        "\x01\x02\x03\x04\x05\x0b\x14\x17\x1c\x1d\x1e\x1f",  # they frame records and part fields
+        "℃",
+        "".join(sign for sign in SQUARED.values() if sign != "℃"),
     ],
     *["≠≤≥≈∞√∑∏∫∂∆≡∙◊", "▌▐", "┌└├╓╙╟", "┐┘┤╖╜╢", "┬┴┼╥╨╫", "╔╚╠╒╘╞", "╗╝╣╕╛╡", "╦╩╬╤╧╪"],
     *[
@@ -45,8 +50,9 @@ _SHAPES = [
     "".join(map(chr, [*range(0x660, 0x66A), *range(0x6F0, 0x6FA), *range(0xE50, 0xE5A)])),
 ]
 # Nats for one character of a shape that the training text is no guide to, whatever comes before it.
-_FIXED_COSTS = {BAD: 19.0, CONTROL: 15.0, UNUSED: 20.0, ASTRAL: 16.0}
+_FIXED_COSTS = {BAD: 19.0, CONTROL: 15.0, UNUSED: 20.0, ASTRAL: 13.0, EMOJI_STYLE: 6.0}
 _OTHER_SYMBOLS_IN_USE = 300
+_FORMS_OF_A_LETTER = 3  # in Arabic, on average. The n-grams know only the letter, so its form costs extra
 _RAREST_SHAPE = 3e-6
 # A context is trusted as far as it was seen, and never wholly: real files are more varied than ours.
 _PRIOR_COUNT, _MOST_TRUST = 30.0, 0.95
@@ -56,8 +62,12 @@ def _general_shape(character: str) -> int:
     if is_letter(character):
         if is_east_asian(character):
             return EAST_ASIAN
+        if is_joined_form(character):
+            return JOINED_FORM
+        if character.isascii():
+            return LOWER if character.islower() else UPPER
         cased = character.lower() != character.upper() and character != "ß"  # ß also stands among capitals
-        return CASELESS if not cased else LOWER if character.islower() else UPPER
+        return CASELESS if not cased else HIGH_LOWER if character.islower() else HIGH_UPPER
     category = unicodedata.category(character)
     if category == "Cc":
         return CONTROL if character < "\x80" else BAD
@@ -69,7 +79,7 @@ def shape_ids() -> NDArray[np.uint8]:
     ids = np.array([_general_shape(chr(point)) for point in range(CODE_POINTS)], np.uint8)
     for shape, characters in enumerate(_SHAPES, OTHER_SYMBOL + 1):
         ids[list(map(ord, characters))] = shape
-    ids[[0, 0xFFFD, 0xFFFE, 0xFFFF]] = PADDING, BAD, BAD, ASTRAL
+    ids[[0, 0xFE0F, 0xFFFD, 0xFFFE, 0xFFFF]] = PADDING, EMOJI_STYLE, BAD, BAD, ASTRAL
     return ids
 
 
@@ -87,6 +97,8 @@ def shape_costs(texts: Iterable[str], ids: NDArray[np.uint8]) -> NDArray[np.uint
     for text in texts:
         shapes = ids.take(code_points(text), mode="clip")
         np.add.at(counts, (shapes[:-2], shapes[1:-1], shapes[2:]), 1)
+    counts[JOINED_FORM] = counts[CASELESS]  # no source is stored in these forms
+    counts[:, JOINED_FORM] = counts[:, CASELESS]
     alone = np.maximum(counts.sum((0, 1)) / counts.sum(), _RAREST_SHAPE)
     after_one = _smoothed(counts.sum(0), alone)
     after_one[PADDING] = alone
@@ -94,9 +106,10 @@ def shape_costs(texts: Iterable[str], ids: NDArray[np.uint8]) -> NDArray[np.uint
     chances[PADDING], chances[:, PADDING] = after_one, alone
 
     letters = chances[..., _LETTERS].sum(-1, keepdims=True)
-    cased = chances[..., LOWER : UPPER + 1]
-    cased *= letters / cased.sum(-1, keepdims=True)
+    for cased in chances[..., LOWER : UPPER + 1], chances[..., HIGH_LOWER : HIGH_UPPER + 1]:
+        cased *= letters / cased.sum(-1, keepdims=True)
     chances[..., CASELESS : EAST_ASIAN + 1] = letters  # the n-grams choose the script
+    chances[..., JOINED_FORM] /= _FORMS_OF_A_LETTER
     chances[:, _LETTERS, _LETTERS] /= letters[:, _LETTERS]
     chances[:, _LETTERS, BAD:] /= 1 - letters[:, _LETTERS]
 
