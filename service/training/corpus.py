@@ -165,7 +165,8 @@ def vocabulary(recipe: Recipe) -> Words:
 
 
 def _with_people(recipe: Recipe, words: Words, people: Words) -> Words:
-    sources = [(words, 1.0), (people, _NAME_SHARE * min(1.0, sum(people.values()) / _ENOUGH_NAMES))]
+    share = _NAME_SHARE * min(1.0, sum(people.values()) / _ENOUGH_NAMES)
+    sources: list[tuple[Mapping[str, float], float]] = [(words, 1.0), (people, share)]
     if recipe.language == "ja":  # surnames keep ideographs that words have dropped
         surnames = folded_words(" ".join(readers.japanese_surnames()))
         sources.append((Counter(filter(recipe.letters.issuperset, surnames)), _NAME_SHARE))

@@ -44,7 +44,7 @@ _COLUMNS = _ROWS = 6
 _POOL = 100_000  # weighted choices, drawn ahead because that is quicker
 _RARE_SIGN, _COMMON_SIGN = 8, 1000  # uses. A rarer sign is more often named than used
 _ROUNDS_A_DRAWING = 20
-_STAND_IN_CHANCE = 0.2  # that a file with a sign has it in another form
+_STAND_IN_CHANCE = 0.1  # that a text with a sign has it in another form
 _EXCERPT = re.compile(r"(?<![^ \n])[^ \n]{1,16}(?: [^ \n]{1,16}){0,2}(?![^ \n])")
 
 
@@ -79,6 +79,7 @@ class _Writer:
         uses = {sign: min(len(found), _COMMON_SIGN) for sign, found in self._excerpts.items()}
         signs = {sign: count**0.5 for sign, count in uses.items() if count >= _RARE_SIGN}
         self._signs, self._units = self._pool(signs), self._pool(material.units)
+        self._units += self._pool({unit: uses for unit, uses in material.units.items() if not unit.isascii()})
         self._regions = self._random.choices(regions, [region.share for region in regions], k=_POOL)
 
     def _any(self, options: Sequence[Option]) -> Option:

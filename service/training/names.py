@@ -28,7 +28,8 @@ def _runs(words: Collection[str]) -> NDArray[np.int64]:
 
 def _log_frequencies(words: Mapping[str, float]) -> NDArray[np.float64]:
     weights = np.repeat(list(words.values()), [len(word) + 1 for word in words]) / sum(words.values())
-    return np.log(np.bincount(_runs(words).ravel(), np.tile(weights, _LONGEST_RUN), _SLOTS) + _UNSEEN_RUN)
+    frequencies = np.bincount(_runs(words).ravel(), np.tile(weights, _LONGEST_RUN), _SLOTS)
+    return np.asarray(np.log(frequencies + _UNSEEN_RUN), np.float64)
 
 
 def by_language(

@@ -76,7 +76,7 @@ def tally(
         totals = np.bincount(inverse, weights[n - 1 :][within_word])
         found.append((distinct, totals, beyond[within_word][first]))
     keys, totals, beyond = map(np.concatenate, zip(*found, strict=True))
-    return keys, totals, beyond
+    return keys, totals.astype(np.float64), beyond
 
 
 def _budget(language: str) -> int:

@@ -34,7 +34,7 @@ _SI_UNITS = ["m", "g", "s", "A", "K", "mol", "M", "L", "l", "Ω", "S", "F", "H",
 _SI_UNITS += ["C", "Sv", "Gy", "Ci", "rad", "bar", "atm", "Eq", "eq", "U", "IU", "E"]
 _POWERS = ["²", "³", "⁻¹", "⁻²", "⁻³"]
 # Signs of trades that neither CLDR nor Pint covers: drawings, statistics, chemistry, brewing, surveying.
-_TRADE_SIGNS = ["Ø", "ø", "R²", "r²", "χ²", "Δ", "ΔT", "Δt", "Δp", "σ", "α", "β", "δ", "CO₂", "O₂", "H₂O", "°Bx", "°Brix", "°P", "°dH", "°N", "°S", "°E", "°W", "¼", "½", "¾", "Nº", "nº"]
+_TRADE_SIGNS = "Ø ø R² r² χ² Δ ΔT Δt Δp σ α β δ CO₂ O₂ H₂O °Bx °Brix °P °dH °N °S °E °W ¼ ½ ¾ Nº nº"
 
 
 def _is_sign(character: str) -> bool:
@@ -112,7 +112,7 @@ def _international() -> Weights:
         (_tokenised(unit_uses().items()), 0.5),
         (_signs_in(readers.english()), 0.25),
         ({sign: weight for sign, weight in money.items() if not any(map(is_letter, sign))}, 0.2),
-        (dict.fromkeys(_TRADE_SIGNS, 1.0), 0.05),
+        (dict.fromkeys(_TRADE_SIGNS.split(), 1.0), 0.05),
     )
 
 

@@ -4,6 +4,7 @@ After a letter, the n-grams have already said whether another follows, so there 
 among the cases, or among the other shapes. The two models together then give one probability.
 """
 
+import re
 import string
 import unicodedata
 from collections.abc import Iterable
@@ -18,7 +19,7 @@ from training.ngrams import to_steps
 
 # Letters beyond ASCII have cases of their own: code has capitals inside its words, but no accented ones.
 PADDING, LOWER, UPPER, HIGH_LOWER, HIGH_UPPER, CASELESS, JOINED_FORM, EAST_ASIAN = range(8)
-BAD, CONTROL, UNUSED, ASTRAL, EMOJI_STYLE, OTHER_SYMBOL = range(8, 14)
+BAD, CONTROL, UNUSED, ASTRAL, EMOJI_STYLE, RARE_SYMBOL, OTHER_SYMBOL = range(8, 15)
 _LETTERS = slice(LOWER, EAST_ASIAN + 1)
 # The characters of one string share a shape, and its probability in equal parts.
 _SHAPES = [
@@ -50,12 +51,14 @@ _SHAPES = [
     "".join(map(chr, [*range(0x660, 0x66A), *range(0x6F0, 0x6FA), *range(0xE50, 0xE5A)])),
 ]
 # Nats for one character of a shape that the training text is no guide to, whatever comes before it.
-_FIXED_COSTS = {BAD: 19.0, CONTROL: 15.0, UNUSED: 20.0, ASTRAL: 13.0, EMOJI_STYLE: 6.0}
-_OTHER_SYMBOLS_IN_USE = 300
+_FIXED_COSTS = {BAD: 19.0, CONTROL: 15.0, UNUSED: 20.0, ASTRAL: 13.0, EMOJI_STYLE: 6.0, RARE_SYMBOL: 19.0}
+# Radicals, enclosed ideographs, and vertical and small forms: East Asian pages have them, but text seldom.
+_RARE_SYMBOLS = re.compile("[\u2e80-\u2fff\u3190-\u33ff\ufe10-\ufe6f]")
+_OTHER_SYMBOLS_IN_USE = 600
 _FORMS_OF_A_LETTER = 3  # in Arabic, on average. The n-grams know only the letter, so its form costs extra
 _RAREST_SHAPE = 3e-6
 # A context is trusted as far as it was seen, and never wholly: real files are more varied than ours.
-_PRIOR_COUNT, _MOST_TRUST = 30.0, 0.95
+_PRIOR_COUNT, _MOST_TRUST = 30.0, 0.98
 
 
 def _general_shape(character: str) -> int:
@@ -71,7 +74,9 @@ def _general_shape(character: str) -> int:
     category = unicodedata.category(character)
     if category == "Cc":
         return CONTROL if character < "\x80" else BAD
-    return UNUSED if category in ("Cn", "Co", "Cs") else OTHER_SYMBOL
+    if category in ("Cn", "Co", "Cs"):
+        return UNUSED
+    return RARE_SYMBOL if _RARE_SYMBOLS.match(character) else OTHER_SYMBOL
 
 
 def shape_ids() -> NDArray[np.uint8]:
