@@ -53,7 +53,8 @@ _LINES = Path(__file__).with_name("languages.txt").read_text("utf-8").splitlines
 RECIPES = [_recipe(row) for row in [line for line in _LINES if not line.startswith("#")][1:]]
 
 
-def _mix(parts: Iterable[tuple[Mapping[str, float], float]]) -> Words:
+def mix(parts: Iterable[tuple[Mapping[str, float], float]]) -> Words:
+    """Adds up weighted lists, each scaled to its share."""
     mixed: Words = defaultdict(float)
     for words, share in parts:
         total = sum(words.values())
@@ -161,7 +162,7 @@ def vocabulary(recipe: Recipe) -> Words:
     if places := _place_words(recipe):
         sources.append((places, _PLACE_SHARE * min(1.0, len(places) / _ENOUGH_NAMES)))
     allowed = recipe.letters | _ASCII
-    return {word: weight for word, weight in _mix(sources).items() if allowed.issuperset(word)}
+    return {word: weight for word, weight in mix(sources).items() if allowed.issuperset(word)}
 
 
 def _with_people(recipe: Recipe, words: Words, people: Words) -> Words:
@@ -170,7 +171,7 @@ def _with_people(recipe: Recipe, words: Words, people: Words) -> Words:
     if recipe.language == "ja":  # surnames keep ideographs that words have dropped
         surnames = folded_words(" ".join(readers.japanese_surnames()))
         sources.append((Counter(filter(recipe.letters.issuperset, surnames)), _NAME_SHARE))
-    return _mix(sources)
+    return mix(sources)
 
 
 def _as_stored(recipe: Recipe, words: Words) -> Words:
@@ -178,10 +179,10 @@ def _as_stored(recipe: Recipe, words: Words) -> Words:
     if not recipe.is_latin:
         latin = {word: words.pop(word) for word in list(words) if word.isascii()}
         words = _respelled(words, _ONLY_SPELLING.get(recipe.language, str))
-        words = _mix([(words, 1.0), (latin, _LATIN_SHARE_ELSEWHERE)])
+        words = mix([(words, 1.0), (latin, _LATIN_SHARE_ELSEWHERE)])
     words |= _SIGNS.get(recipe.language, {})
     others = [(_respelled(words, respell), share) for respell, share in _SPELLINGS.get(recipe.language, [])]
-    return _mix([(_mix([(words, 1.0), *others]), 1.0)])
+    return mix([(mix([(words, 1.0), *others]), 1.0)])
 
 
 def corpora() -> dict[str, Words]:

@@ -14,7 +14,7 @@ from babel import numbers
 
 from training import habits, readers
 from training.alphabet import is_letter
-from training.corpus import RECIPES
+from training.corpus import RECIPES, mix
 from training.locales import EAST_ASIAN, Region, regions
 
 Weights = dict[str, float]
@@ -22,6 +22,9 @@ Weights = dict[str, float]
 _TOKEN = re.compile(r"[A-Za-z\x80-\U0010ffff]+")
 _AFTER_NUMBER = re.compile(r"\d[ \xa0]?([A-Za-z°µΩ‰Å]+[23²³]?(?:[/·][A-Za-zµ]+[23²³]?)?)")
 _NOTATION_SHARE = 0.02  # of the tokens of a data file
+_INTERNATIONAL_SHARE = 0.5  # of a language's notations, and the rest are its own
+# Among international notations. These are estimates: headings hold units more often than anything else.
+_UNIT_SHARE, _SIGN_SHARE, _MONEY_SHARE, _TRADE_SHARE = 0.5, 0.25, 0.2, 0.05
 _FOREIGN_SHARE = 0.01  # of notations, that belong to another language than the file's
 _DAMPING = 0.6  # each source overuses a few symbols, so counts are flattened by this power
 _VARIANT_SHARE = 0.2  # of a symbol's uses, that have a stand-in for one of its signs
@@ -57,15 +60,6 @@ def _signs_in(texts: Iterable[str]) -> Weights:
         for token, count in counts.items()
         if len(token) <= 3 and all(c.isascii() or _is_sign(c) for c in token)
     }
-
-
-def _mixed(*parts: tuple[Mapping[str, float], float]) -> Weights:
-    mixed: Weights = defaultdict(float)
-    for weights, share in parts:
-        total = sum(weights.values())
-        for token, weight in weights.items():
-            mixed[token] += share * weight / total
-    return mixed
 
 
 def _symbol(pattern: str) -> str:
@@ -108,11 +102,13 @@ def _currency_signs(region: Region) -> list[tuple[str, float]]:
 
 def _international() -> Weights:
     money = _tokenised(sign for region in regions() for sign in _currency_signs(region))
-    return _mixed(
-        (_tokenised(unit_uses().items()), 0.5),
-        (_signs_in(readers.english()), 0.25),
-        ({sign: weight for sign, weight in money.items() if not any(map(is_letter, sign))}, 0.2),
-        (dict.fromkeys(_TRADE_SIGNS.split(), 1.0), 0.05),
+    return mix(
+        [
+            (_tokenised(unit_uses().items()), _UNIT_SHARE),
+            (_signs_in(readers.english()), _SIGN_SHARE),
+            ({sign: weight for sign, weight in money.items() if not any(map(is_letter, sign))}, _MONEY_SHARE),
+            (dict.fromkeys(_TRADE_SIGNS.split(), 1.0), _TRADE_SHARE),
+        ]
     )
 
 
@@ -142,7 +138,7 @@ def _local(language: str) -> Weights:
         parts.append(
             {sign: unit_uses()[unit] for unit, sign in habits.SQUARED.items() if unit in unit_uses()}
         )
-    mixed = _mixed(*((part, 1.0) for part in parts))
+    mixed = mix((part, 1.0) for part in parts)
     return dict(sorted(mixed.items(), key=lambda item: -item[1])[:_MOST_A_LANGUAGE])
 
 
@@ -162,15 +158,15 @@ def costs(
     international: Weights, local: Mapping[str, Weights], shares: Mapping[str, float]
 ) -> dict[str, Weights]:
     """A language takes half its notations from the international ones, and a few from other languages."""
-    abroad = _mixed(*((local[language], shares[language]) for language in local))
-    anywhere = with_variants(_mixed((international, 0.5), (abroad, _FOREIGN_SHARE)))
+    abroad = mix((local[language], shares[language]) for language in local)
+    anywhere = with_variants(mix([(international, _INTERNATIONAL_SHARE), (abroad, _FOREIGN_SHARE)]))
 
     def cost(chance: float) -> float:
         return round(-math.log(_NOTATION_SHARE * chance), 2)
 
     lexicon = {token: {"": cost(chance)} for token, chance in sorted(anywhere.items())}
     for language, weights in local.items():
-        for token, chance in with_variants(_mixed((weights, 0.5))).items():
+        for token, chance in with_variants(mix([(weights, 1 - _INTERNATIONAL_SHARE)])).items():
             lexicon[token][language] = cost(chance + anywhere[token])
     return lexicon
 
