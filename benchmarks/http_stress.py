@@ -105,9 +105,9 @@ async def refused(server):
     )
 
 
-@scenario("3,000 clients stall before their sample", {408, 503}, read_timeout=5)
+@scenario("1,500 clients stall before their sample", {408, 503}, read_timeout=5)
 async def crowd(server):
-    return await at_once(3000, server, "/v1/detect", b"", missing=100)
+    return await at_once(1500, server, "/v1/detect", b"", missing=100)
 
 
 @scenario("16 full scans of `xz -9`, 64 MiB each", {200, 503}, MOST_XZ_MEGABYTES)

@@ -66,8 +66,8 @@ def test_the_contract_offers_the_librarys_options(path, keywords):
 
 def test_every_error_code_that_the_service_can_raise_has_a_status_and_an_example():
     modules = grimp.build_graph("bytetell", cache_dir=None).find_upstream_modules("bytetell.server.app")
-    paths = [ROOT / "service" / name.replace(".", "/") for name in ("bytetell.server.app", *modules)]
-    files = [path / "__init__.py" if path.is_dir() else path.with_suffix(".py") for path in paths]
+    stems = [ROOT / "service" / name.replace(".", "/") for name in ("bytetell.server.app", *modules)]
+    files = filter(Path.exists, (Path(f"{stem}{end}") for stem in stems for end in (".py", "/__init__.py")))
     source = "".join(file.read_text("utf-8") for file in files)
     raised = set(re.findall(r'\b(?:Transfer)?Error\(\s*"(\w+)",', source))
     assert {"not_text", "busy"} <= raised <= set(PROBLEMS)

@@ -13,6 +13,7 @@ from bytetell.server.problems import PROBLEM_HEADERS, PROBLEM_JSON, dump_problem
 from bytetell.server.responses import json_response
 from bytetell.server.routes import v1
 from bytetell.server.settings import Settings
+from bytetell.server.sources.turns import REQUESTS
 from bytetell.server.spools import SpoolBudget
 from bytetell.server.telemetry import finish_request, record, record_error, start_metrics, start_request
 
@@ -26,6 +27,7 @@ def _check_token() -> None:
 
 
 def _refuse(error: Error) -> Response:
+    REQUESTS.take_turns()  # the deadlines of a whole crowd can strike at once
     record_error(error)
     problem = dump_problem(error)
     response = json_response(problem, problem["status"], PROBLEM_JSON)

@@ -11,13 +11,16 @@ from bytetell.server.sources.transfer import TransferError
 from bytetell.server.sources.turns import Lane
 from bytetell.streams import CHUNK_SIZE
 
+# gunicorn would read a megabyte ahead, which a crowd multiplies.
+_LARGEST_READ = 64 * 1024
+
 
 class Client:
     def __init__(self, connection: socket.socket, write_seconds: float) -> None:
         self._connection = connection
         self._write_seconds = write_seconds
         self._is_dismissed = False
-        self.lane: Lane | None = None  # None between requests, as the headers decide the lane
+        self.lane: Lane | None = None  # None between requests, so that a probe's headers never wait
         self.silent_since: float | None = None  # set while a read waits
         self.last_status = 0  # of its last answer, if it has had one
         # Otherwise the kernel takes megabytes at once, and a slow reader seems to read nothing for long.
@@ -31,7 +34,7 @@ class Client:
             self.lane.take_turns()
         self.silent_since = time.monotonic()
         try:
-            return self._connection.recv(min(size, CHUNK_SIZE))  # gunicorn would read a megabyte ahead
+            return self._connection.recv(min(size, _LARGEST_READ))
         finally:
             self.silent_since = None
             if self._is_dismissed:  # whether the read ended in an error or in nothing

@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import chain
 
 from flask import request
+from werkzeug.http import parse_options_header
 
 from bytetell.errors import Error
 from bytetell.files.compression import compression_of
@@ -48,14 +49,18 @@ def spooled_upload(job: Job, limit: int) -> tuple[Source, Transfer]:
 
 
 def uploaded_files(transfer: Transfer) -> Iterator[Source]:
-    return form_files(request_body(request, transfer), request.mimetype_params.get("boundary"))
+    return form_files(request_body(request.environ, transfer), request.mimetype_params.get("boundary"))
 
 
 def uploaded_file(transfer: Transfer) -> Source:
     """The body, whatever its type claims to be, or the one file of a multipart form."""
-    if request.mimetype == FORM:
+    environ = (
+        request.environ
+    )  # read directly: Werkzeug's views of the headers cost as much as a small verdict
+    media_type, parameters = parse_options_header(environ.get("CONTENT_TYPE"))
+    if media_type.lower() == FORM:
         return only_file(uploaded_files(transfer))
-    return Source(request_body(request, transfer), request.mimetype_params.get("charset"))
+    return Source(request_body(environ, transfer), parameters.get("charset"))
 
 
 def requested_url(*, converting: bool = False) -> tuple[Location, Options]:
@@ -65,7 +70,7 @@ def requested_url(*, converting: bool = False) -> tuple[Location, Options]:
         raise Error("url_not_allowed", "This service fetches no URLs: BYTETELL_URL_FETCH is off.")
     for name in request.args:
         raise Error("invalid_option", f"Option {name!r} belongs in the JSON body, not in the query.")
-    body = b"".join(request_body(request, upload_transfer(None, whole=False, max_bytes=MAX_JSON)))
+    body = b"".join(request_body(request.environ, upload_transfer(None, whole=False, max_bytes=MAX_JSON)))
     try:
         document = json.loads(body)
     except (ValueError, RecursionError) as error:

@@ -1,5 +1,6 @@
 """gunicorn's gevent worker, made safe for early answers, slow clients and shutdown under load."""
 
+import gc
 import os
 import signal
 import socket
@@ -33,6 +34,7 @@ from bytetell.server.sources.turns import PROBES, REQUESTS
 CROWD = 1000
 MOST_CONNECTIONS = 2 * CROWD
 _SILENT_SECONDS = 0.5
+_MOST_DISMISSED = 100  # at one heartbeat, as each costs the worker a moment
 _PROBE_PATHS = ("/healthz", "/readyz", "/metrics")
 # How soon a worker notices a crowd, or that it has been told to stop.
 _HEARTBEAT_SECONDS = 0.2
@@ -100,12 +102,14 @@ class Worker(GeventWorker):  # type: ignore[misc]
         _release_signals()
 
     def run(self) -> None:
+        gc.freeze()  # the application is loaded, and a collection need not walk through it again
         (listener,) = self.sockets
         self._clients: set[Client] = set()
         connections = Pool(MOST_CONNECTIONS)
         # The server has its own copy of the socket, so that the listener outlives it.
         server = StreamServer(listener.dup(), self._serve_connection, spawn=connections)
-        server.max_accept = 1  # leaves the next connection to a sibling that is less busy
+        if self.cfg.workers > 1:
+            server.max_accept = 1  # leaves the next connection to a sibling that is less busy
         server.start()
         while self.alive:
             self.notify()
@@ -125,7 +129,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
             silent = {
                 each: since for each in self._clients if (since := each.silent_since or lately) < lately
             }
-            for client in sorted(silent, key=silent.__getitem__)[:excess]:
+            for client in sorted(silent, key=silent.__getitem__)[: min(excess, _MOST_DISMISSED)]:
+                self._clients.remove(client)
                 client.dismiss()
 
     @staticmethod
@@ -153,13 +158,15 @@ class Worker(GeventWorker):  # type: ignore[misc]
             # gunicorn wants the listener only for its address, and at shutdown the listener is closed.
             self.handle(client, client, address)
         finally:
-            self._clients.remove(client)
+            self._clients.discard(client)
 
     def handle_request(self, listener_name: Any, req: Any, client: Client, addr: Any) -> None:
         settings = self.app.settings
         upload_deadline = time.monotonic() + settings.transfer_timeout
-        client.lane = PROBES if req.path in _PROBE_PATHS else REQUESTS
-        client.lane.take_turns()
+        is_probe = req.path in _PROBE_PATHS
+        client.lane = REQUESTS
+        if not is_probe:
+            REQUESTS.take_turns()
         reusable = True
         try:
             super().handle_request(listener_name, req, client, addr)
@@ -176,6 +183,8 @@ class Worker(GeventWorker):  # type: ignore[misc]
         client.lane = None
         if not reusable:
             raise StopIteration
+        if is_probe:  # answered at once, but a stream of them must not keep the worker to itself
+            PROBES.take_turns()
 
     def handle_error(self, req: Any, client: Client, addr: Any, exc: BaseException) -> None:
         """Answers what is not HTTP with a problem. gunicorn would send HTML, and log the query."""

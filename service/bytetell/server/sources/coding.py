@@ -9,7 +9,8 @@ from bytetell.streams import pausing
 
 
 def _codings(header: str | None) -> list[str]:
-    return [coding for coding in (header or "").lower().replace(",", " ").split() if coding != "identity"]
+    named = header.lower().replace(",", " ").split() if header else ()
+    return [coding for coding in named if coding != "identity"]
 
 
 def is_plain_transfer(header: str | None) -> bool:

@@ -12,14 +12,12 @@ from typing import Any
 import gevent
 from gevent.hub import Waiter
 
-# Long enough that a large transfer gets on under load, short enough that nobody notices the wait.
-_TURN_SECONDS = 0.003
-
 
 class Lane:
     """Requests of one kind. However many they are, they get one turn between two polls of the sockets."""
 
-    def __init__(self) -> None:
+    def __init__(self, turn_seconds: float) -> None:
+        self._turn_seconds = turn_seconds
         self._waiting: deque[Waiter] = deque()
         self._turn_end = 0.0
 
@@ -37,11 +35,13 @@ class Lane:
         return gevent.get_hub().loop.idle()
 
     def _run_turn(self) -> None:
-        self._turn_end = time.monotonic() + _TURN_SECONDS
+        self._turn_end = time.monotonic() + self._turn_seconds
         while self._waiting and time.monotonic() <= self._turn_end:
             self._waiting.popleft().switch(None)
         if not self._waiting:
             self._when_idle.stop()
 
 
-PROBES, REQUESTS, LONG_JOBS = Lane(), Lane(), Lane()
+# A long job's one step can outlast its turn several times, so short requests get a longer turn to keep up.
+# A round of all three is still too short for anyone to notice.
+PROBES, REQUESTS, LONG_JOBS = Lane(0.003), Lane(0.01), Lane(0.003)
