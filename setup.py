@@ -13,15 +13,16 @@ KERNEL = Path("service/bytetell/kernel")
 JOINED = Path("build/kernel/_compiled.pyx")
 _CONSTANT = r"^(\w+): Final\[Int\] = "
 # No function returns this number, so it can signal an exception without taking the GIL.
-_C_FUNCTION = r"\1@cython.cfunc\n\1@cython.nogil\n\1@cython.exceptval(-2147483647, check=False)"
+_C_FUNCTION = r"\1@cython.cfunc\n\1@cython.exceptval(-2147483647, check=False)"
 # What kernel/types.py stands in for.
 _IN_CYTHON = {
     r"^from (?:bytetell\.kernel\.\w+|math) import (?:\([^)]*\)|.*)$": "",
     _CONSTANT: r"cdef enum: \1 = ",
     r"^@native\nclass": "@cython.final\ncdef class",
     r"^    (\w+): Public\[(\w+)\]": r"    cdef public \2 \1",
-    r"^( *)@inner$": _C_FUNCTION,
-    r"^( *)@inlined$": _C_FUNCTION + r"\n\1@cython.inline",
+    r"^( *)@with_objects$": _C_FUNCTION,
+    r"^( *)@inner$": _C_FUNCTION + r"\n\1@cython.nogil",
+    r"^( *)@inlined$": _C_FUNCTION + r"\n\1@cython.nogil\n\1@cython.inline",
     r"@unchecked$": "@cython.boundscheck(False)",
 }
 
@@ -45,7 +46,7 @@ def joined_kernel() -> str:
 
 # Views are passed by value. With room for the usual eight dimensions, copying them costs more than the work.
 Options.buffer_max_dims = 2
-_GCC_FLAGS = ["-O3", "-g0", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+_GCC_FLAGS = ["-O3", "-g0", "-fwrapv", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
 [kernel] = cythonize(
     Extension(
         "bytetell.kernel._compiled",

@@ -10,7 +10,22 @@ from importlib import import_module
 from importlib.util import find_spec
 
 # In the order of their dependencies. setup.py reads this line.
-FILES = ("decode",)
+FILES = (
+    "decode",
+    "scan",
+    "familiar",
+    "words",
+    "reading",
+    "columns",
+    "tuning",
+    "score",
+    "context",
+    "combine",
+    "screen",
+    "path",
+    "shares",
+    "units",
+)
 
 _EXTENSION = f"{__name__}._compiled"
 COMPILED = find_spec(_EXTENSION) is not None

@@ -3,7 +3,19 @@
 from array import array
 from typing import Final, NamedTuple
 
-from bytetell.kernel.types import Buffer, Bytes, Codes, Flag, Int, Table32, inlined, inner, native, nogil
+from bytetell.kernel.types import (
+    Buffer,
+    Bytes,
+    Codes,
+    Flag,
+    Int,
+    Table32,
+    Units,
+    inlined,
+    inner,
+    native,
+    nogil,
+)
 
 # How a Decoding reads: by its trie, or as a form of Unicode.
 TRIE: Final[Int] = 0
@@ -24,6 +36,7 @@ TWO: Final[Int] = 0x10000000  # the low bits are the index of two code points in
 CUT: Final[Int] = 0x20000000  # with BAD: the bytes end inside what may be a character
 LENGTH_SHIFT: Final[Int] = 32  # a step's length in bytes stands above its flags
 REPLACEMENT: Final[Int] = 0xFFFD
+_LONGEST: Final[Int] = 6  # bytes of a character: a surrogate pair in CESU-8
 
 
 class Transcoded(NamedTuple):
@@ -42,9 +55,20 @@ def stepped(entry: Int, length: Int) -> Int:
 
 
 @inlined
-def step_utf8(data: Bytes, at: Int, end: Int, surrogates: Flag) -> Int:
+def window_at(data: Bytes, at: Int, end: Int) -> Int:
+    """The next bytes as one number, the first lowest, so that rare paths need not be handed the view."""
+    window: Int = 0
+    index: Int
+    for index in range(min(end - at, _LONGEST)):
+        byte: Int = data[at + index]
+        window |= byte << 8 * index
+    return window
+
+
+@inner
+def step_utf8(window: Int, left: Int, surrogates: Flag) -> Int:
     """As Python does, a bad place is the longest start of a sequence that could have been good."""
-    lead: Int = data[at]
+    lead: Int = window & 0xFF
     if lead < 0x80:
         return stepped(lead, 1)
     if lead < 0xC2 or lead > 0xF4:
@@ -55,9 +79,9 @@ def step_utf8(data: Bytes, at: Int, end: Int, surrogates: Flag) -> Int:
     point: Int = lead & (0x7F >> length)
     taken: Int
     for taken in range(1, length):
-        if at + taken >= end:
+        if taken >= left:
             return stepped(BAD | CUT, taken)
-        byte: Int = data[at + taken]
+        byte: Int = window >> 8 * taken & 0xFF
         if byte < least or byte > most:
             return stepped(BAD, taken)
         point = point << 6 | byte & 0x3F
@@ -106,44 +130,68 @@ class Decoding:
     @inlined
     def step(self, data: Bytes, at: Int, end: Int) -> Int:
         """The character at `at`, with its flags and its length."""
+        lead: Int = data[at]
+        entry: Int
         if self.scheme == TRIE:
-            entry: Int = self.codes[data[at]]
+            entry = self.codes[lead]
             if not entry & NEXT:
                 return stepped(entry, 1)
             if at + 1 < end:
-                second: Int = self.codes[(entry & POINT) << 8 | data[at + 1]]
-                if not second & (NEXT | BAD | RANGED):
-                    return stepped(second, 2)
-            return self._step_far(data, at, end, entry)
-        if self.scheme == UTF_8:
-            return step_utf8(data, at, end, False)
-        return self._step_pair(data, at, end)
+                entry = self.codes[(entry & POINT) << 8 | data[at + 1]]
+                if not entry & (NEXT | BAD | RANGED):
+                    return stepped(entry, 2)
+        elif self.scheme <= CESU_8:
+            if lead < 0x80:
+                return stepped(lead, 1)
+            if at + 2 < end and data[at + 1] & 0xC0 == 0x80:
+                entry = (lead & 0x1F) << 6 | data[at + 1] & 0x3F
+                if 0xC2 <= lead < 0xE0:
+                    return stepped(entry, 2)
+                if 0xE0 < lead < 0xF0 and lead != 0xED and data[at + 2] & 0xC0 == 0x80:
+                    return stepped(entry << 6 | data[at + 2] & 0x3F, 3)
+        elif self.scheme <= UTF_16BE and at + 1 < end:
+            entry = lead | data[at + 1] << 8 if self.scheme == UTF_16LE else lead << 8 | data[at + 1]
+            if entry & 0xF800 != 0xD800:
+                return stepped(entry, 2)
+        return self.step_window(window_at(data, at, end), end - at)
 
     @inner
-    def _step_far(self, data: Bytes, at: Int, end: Int, entry: Int) -> Int:
+    def step_window(self, window: Int, left: Int) -> Int:
+        """The whole of `step`, of which that has the common cases. `left` bytes remain."""
+        if self.scheme == TRIE:
+            return self._step_trie(window, left)
+        if self.scheme == UTF_8:
+            return step_utf8(window, left, False)
+        return self._step_pair(window, left)
+
+    @inlined
+    def _step_trie(self, window: Int, left: Int) -> Int:
+        entry: Int = self.codes[window & 0xFF]
         length: Int = 1
         while entry & NEXT:
-            if at + length >= end:
+            if length >= left:
                 return stepped(BAD | CUT, length)
-            entry = self.codes[(entry & POINT) << 8 | data[at + length]]
+            entry = self.codes[(entry & POINT) << 8 | window >> 8 * length & 0xFF]
             length += 1
         if entry & RANGED:
-            return self._step_ranged(data, at, end)
-        if entry & BAD and data[at + length - 1] < 0x80:
+            return self._step_ranged(window, left)
+        if entry & BAD and length > 1 and window >> 8 * (length - 1) & 0xFF < 0x80:
             length -= 1  # as in browsers, an ASCII byte is never lost with a bad lead
         return stepped(entry, length)
 
-    @inner
-    def _step_ranged(self, data: Bytes, at: Int, end: Int) -> Int:
+    @inlined
+    def _step_ranged(self, window: Int, left: Int) -> Int:
         """A code of four bytes: 81 to FE, a digit, and the same again."""
-        if at + 2 < end and not 0x81 <= data[at + 2] <= 0xFE:
+        third: Int = window >> 16 & 0xFF
+        fourth: Int = window >> 24 & 0xFF
+        if left > 2 and not 0x81 <= third <= 0xFE:
             return stepped(BAD, 1)
-        if at + 3 >= end:
-            return stepped(BAD | CUT, end - at)
-        if not 0x30 <= data[at + 3] <= 0x39:
+        if left < 4:
+            return stepped(BAD | CUT, left)
+        if not 0x30 <= fourth <= 0x39:
             return stepped(BAD, 1)
-        number: Int = (data[at] - 0x81) * 10 + data[at + 1] - 0x30
-        number = (number * 126 + data[at + 2] - 0x81) * 10 + data[at + 3] - 0x30
+        number: Int = ((window & 0xFF) - 0x81) * 10 + (window >> 8 & 0xFF) - 0x30
+        number = (number * 126 + third - 0x81) * 10 + fourth - 0x30
         low: Int = 0
         high: Int = len(self.ranges) // 2
         while high - low > 1:
@@ -157,37 +205,43 @@ class Decoding:
         return stepped(first + beyond if first and (first & POINT) + beyond <= 0x10FFFF else BAD, 4)
 
     @inlined
-    def _step_unit(self, data: Bytes, at: Int, end: Int) -> Int:
+    def _step_unit(self, window: Int, left: Int) -> Int:
         """One code unit of UTF-16, UTF-32 or CESU-8, which may be half of a surrogate pair."""
         if self.scheme == CESU_8:
-            return step_utf8(data, at, end, True)
+            return step_utf8(window, left, True)
         width: Int = 2 if self.scheme <= UTF_16BE else 4
-        if at + width > end:
-            return stepped(BAD | CUT, end - at)
-        if self.scheme == UTF_16LE:
-            return stepped(data[at] | data[at + 1] << 8, 2)
+        if left < width:
+            return stepped(BAD | CUT, left)
+        point: Int = window ^ window >> 32 << 32 if width == 4 else window & 0xFFFF
         if self.scheme == UTF_16BE:
-            return stepped(data[at] << 8 | data[at + 1], 2)
-        point: Int = 0
-        index: Int
-        for index in range(4):
-            point = point << 8 | data[at + (index if self.scheme == UTF_32BE else 3 - index)]
-        return stepped(BAD if point > 0x10FFFF or 0xD800 <= point <= 0xDFFF else point, 4)
+            point = (point & 0xFF) << 8 | point >> 8
+        elif self.scheme == UTF_32BE:
+            point = (point & 0xFF) << 24 | (point & 0xFF00) << 8 | point >> 8 & 0xFF00 | point >> 24
+        if width == 4 and (point > 0x10FFFF or 0xD800 <= point <= 0xDFFF):
+            return stepped(BAD, 4)
+        return stepped(point, width)
 
     @inlined
-    def _step_pair(self, data: Bytes, at: Int, end: Int) -> Int:
-        first: Int = self._step_unit(data, at, end)
+    def _step_pair(self, window: Int, left: Int) -> Int:
+        first: Int = self._step_unit(window, left)
         if not 0xD800 <= first & POINT <= 0xDFFF:
             return first
         width: Int = first >> LENGTH_SHIFT
         if first & POINT >= 0xDC00:
             return stepped(BAD, width)
-        second: Int = self._step_unit(data, at + width, end) if at + width < end else CUT
+        second: Int = self._step_unit(window >> 8 * width, left - width) if width < left else CUT
         if second & CUT:
-            return stepped(BAD | CUT, end - at)
+            return stepped(BAD | CUT, left)
         if not 0xDC00 <= second & POINT <= 0xDFFF:
             return stepped(BAD, width)
         return stepped(0x10000 + ((first & 0x3FF) << 10 | second & 0x3FF), 2 * width)
+
+    @inlined
+    def point_of(self, step: Int, second: Flag) -> Int:
+        """A step's code point, or U+FFFD. With the flag TWO there is a second."""
+        if step & TWO:
+            return self.codes[(step & POINT) + second] & POINT
+        return REPLACEMENT if step & BAD else step & POINT
 
     def transcode(self, data: Bytes, final: Flag = True) -> Transcoded:
         """`data` as UTF-8. Unless it is final, an unfinished last character is left unused."""
@@ -205,8 +259,8 @@ class Decoding:
                 if not step & (BAD | TWO):
                     size = put_utf8(out, size, step & POINT)
                 elif step & TWO:
-                    size = put_utf8(out, size, self.codes[step & POINT] & POINT)
-                    size = put_utf8(out, size, self.codes[(step & POINT) + 1] & POINT)
+                    size = put_utf8(out, size, self.point_of(step, False))
+                    size = put_utf8(out, size, self.point_of(step, True))
                 elif step & CUT and not final:
                     break
                 else:
@@ -216,3 +270,19 @@ class Decoding:
                     size = put_utf8(out, size, REPLACEMENT)
                 at += step >> LENGTH_SHIFT
         return Transcoded(bytes(memoryview(written)[:size]), at, bad_places, bad_bytes, first_bad)
+
+    def inverse(self) -> "array[int]":
+        """For each code point to FFFF, its one or two bytes in this trie, or 0. The first code wins."""
+        codes = array("H", bytes(0x20000))
+        table: Units = codes
+        lead: Int
+        trail: Int
+        for lead in range(0xFF, 0x7F, -1):
+            entry: Int = self.codes[lead]
+            if not entry & ~(0xFFFF | VENDOR):
+                table[entry & POINT] = lead
+            for trail in range(0xFF if entry & NEXT else 0, 0, -1):
+                second: Int = self.codes[(entry & POINT) << 8 | trail]
+                if not second & ~(0xFFFF | VENDOR):
+                    table[second & POINT] = lead << 8 | trail
+        return codes

@@ -3,7 +3,7 @@ cimport cython
 from libc.math cimport exp, log
 
 ctypedef long long Int
-ctypedef unsigned long long Hash
+ctypedef int Int32
 ctypedef short Short
 ctypedef double Float
 ctypedef bint Flag
@@ -11,6 +11,7 @@ ctypedef bint Flag
 ctypedef const unsigned char[::1] Bytes
 ctypedef unsigned char[::1] Buffer
 ctypedef short[::1] Shorts
+ctypedef unsigned short[::1] Units
 ctypedef int[::1] Ints
 ctypedef long long[::1] Longs
 ctypedef double[::1] Floats

@@ -7,8 +7,8 @@ from array import array
 from contextlib import nullcontext
 from typing import Annotated, TypeAlias, TypeVar
 
-Int: TypeAlias = int  # 64 bits, signed
-Hash: TypeAlias = int  # 64 bits, unsigned. Python's integers do not wrap, so products are masked.
+Int: TypeAlias = int  # 64 bits, signed. Python's do not wrap, so a product that may overflow is masked.
+Int32: TypeAlias = int
 Short: TypeAlias = int  # 16 bits: eight fit in a vector register
 Float: TypeAlias = float
 Flag: TypeAlias = bool
@@ -16,6 +16,7 @@ Flag: TypeAlias = bool
 Bytes: TypeAlias = "bytes | bytearray | memoryview"  # read only
 Buffer: TypeAlias = bytearray
 Shorts: TypeAlias = "array[int]"  # array("h")
+Units: TypeAlias = "array[int]"  # array("H")
 Ints: TypeAlias = "array[int]"  # array("i")
 Longs: TypeAlias = "array[int]"  # array("q")
 Floats: TypeAlias = "array[float]"  # array("d")
@@ -33,6 +34,7 @@ def _unchanged(decorated: _Any) -> _Any:
 
 native = _unchanged  # a class whose attributes are C's
 inner = _unchanged  # a C function: it needs no GIL, returns a number, and only the kernel can call it
-inlined = _unchanged  # the same, copied into its callers
+with_objects = _unchanged  # the same, but it uses Python objects, and so the GIL
+inlined = _unchanged  # an inner function, copied into its callers
 unchecked = _unchanged  # no bounds checks, so that it vectorises. It must check its range first.
 nogil = nullcontext()

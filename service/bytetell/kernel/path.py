@@ -1,0 +1,250 @@
+"""The best path of a block's words through several readings: what finds mixed and garbled text.
+
+A state is a reading and a language. The language may change while the reading stays, and the reverse. Each
+word gets the reading of the best path through it, and its doubt is the best path through any other text.
+"""
+
+from array import array
+from math import exp
+from typing import Final
+
+from bytetell.kernel.columns import COLUMNS, copy_capped, fill_row, least_sum, lower_to_sum, put_sum
+from bytetell.kernel.context import Languages
+from bytetell.kernel.reading import Reading
+from bytetell.kernel.score import IMPOSSIBLE, Scorer
+from bytetell.kernel.tuning import Tuning
+from bytetell.kernel.types import (
+    Buffer,
+    Float,
+    Int,
+    Ints,
+    Longs,
+    Public,
+    Shorts,
+    inlined,
+    inner,
+    native,
+    with_objects,
+)
+from bytetell.kernel.words import Words, hashed, scattered
+
+MOST_READINGS: Final[Int] = 8
+CHANGED: Final[Int] = 0x80  # beside a span's label: its misreadings mend something
+_STRETCH: Final[Int] = 224  # words labelled at a time
+_LOOK_AHEAD: Final[Int] = 32
+_LEAST_CACHE: Final[Int] = 256
+_MOST_CACHE: Final[Int] = 16384
+_SETTLED_NATS: Final[Int] = 10
+_FAR: Final[Int] = 15000
+
+# Rows of working space.
+_ZEROS: Final[Int] = 0
+_ACROSS: Final[Int] = 64  # by language, the best of all readings
+_ENTERING: Final[Int] = 128
+_WORK_ROWS: Final[Int] = 3
+
+
+@native
+class Path:
+    """Remembers the costs of words from one block to the next."""
+
+    scorer: Scorer
+    tuning: Tuning
+    languages: Languages
+    cached: Shorts
+    cache_keys: Longs  # for each row: the word and reading, then the text's hash with a bit for CHANGED
+    readings: list[Reading]
+    count: Int
+    home: Shorts
+    misfit: Shorts  # how much rarer a language is in a reading's page than anywhere
+    changes: Ints  # the cost of a change of reading, by gap; then of none
+    work: Shorts
+    state: Shorts
+    costs: Shorts  # by word of the stretch and reading, as are `ahead` and `texts`
+    ahead: Shorts
+    texts: Longs
+    through: Ints  # the cost of the best path through a word in a reading
+    gaps: Ints
+    open_doubt: Float
+    certainty: Public[Float]  # the probability that the last labels give the right text
+
+    def __init__(self, scorer: Scorer, languages: Languages) -> None:
+        self.scorer = scorer
+        self.tuning = scorer.model.tuning
+        self.languages = languages
+        self.cached = array("h", [0])
+        self.cache_keys = array("q", [0])
+        self.work = array("h", [0]) * (COLUMNS * _WORK_ROWS)
+        self.state = array("h", [0]) * (COLUMNS * MOST_READINGS)
+        self.certainty = 1.0
+
+    @with_objects
+    def _begin(self, words: Words, readings: list[Reading], home: Shorts, changes: Ints, start: Int) -> Int:
+        self.readings, self.count = readings, len(readings)
+        self.home = home
+        self.changes = changes
+        size: Int = _LEAST_CACHE
+        while size < min(8 * words.distinct, _MOST_CACHE):
+            size *= 2
+        if 2 * size > len(self.cache_keys):
+            self.cached = array("h", [0]) * (COLUMNS * size)
+            self.cache_keys = array("q", [-1]) * (2 * size)
+        self.misfit = array("h", [0]) * len(home)
+        index: Int
+        for index in range(len(home)):
+            self.misfit[index] = max(home[index] - self.languages.rarity[index % COLUMNS], 0)
+            self.state[index] = home[index] + (changes[2] if 0 <= start != index // COLUMNS else 0)
+        return 0
+
+    @with_objects
+    def _load(self, words: Words, span: Int, step: Int) -> Int:
+        """Puts a word's costs in each reading at `step` of the stretch."""
+        number: Int
+        for number in range(self.count):
+            reading: Reading = self.readings[number]
+            key: Int = hashed(words.key(span), reading.number)
+            slot: Int = scattered(key) & len(self.cache_keys) // 2 - 1
+            if self.cache_keys[2 * slot] != key:
+                self.scorer.read(reading, words, words.first(span))
+                self.scorer.score()
+                as_foreign: Int = (
+                    least_sum(self.scorer.row, 0, self.languages.rarity, 0) + self.tuning.path_foreign
+                )
+                copy_capped(self.cached, COLUMNS * slot, self.scorer.row, 0, min(as_foreign, IMPOSSIBLE))
+                self.cache_keys[2 * slot] = key
+                self.cache_keys[2 * slot + 1] = self.scorer.text_key << 1 | (self.scorer.points.mended > 0)
+            at: Int = step * self.count + number
+            copy_capped(self.costs, COLUMNS * at, self.cached, COLUMNS * slot, IMPOSSIBLE)
+            self.texts[at] = self.cache_keys[2 * slot + 1]
+        return 0
+
+    @inner
+    def _forward(self, step: Int, change: Int) -> Int:
+        """Moves the state over a gap and a word. Returns what that costs; the best state is left at 0."""
+        number: Int
+        fill_row(self.work, _ACROSS, _FAR)
+        for number in range(self.count):
+            lower_to_sum(self.work, _ACROSS, self.state, COLUMNS * number, self.work, _ZEROS, 0)
+        anywhere: Int = least_sum(self.work, _ACROSS, self.work, _ZEROS) + change
+        least: Int = 2 * _FAR
+        for number in range(self.count):
+            at: Int = COLUMNS * number
+            entering: Int = min(
+                least_sum(self.state, at, self.work, _ZEROS) + self.tuning.language_change, anywhere
+            )
+            lower_to_sum(self.state, at, self.home, at, self.work, _ZEROS, entering)
+            lower_to_sum(self.state, at, self.misfit, at, self.work, _ACROSS, change)
+            word: Int = COLUMNS * step * self.count + at
+            least = min(least, put_sum(self.state, at, self.state, at, self.costs, word, 0))
+        for number in range(self.count):
+            put_sum(self.state, COLUMNS * number, self.state, COLUMNS * number, self.work, _ZEROS, -least)
+        return least
+
+    @inner
+    def _backward(self, step: Int, change: Int) -> Int:
+        """The mirror of `_forward`: the state becomes the cost of all that follows the word before."""
+        number: Int
+        least: Int = 2 * _FAR
+        for number in range(self.count):
+            at: Int = COLUMNS * number
+            word: Int = COLUMNS * step * self.count + at
+            least = min(least, put_sum(self.state, at, self.state, at, self.costs, word, 0))
+        fill_row(self.work, _ACROSS, _FAR)
+        anywhere: Int = 2 * _FAR
+        for number in range(self.count):
+            at = COLUMNS * number
+            lower_to_sum(self.work, _ACROSS, self.state, at, self.misfit, at, change - least)
+            anywhere = min(anywhere, least_sum(self.state, at, self.home, at) + change - least)
+        for number in range(self.count):
+            at = COLUMNS * number
+            entering: Int = min(
+                least_sum(self.state, at, self.home, at) + self.tuning.language_change - least, anywhere
+            )
+            copy_capped(self.work, _ENTERING, self.work, _ACROSS, entering)
+            lower_to_sum(self.work, _ENTERING, self.state, at, self.work, _ZEROS, -least)
+            copy_capped(self.state, at, self.work, _ENTERING, _FAR)
+        return 0
+
+    @with_objects
+    def _make_room(self, steps: Int) -> Int:
+        self.costs = array("h", [0]) * (COLUMNS * steps * self.count)
+        self.ahead = array("h", [0]) * (COLUMNS * steps * self.count)
+        self.texts = array("q", [0]) * (steps * self.count)
+        self.through = array("i", [0]) * (steps * self.count)
+        self.gaps = array("i", [0]) * steps
+        return 0
+
+    def cost(self, words: Words, readings: list[Reading], home: Shorts, changes: Ints, start: Int) -> int:
+        """The cost of the best path, in which a repeated word counts once. `start` is a reading, or -1."""
+        self._begin(words, readings, home, changes, start)
+        self._make_room(1)
+        total: Int = 0
+        index: Int
+        for index in range(words.distinct):
+            span: Int = words.firsts[index]
+            self._load(words, span, 0)
+            gap: Int = words.gap(words.firsts[index - 1], span) if index else 2
+            total += self._forward(0, changes[gap] - changes[3 + gap]) + changes[3 + gap]
+        return total
+
+    def label(self, words: Words, readings: list[Reading], home: Shorts, changes: Ints, start: Int) -> bytes:
+        """Each span's reading, with the bit CHANGED. Also sets `certainty`."""
+        self._begin(words, readings, home, changes, start)
+        self._make_room(min(words.count, _STRETCH + _LOOK_AHEAD))
+        labelled = bytearray(words.count)
+        labels: Buffer = labelled
+        self.certainty, self.open_doubt = 1.0, 0.0
+        size: Int = COLUMNS * self.count
+        label: Int = max(start, 0)
+        first: Int = 0
+        step: Int
+        number: Int
+        while first < words.count:
+            steps: Int = min(words.count - first, _STRETCH + _LOOK_AHEAD)
+            kept: Int = steps if first + steps == words.count else _STRETCH
+            for step in range(steps):
+                self._load(words, first + step, step)
+                gap: Int = words.gap(first + step - 1, first + step) if first + step else 2
+                self.gaps[step] = changes[gap] - changes[3 + gap]
+                self._forward(step, self.gaps[step])
+                for number in range(self.count):
+                    copy_capped(
+                        self.ahead, step * size + COLUMNS * number, self.state, COLUMNS * number, _FAR
+                    )
+            for number in range(self.count):
+                fill_row(self.state, COLUMNS * number, 0)
+            for step in range(steps - 1, -1, -1):
+                for number in range(self.count):
+                    at: Int = step * self.count + number
+                    self.through[at] = least_sum(self.ahead, COLUMNS * at, self.state, COLUMNS * number)
+                self._backward(step, self.gaps[step])
+            for step in range(kept):
+                label = self._choose(step * self.count, label)
+                labels[first + step] = label | CHANGED * (self.texts[step * self.count + label] & 1)
+            for number in range(self.count):
+                copy_capped(
+                    self.state, COLUMNS * number, self.ahead, (kept - 1) * size + COLUMNS * number, _FAR
+                )
+            first += kept
+        self.certainty *= 1 - self.open_doubt
+        return bytes(labelled)
+
+    @inlined
+    def _choose(self, at: Int, previous: Int) -> Int:
+        """The reading of one word. Doubts about neighbours are mostly one doubt: where a change lies."""
+        best: Int = previous
+        number: Int
+        for number in range(self.count):
+            if self.through[at + number] < self.through[at + best]:
+                best = number
+        margin: Int = 2 * _FAR
+        for number in range(self.count):
+            if self.texts[at + number] >> 1 != self.texts[at + best] >> 1:
+                margin = min(margin, self.through[at + number] - self.through[at + best])
+        nats: Float = margin / (self.tuning.steps_per_nat * self.tuning.path_temperature)
+        if nats < _SETTLED_NATS:
+            self.open_doubt = max(self.open_doubt, 1 / (1 + exp(nats)))
+        elif margin < 2 * _FAR:
+            self.certainty *= 1 - self.open_doubt
+            self.open_doubt = 0.0
+        return best

@@ -1,0 +1,279 @@
+"""What a word costs in one reading, in every language at once.
+
+A cost is a negative log probability, as a whole number of the model's steps. Letters are scored by the
+longest n-gram that the model has. A second model, the same in all languages, scores each character's shape
+(its case, or its kind of symbol) after the two before it.
+"""
+
+from array import array
+from typing import Final
+
+from bytetell.kernel.columns import COLUMNS, add_bytes, fill_row, least_sum, lower_to_bytes
+from bytetell.kernel.reading import NOT_UTF8, TRUNCATED, UNREADABLE, Points, Reading
+from bytetell.kernel.tuning import Tuning
+from bytetell.kernel.types import (
+    Bytes,
+    Flag,
+    Int,
+    Ints,
+    Shorts,
+    Table16,
+    Table32,
+    inlined,
+    inner,
+    native,
+    with_objects,
+)
+from bytetell.kernel.words import SCORED_BYTES, Words, hashed, is_ascii_letter, scattered
+
+# The model's format. The trainer writes it by these.
+BOUNDARY: Final[Int] = 1  # the letter id of all that is no letter
+ORDER: Final[Int] = 4
+ID_BITS: Final[Int] = 15  # an n-gram's key is its letter ids, the last in the lowest bits
+ROW_BITS: Final[Int] = 19  # a slot has the row in its low bits, and above them a check of the key
+LONGEST_NOTATION: Final[Int] = 6
+ZERO_COST: Final[Int] = 64  # added to each n-gram's cost, since back-off makes some negative
+
+IMPOSSIBLE: Final[Int] = 14000  # the cost of a reading that cannot be. Twice this still fits 16 bits.
+_DEAREST_SHAPES: Final[Int] = 9000
+_MOST_POINTS: Final[Int] = 100
+_FIRST_WIDE: Final[Int] = 0x2E80  # East Asian characters, from here on, each say as much as a syllable
+
+
+def slot_and_check(key: Int, slots: Int) -> tuple[int, int]:
+    """Where the search for a key starts, and what its slot holds above the row."""
+    return scattered(key) & slots - 1, _check_of(key)
+
+
+def notation_key(token: str) -> int:
+    key: Int = 0
+    for character in token:
+        key = hashed(key, ord(character))
+    return _as_notation(key)
+
+
+@inlined
+def _check_of(key: Int) -> Int:
+    return scattered(key + 1) >> 18
+
+
+@native
+class Model:
+    """The arrays of the model's file, and the fitted costs that go with them."""
+
+    letter_ids: Table16
+    shape_ids: Bytes
+    shape_costs: Bytes
+    shape_shifts: Shorts  # added to each shape's cost
+    slots: Table32
+    rows: Bytes  # the first are the single letters, by id
+    alone: Bytes  # [language, letter id], whatever comes before
+    shapes: Int
+    letters: Int
+    tuning: Tuning
+
+    def __init__(self, arrays: dict[str, memoryview], shape_shifts: "array[int]", tuning: Tuning) -> None:
+        self.tuning = tuning
+        self.letter_ids = arrays["letter_ids"]
+        self.shape_ids = arrays["shape_ids"]
+        self.shape_costs = arrays["shape_costs"]
+        self.slots = arrays["slots"]
+        self.rows = arrays["rows"]
+        self.alone = arrays["alone"]
+        self.shape_shifts = shape_shifts
+        self.shapes = len(shape_shifts)
+        self.letters = len(self.alone) // COLUMNS
+
+    @inlined
+    def find(self, key: Int) -> Int:
+        """The row of a key, or 0."""
+        slot: Int = scattered(key)
+        check: Int = _check_of(key)
+        while True:
+            entry: Int = self.slots[slot & len(self.slots) - 1]
+            if not entry or entry >> ROW_BITS == check:
+                return entry & (1 << ROW_BITS) - 1
+            slot += 1
+
+    @inlined
+    def letter(self, point: Int) -> Int:
+        return self.letter_ids[min(point, 0xFFFF)]
+
+    @inlined
+    def shape(self, point: Int) -> Int:
+        return self.shape_ids[max(min(point, 0xFFFF), 1)]
+
+    @inlined
+    def shape_cost(self, before: Int, last: Int, shape: Int, point: Int) -> Int:
+        if point == 0xFFFD:
+            return self.tuning.replacement
+        if point == NOT_UTF8:
+            return self.tuning.not_utf8
+        if point >= UNREADABLE:
+            return self.tuning.truncated if point == TRUNCATED else self.tuning.unreadable
+        return (
+            self.shape_costs[(before * self.shapes + last) * self.shapes + shape] + self.shape_shifts[shape]
+        )
+
+    @inlined
+    def usual_cost(self, point: Int) -> Int:
+        return self.tuning.usual_wide if _FIRST_WIDE <= point < UNREADABLE else self.tuning.usual
+
+
+@native
+class Scorer:
+    """Scores one word after another. `row` has the last one's costs."""
+
+    model: Model
+    points: Points
+    row: Shorts
+    found: Ints
+    text_key: Int  # a hash of the last word's text
+    usual: Int  # what real text of its length costs
+    lead: Int  # the two bytes before the word, and the one after; 0 where there is none to tell
+    second_lead: Int
+    trail: Int
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.points = Points(SCORED_BYTES)
+        self.row = array("h", [0]) * COLUMNS
+        self.found = array("i", [0]) * _MOST_POINTS
+        self.text_key = self.usual = self.lead = self.second_lead = self.trail = 0
+
+    @with_objects
+    def decode(self, reading: Reading, words: Words, span: Int) -> Int:
+        """Makes a word ready to be scored."""
+        start: Int = words.start(span)
+        end: Int = min(words.end(span), start + SCORED_BYTES)
+        is_last: Flag = end == len(words.data)
+        is_cut: Flag = end < words.end(span) or (is_last and words.is_open)
+        reading.read(words, start, end, is_cut, self.points)
+        if is_last and not is_cut and (words.data[end - 1] > 0x7F or is_ascii_letter(words.data[end - 1])):
+            self.points.add(10)
+        self.lead = max(words.data[start - 1], 1) if start else 10
+        self.second_lead = words.data[start - 2] if start > 1 and words.data[start - 2] < 0x80 else 0
+        self.trail = words.data[end] if not is_last and not is_cut and words.data[end] < 0x80 else 0
+        return 0
+
+    @with_objects
+    def read(self, reading: Reading, words: Words, span: Int) -> Int:
+        """`decode`, and sets `text_key`."""
+        self.decode(reading, words, span)
+        key: Int = self.points.is_possible
+        index: Int
+        for index in range(self.points.length):
+            key = hashed(key, self.points.at[index])
+        self.text_key = key
+        return 0
+
+    @inner
+    def score(self) -> Int:
+        """Fills `row` for the word that was last read."""
+        length: Int = min(self.points.length, _MOST_POINTS)
+        before: Int = self.model.shape(self.second_lead) if self.second_lead else 0
+        last: Int = self.model.shape(self.lead)
+        key: Int = self.model.letter(self.lead)
+        order: Int = 1
+        shapes: Int = 0
+        ending: Int = 0  # the shapes of what follows the word
+        found: Int = 0
+        index: Int
+        self.usual = 0
+        for index in range(length):
+            point: Int = self.points.at[index]
+            shape: Int = self.model.shape(point)
+            ending = self.model.shape_cost(before, last, shape, point)
+            shapes += ending
+            before, last = last, shape
+            self.usual += self.model.usual_cost(point)
+            letter: Int = self.model.letter(point)
+            if letter == BOUNDARY and key & (1 << ID_BITS) - 1 == BOUNDARY:
+                continue
+            key = (key & _last_letters(ORDER - 1)) << ID_BITS | letter
+            row: Int = 0
+            order = min(order + 1, ORDER)
+            while order > 1:
+                row = self.model.find(key & _last_letters(order))
+                if row:
+                    break
+                order -= 1
+            order = 1 if letter == BOUNDARY else order
+            self.found[found] = row or letter
+            found += 1
+        if not self.points.is_possible:
+            return fill_row(self.row, 0, IMPOSSIBLE)
+        extra: Int = (
+            self.points.left_over * self.model.tuning.left_over
+            + self.points.guessed * self.model.tuning.guessed
+        )
+        if self.trail:
+            extra += self.model.shape_cost(before, last, self.model.shape(self.trail), self.trail)
+        fill_row(self.row, 0, min(shapes + extra, _DEAREST_SHAPES) - ZERO_COST * found)
+        for index in range(found):
+            add_bytes(self.row, 0, self.model.rows, COLUMNS * self.found[index])
+        if 1 < length <= LONGEST_NOTATION + 1 and not is_ascii_letter(self.lead):
+            self._allow_notation(length - 1, ending, extra)
+        return 0
+
+    @inlined
+    def _allow_notation(self, length: Int, ending: Int, extra: Int) -> Int:
+        """A unit or a currency costs what the model has for it as a whole, if that is less."""
+        if self.points.at[length] > 0x7F:  # the word's last byte was a trail byte
+            length += 1
+        else:
+            extra += ending
+        key: Int = 0
+        index: Int
+        for index in range(length):
+            key = hashed(key, self.points.at[index])
+        row: Int = self.model.find(_as_notation(key))
+        if row:
+            lower_to_bytes(self.row, 0, self.model.rows, COLUMNS * row, extra + self.model.tuning.notation)
+        return 0
+
+    @inner
+    def rough_excess(self, language: Int) -> Int:
+        """How much more than usual the last word read costs, by its shapes and its single letters."""
+        before: Int = 0
+        last: Int = self.model.shape(self.lead)
+        excess: Int = 0
+        index: Int
+        for index in range(self.points.length):
+            point: Int = self.points.at[index]
+            shape: Int = self.model.shape(point)
+            letter: Int = self.model.letter(point)
+            excess += self.model.shape_cost(before, last, shape, point) - self.model.usual_cost(point)
+            if letter != BOUNDARY:
+                excess += self.model.alone[language * self.model.letters + letter] - ZERO_COST
+            before, last = last, shape
+        return excess
+
+    @inlined
+    def begin(self) -> Int:
+        """Makes ready for text that is added to `points` directly."""
+        self.points.length = self.points.left_over = self.points.guessed = 0
+        self.points.is_possible = True
+        self.lead, self.second_lead, self.trail = 10, 0, 0
+        return 0
+
+    def text_cost(self, text: str, rarity: Shorts) -> int:
+        """What a short piece of any text costs in the language that suits it best."""
+        self.begin()
+        for character in text:
+            self.points.add(ord(character))
+        self.score()
+        return least_sum(self.row, 0, rarity, 0)
+
+
+@inlined
+def _last_letters(count: Int) -> Int:
+    """The mask for them in a key."""
+    one: Int = 1
+    return (one << ID_BITS * count) - 1
+
+
+@inlined
+def _as_notation(key: Int) -> Int:
+    """A token's hash, with a bit set that no n-gram's key has."""
+    return key | _last_letters(ORDER) + 1

@@ -1,0 +1,225 @@
+"""Finds the words that hold a byte above 7F: the only places where ASCII-based encodings differ.
+
+A word takes in the ASCII byte that ends it, which a double-byte encoding may read as a trail byte. So each
+word starts and ends between characters, whatever the encoding.
+"""
+
+from array import array
+from typing import Final
+
+from bytetell.kernel.scan import skip_plain
+from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs, Public, inlined, inner, native, nogil
+
+_LETTERS_AROUND: Final[Int] = 12  # ASCII letters kept on each side of a high byte
+_SPLIT_FROM: Final[Int] = 48  # a longer word ends at its next ASCII letter
+SCORED_BYTES: Final[Int] = 96  # of a word that has no place to end
+_PROBES: Final[Int] = 16  # so that words made to collide cost no more than distinct ones
+
+# A span: one place where a word stands.
+_START: Final[Int] = 0
+_END: Final[Int] = 1
+_HASH: Final[Int] = 2
+_FIRST: Final[Int] = 3  # the first span with this word
+_SPAN: Final[Int] = 4
+
+# What parts a span from the one before.
+SAME_FIELD: Final[Int] = 0
+NEW_FIELD: Final[Int] = 1
+NEW_LINE: Final[Int] = 2
+
+
+@inlined
+def is_ascii_letter(byte: Int) -> Flag:
+    return 0x61 <= byte | 0x20 <= 0x7A
+
+
+@inlined
+def hashed(so_far: Int, value: Int) -> Int:
+    """A hash of 62 bits, after one more byte or code point."""
+    mask: Int = 0x3FFFFFFFFFFFFFFF
+    return (so_far * 0x200011 + value) & mask
+
+
+@inlined
+def scattered(key: Int) -> Int:
+    """31 well-mixed bits. They lie below the 64th, so they are the same whether the product wraps or not."""
+    multiplier: Int = 0x1E3779B97F4A7C15
+    return (key ^ key >> 29) * multiplier >> 32 & 0x7FFFFFFF
+
+
+@native
+class Words:
+    """The spans of a block, in order, and the distinct words among them."""
+
+    block: Public[bytes]
+    data: Bytes
+    spans: Longs
+    firsts: Ints
+    count: Public[Int]  # of spans
+    distinct: Public[Int]
+    longest: Public[Int]
+    is_open: Flag  # more bytes follow, so the last character may be cut
+
+    def __init__(self, block: bytes, is_open: Flag = False) -> None:
+        self.block = self.data = block
+        self.is_open = is_open
+        self.count = self.distinct = self.longest = 0
+        spans = array("q", [0]) * (_SPAN * (16 + len(block) // 64))
+        at: Int = 0
+        while True:
+            self.spans = spans
+            with nogil:
+                at = self._find(at)
+            if at == len(block):
+                break
+            spans = spans * 4
+        size: Int = 4
+        while size < 2 * self.count:
+            size *= 2
+        self.firsts = array("i", [-1]) * (self.count + size)  # the hash table follows the list
+        self._number(size)
+
+    @inner
+    def _find(self, at: Int) -> Int:
+        """Adds spans until the data or the room runs out, and returns where it stopped."""
+        end: Int = len(self.data)
+        while _SPAN * self.count < len(self.spans):
+            earliest: Int = at
+            if at < end and self.data[at] < 0x80:
+                at = skip_plain(self.data, at, False, True)
+            if at == end:
+                break
+            earliest = max(earliest, at - _LETTERS_AROUND)
+            while at > earliest and is_ascii_letter(self.data[at - 1]):
+                at -= 1
+            start: Int = at
+            key: Int = 0
+            last_high: Int = at
+            while at < end:
+                byte: Int = self.data[at]
+                if byte > 0x7F:
+                    last_high = at
+                elif not self._goes_on(byte, at, start, last_high):
+                    key = hashed(key, byte) if byte >= 0x40 and last_high == at - 1 else key
+                    at += 1
+                    break
+                key = hashed(key, byte)
+                at += 1
+            self.spans[_SPAN * self.count + _START] = start
+            self.spans[_SPAN * self.count + _END] = at
+            self.spans[_SPAN * self.count + _HASH] = key
+            self.count += 1
+            self.longest = max(self.longest, at - start)
+        return at
+
+    @inlined
+    def _goes_on(self, byte: Int, at: Int, start: Int, last_high: Int) -> Flag:
+        if is_ascii_letter(byte):
+            return at - last_high <= _LETTERS_AROUND and at - start < _SPLIT_FROM
+        # A digit between high bytes may be the second of a four-byte code.
+        return (
+            0x30 <= byte <= 0x39
+            and last_high == at - 1
+            and at + 1 < len(self.data)
+            and self.data[at + 1] > 0x7F
+        )
+
+    @inner
+    def _number(self, size: Int) -> Int:
+        span: Int
+        probe: Int
+        for span in range(self.count):
+            key: Int = self.key(span)
+            first: Int = span
+            for probe in range(_PROBES):
+                slot: Int = self.count + (scattered(key) + probe & size - 1)
+                if self.firsts[slot] < 0:
+                    self.firsts[slot] = span
+                    break
+                if self.key(self.firsts[slot]) == key:
+                    first = self.firsts[slot]
+                    break
+            self.spans[_SPAN * span + _FIRST] = first
+            if first == span:
+                self.firsts[self.distinct] = span
+                self.distinct += 1
+        return 0
+
+    @inlined
+    def start(self, span: Int) -> Int:
+        return self.spans[_SPAN * span + _START]
+
+    @inlined
+    def end(self, span: Int) -> Int:
+        return self.spans[_SPAN * span + _END]
+
+    @inlined
+    def key(self, span: Int) -> Int:
+        return self.spans[_SPAN * span + _HASH]
+
+    @inlined
+    def first(self, span: Int) -> Int:
+        return self.spans[_SPAN * span + _FIRST]
+
+    @inner
+    def gap(self, earlier: Int, span: Int) -> Int:
+        """What parts two spans."""
+        gap: Int = SAME_FIELD
+        at: Int
+        for at in range(self.start(span) - 1, self.end(earlier) - 2, -1):
+            byte: Int = self.data[at]
+            if byte == 10 or byte == 13:
+                return NEW_LINE
+            if byte < 0x20 or byte == 0x2C or byte == 0x3B or byte == 0x7C:  # , ; |
+                gap = NEW_FIELD
+        return gap
+
+    def bounds(self, span: Int) -> tuple[int, int]:
+        return self.start(span), self.end(span)
+
+    def excerpt(self, span: Int) -> bytes:
+        """The word with the context that it is scored in. Joined by line feeds, these give the same words."""
+        start: Int = self.start(span)
+        end: Int = self.end(span)
+        if end - start > SCORED_BYTES:
+            return self.block[start : min(end, start + 2 * SCORED_BYTES)]
+        earliest: Int = max(start - 2, 0)
+        while start > earliest and self.data[start - 1] < 0x80:
+            start -= 1
+        return self.block[start : end + (end < len(self.data) and self.data[end] < 0x80)]
+
+    def distinct_spans(self) -> list[int]:
+        index: Int
+        return [self.firsts[index] for index in range(self.distinct)]
+
+
+@native
+class Digest:
+    """A bounded choice of distinct words from a long input: the first few that have each byte value."""
+
+    excerpts: Public[list]  # type: ignore[type-arg]
+    keys: set[int]
+    uses: Ints  # of each byte value
+    quota: Int
+
+    def __init__(self, quota: Int) -> None:
+        self.excerpts = []
+        self.keys = set()
+        self.uses = array("i", [0]) * 0x100
+        self.quota = quota
+
+    def add(self, words: Words, spans: list[int], quotas: Int = 1) -> None:
+        """With more `quotas`, words are still taken once their bytes have had their usual share."""
+        span: Int
+        at: Int
+        for span in spans:
+            start: Int = words.start(span)
+            end: Int = min(words.end(span), start + SCORED_BYTES)
+            is_wanted: Flag = False
+            for at in range(start, end):
+                is_wanted |= words.data[at] > 0x7F and self.uses[words.data[at]] < quotas * self.quota
+            if is_wanted and words.key(span) not in self.keys:
+                self.keys.add(words.key(span))
+                self.excerpts.append(words.excerpt(span))
+                for at in range(start, end):
+                    self.uses[words.data[at]] += 1
