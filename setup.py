@@ -46,7 +46,7 @@ def joined_kernel() -> str:
 
 # Views are passed by value. With room for the usual eight dimensions, copying them costs more than the work.
 Options.buffer_max_dims = 2
-_GCC_FLAGS = ["-O3", "-g0", "-fwrapv", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
+_GCC_FLAGS = ["-O3", "-g0", "-w", "-fwrapv", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
 [kernel] = cythonize(
     Extension(
         "bytetell.kernel._compiled",

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from bytetell.detector.model import MODEL_PATH
 from bytetell.encodings.languages import LANGUAGES
 from training import alphabet, corpus, layouts, model_file, ngrams, readers, shapes
 from training.locales import regions
-from training.notations import unit_uses
+from training.notations import notations, unit_uses
+from training.pack import pack
 
 _PATH = Path(__file__).parents[1] / "bytetell/detector/model/model.npz"
 # A letter rarer than this in every language gets no id of its own.
@@ -84,5 +86,5 @@ def train(corpora: dict[str, corpus.Words], texts: list[str]) -> model_file.Mode
 
 if __name__ == "__main__":
     model = train(corpus.corpora(), shape_texts())
-    np.savez_compressed(_PATH, **model._asdict())
-    print(f"{_PATH}: {len(model.key_gaps):,} n-grams, {_PATH.stat().st_size:,} bytes")
+    pack(model, notations(), MODEL_PATH)
+    print(f"{MODEL_PATH}: {len(model.key_gaps):,} n-grams, {MODEL_PATH.stat().st_size:,} bytes")

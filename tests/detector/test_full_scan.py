@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bytetell import detect, detect_stream
-from bytetell.detector.blocks import BLOCK_SIZE
+from bytetell.detector.decide.scans import BLOCK_SIZE
 from bytetell.encodings.catalogue import BY_NAME
 from tests.detector.checks import codes, note
 from tests.detector.phrases import PHRASES, phrase

@@ -1,21 +1,31 @@
 """Conversion to UTF-8. The input is spooled, scanned and checked in full before any output is made."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
-from bytetell.conversion.decoding import Body, Plan, plan_replacing, plan_strict
-from bytetell.conversion.relabel import relabel
-from bytetell.conversion.repair import PAGES, repair_page, repair_utf8
+from bytetell.conversion import line_endings
+from bytetell.conversion.decode import MARK, Losses, PathDecoder, in_one_encoding
+from bytetell.conversion.mend import ungarble
+from bytetell.conversion.outcome import Outcome, converted_verdict, survey_output
+from bytetell.conversion.plan import Body, Plan
+from bytetell.conversion.refusals import refuse_notes, refuse_unless_plain, require_sure_text
+from bytetell.conversion.relabel import find_stale, relabel
 from bytetell.conversion.spool import Reserve, Spool
-from bytetell.detector import examine
-from bytetell.encodings.catalogue import ASCII, BY_NAME, UTF8
-from bytetell.errors import Error
+from bytetell.detector.decide.scans import Scan
+from bytetell.detector.facts import SAMPLE_SIZE
+from bytetell.detector.pipeline import examine_for
+from bytetell.encodings.catalogue import UNASSIGNED, UTF8, Encoding
+from bytetell.kernel.scan import ERROR
 from bytetell.options import Options
-from bytetell.streams import Pause
-from bytetell.verdict import Note, Verdict
+from bytetell.streams import Pause, take_head
+from bytetell.verdict import Verdict
+
+__all__ = ["Conversion", "prepare_conversion", "refuse_notes", "require_sure_text", "ungarble"]
+
+Texts = Callable[[Losses | None], Iterator[bytes]]
 
 
 @dataclass(frozen=True)
@@ -23,22 +33,13 @@ class Conversion:
     """A conversion that can no longer be refused."""
 
     verdict: Verdict
-    plan: Plan
-    tail: bytes = b""
-
-    @property
-    def replaced(self) -> int:
-        """How many bytes are replaced or repaired."""
-        return self.plan.replaced
-
-    @property
-    def lost(self) -> int:
-        """How many places became U+FFFD."""
-        return sum(note.count or 0 for note in self.verdict.notes if note.code == "lost")
+    _texts: Callable[[], Iterator[bytes]]
+    replaced: int = 0  # bytes that are replaced or repaired
+    lost: int = 0  # places that become U+FFFD
 
     def chunks(self) -> Iterator[bytes]:
         """The UTF-8 text. Read it before leaving `prepare_conversion`."""
-        return relabel(filter(None, chain(map(str.encode, self.plan.texts()), [self.tail])))
+        return relabel(filter(None, self._texts()))
 
 
 @contextmanager
@@ -51,55 +52,83 @@ def prepare_conversion(
     pause: Pause | None = None,
 ) -> Iterator[Conversion]:
     """Reads all of the input, and raises Error if it cannot be converted. `pause` is called between steps."""
-    with closing(Spool(spool_limit, reserve)) as spool:
-        verdict = examine(spool.record(chunks), replace(options, scan="full"))
-        require_sure_text(verdict, options.min_confidence)
-        refuse_notes(verdict.notes, options.fail_on, verdict)
-        body = Body(partial(spool.blocks, pause=pause), verdict.bom.bytes if verdict.bom else 0, spool.size)
-        tail = _odd_padding(body, verdict)
-        yield replace(_conversion(replace(body, end=body.end - len(tail)), verdict, options), tail=tail)
-
-
-def require_sure_text(verdict: Verdict, min_confidence: float) -> None:
-    """Refuses binary input, and a guess that is less certain than asked. Empty input passes."""
-    if verdict.kind == "binary":
-        detail = f"The input is {verdict.format or 'binary'} data, not text."
-        if verdict.format in ("gzip", "bzip2", "xz"):
-            detail += " The unpack option looks inside one layer of compression."
-        raise Error("not_text", detail, verdict=verdict)
-    if verdict.kind == "text" and verdict.confidence < min_confidence:
-        detail = (
-            f"The best guess, {verdict.encoding}, has confidence {verdict.confidence:g}, "
-            f"below the {min_confidence:g} asked for."
+    with closing(Spool(spool_limit, reserve)) as spool, closing(Spool(None, reserve)) as plan_spool:
+        plan = Plan(plan_spool)
+        is_planned = options.errors == "repair" or options.ungarble
+        verdict, scan = examine_for(
+            spool.record(chunks), replace(options, scan="full"), plan.add if is_planned else None
         )
-        raise Error("low_confidence", detail, verdict=verdict)
+        require_sure_text(verdict, 0.0)
+        if not scan:
+            yield Conversion(verdict, lambda: iter(()))
+            return
+        yield _conversion(
+            Body(partial(spool.blocks, pause=pause), scan.facts.start, spool.size),
+            plan,
+            verdict,
+            scan,
+            options,
+        )
 
 
-def refuse_notes(notes: Iterable[Note], fail_on: frozenset[str], verdict: Verdict) -> None:
-    """Raises `has_note` for the first of `notes` that the caller does not accept."""
-    for note in notes:
-        if note.code in fail_on:
-            detail = f"It has the note {note.code}. {note.message}"
-            raise Error("has_note", detail, verdict=verdict, offset=note.offset, line=note.line)
+def _conversion(body: Body, plan: Plan, verdict: Verdict, scan: Scan, options: Options) -> Conversion:
+    facts, decision, _, reader = scan
+    encoding = decision.encoding
+    assert encoding and reader
+    repair = options.errors == "repair" and bool(decision.parts)
+    mend = options.ungarble and any(not garbling.chain.is_lossy for garbling in decision.garblings)
+    mend = mend and (repair or len(reader.finders) == 1)
+    tail = _odd_padding(scan, encoding)
+    body = body._replace(end=body.end - len(tail))
+    is_checked = facts.is_exact(encoding) and not _has_bad_bytes(scan, encoding)
+    decoded: Texts = partial(in_one_encoding, body, encoding)
+    if repair or mend:
+        decoded = partial(PathDecoder(reader, encoding, repair=repair, ungarble=mend).texts, body, plan)
+    elif encoding is UTF8 and is_checked:
+        decoded = lambda _: body.blocks()  # noqa: E731
 
+    def texts(losses: Losses | None = None) -> Iterator[bytes]:
+        found: Iterator[bytes] = chain(decoded(losses), [tail])
+        if mend:
+            found = _without_leading_marks(found)
+        if options.line_endings != "keep":
+            found = line_endings.rewrite(found, options.line_endings, next_line=encoding.kind == "ebcdic")
+        return found
 
-def _odd_padding(body: Body, verdict: Verdict) -> bytes:
-    """The Ctrl-Z or NULs that a tool added byte by byte to UTF-16 or UTF-32, short of a whole unit."""
-    if not verdict.encoding or not any(note.code in ("eof_mark", "zero_padding") for note in verdict.notes):
-        return b""
-    odd = (body.end - body.start) % BY_NAME[verdict.encoding].unit
-    tail = b"".join(body.read(body.end - odd, body.end))
-    return b"" if tail.strip(b"\x1a\0") else tail
-
-
-def _conversion(body: Body, verdict: Verdict, options: Options) -> Conversion:
-    encoding = BY_NAME[verdict.encoding] if verdict.encoding else options.encoding or UTF8
+    # Plain text is decoded once, as it is written. Otherwise a dry run finds what will be lost.
+    outcome = survey_output(texts) if repair or mend or not is_checked else Outcome(Losses(), 0)
     if options.errors == "strict":
-        return Conversion(verdict, plan_strict(body, encoding, verdict))
-    if options.errors == "repair" and encoding in PAGES:
-        verdict, plan = repair_page(body, encoding, verdict, options)
-        require_sure_text(verdict, options.min_confidence)
-        return Conversion(verdict, plan)
-    repairable = options.errors == "repair" and encoding in (UTF8, ASCII)
-    repair = repair_utf8(body, verdict, options) if repairable else None
-    return Conversion(verdict, repair or plan_replacing(body, encoding))
+        refuse_unless_plain(verdict, decision, outcome.losses, options)
+    stale = None
+    if verdict.declared:
+        stale = find_stale(
+            take_head(texts(), SAMPLE_SIZE), not facts.counts.high_bytes and encoding.kind != "escape"
+        )
+    verdict, notes_of_output = converted_verdict(
+        verdict, decision, outcome, stale, repaired=repair, mended=mend, asked=options
+    )
+    require_sure_text(verdict, options.min_confidence)
+    refuse_notes(notes_of_output, options.fail_on, verdict)
+    repaired = sum(part.high_bytes for part in decision.parts if repair and part.encoding is not encoding)
+    return Conversion(verdict, texts, outcome.losses.bytes + repaired, outcome.lost)
+
+
+def _has_bad_bytes(scan: Scan, encoding: Encoding) -> bool:
+    if encoding.has_table:
+        return any(encoding.table[value] == UNASSIGNED for value in scan.facts.counts.present())
+    tally = scan.facts.total(encoding)
+    return bool(tally.count(ERROR) or tally.pending)
+
+
+def _odd_padding(scan: Scan, encoding: Encoding) -> bytes:
+    """The Ctrl-Z or NULs that a tool added byte by byte to UTF-16 or UTF-32, short of a whole unit."""
+    odd = scan.facts.tally(encoding).pending
+    return odd if odd and not scan.decision.parts and not scan.facts.total(encoding).pending else b""
+
+
+def _without_leading_marks(texts: Iterator[bytes]) -> Iterator[bytes]:
+    """A mark that was misread with the text is a mark again once that is mended."""
+    first = next(texts, b"")
+    while first.startswith(MARK):
+        first = first.removeprefix(MARK)
+    return chain([first], texts)

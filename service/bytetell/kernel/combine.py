@@ -11,11 +11,12 @@ from math import exp, log
 from typing import Final
 
 from bytetell.kernel.columns import COLUMNS, add_capped, copy_capped, least_sum, least_total, put_sum
-from bytetell.kernel.decode import NEXT, POINT, TRIE
+from bytetell.kernel.decode import NEXT, POINT
 from bytetell.kernel.reading import Reading
 from bytetell.kernel.score import IMPOSSIBLE, Scorer
 from bytetell.kernel.tuning import Tuning
 from bytetell.kernel.types import (
+    Buffer,
     Bytes,
     Flag,
     Float,
@@ -30,7 +31,7 @@ from bytetell.kernel.types import (
     native,
     with_objects,
 )
-from bytetell.kernel.words import SCORED_BYTES, Words
+from bytetell.kernel.words import SCORED_BYTES, Words, scattered
 
 _HIGH_VALUES: Final[Int] = 0x80
 _REMEMBERED: Final[Int] = 32  # rows, by the hash of their text: many pages read a word alike
@@ -42,21 +43,32 @@ _BEST: Final[Int] = 1  # the cost of its best hypothesis so far, with the prior
 _MANY: Final[Int] = 2  # the cost of its words as many languages
 _SEARCHED: Final[Int] = 3  # distinct words looked through for one that parts it from the leader
 _AGAINST: Final[Int] = 4  # that leader
-_STATE: Final[Int] = 5
+_TEXT: Final[Int] = 5  # a hash of the text of its words
+_STATE: Final[Int] = 6
 
 
 @native
 class Candidates:
-    """Readings with their priors. `weights` is by reading and language; `many` is by reading."""
+    """Readings with their priors. `weights` is by reading and language, and the others by reading.
+
+    A multi-byte reading has the number of its family, whose members differ only in rare characters; others 0.
+    """
 
     readings: list[Reading]
     count: Int
     prior: Shorts
     home: Shorts  # each language's rarity in a reading's own page
     many: Ints
-    characters: Ints  # of the high bytes; in a multi-byte reading, a number that no other has
+    characters: Ints  # of the high bytes; in a multi-byte reading, NEXT and its family
 
-    def __init__(self, readings: list[Reading], weights: Floats, many: Floats, steps_per_nat: Float) -> None:
+    def __init__(
+        self,
+        readings: list[Reading],
+        weights: Floats,
+        many: Floats,
+        families: list[int],
+        steps_per_nat: Float,
+    ) -> None:
         self.readings = readings
         self.count = len(readings)
         self.prior = array("h", [0]) * len(weights)
@@ -74,9 +86,9 @@ class Candidates:
                 self.home[index] = round(-steps_per_nat * log(weights[index] / total))
             self.many[number] = round(-steps_per_nat * log(many[number]))
             reading: Reading = readings[number]
-            is_single: Flag = reading.decoding.scheme == TRIE and len(reading.decoding.codes) == 0x100
+            family: Int = families[number]
             for index in range(_HIGH_VALUES):
-                point: Int = reading.decoding.codes[0x80 + index] & POINT if is_single else NEXT + number
+                point: Int = reading.decoding.codes[0x80 + index] & POINT if not family else NEXT + family
                 self.characters[_HIGH_VALUES * number + index] = point
 
     @inner
@@ -108,8 +120,10 @@ class Guess:
     keys: Longs  # of the remembered rows
     taken: Ints  # for each word: its span, and the bound on all the words up to it
     is_taken: set[int]
+    is_seen: Buffer  # by byte value
     count: Public[Int]  # of words
     length: Public[Int]  # their bytes
+    values: Public[Int]  # the different bytes above 7F among them
     leader: Public[Int]
 
     def __init__(self, scorer: Scorer, words: Words, candidates: Candidates, odds: Floats) -> None:
@@ -123,7 +137,8 @@ class Guess:
         self.keys = array("q", [-1]) * _REMEMBERED
         self.taken = array("i", [0]) * (2 * self.tuning.most_words + 2)
         self.is_taken = set()
-        self.count = self.length = self.leader = 0
+        self.is_seen = bytearray(0x100)
+        self.count = self.length = self.values = self.leader = 0
         at: Int = COLUMNS * candidates.count
         index: Int
         for index in range(COLUMNS):
@@ -145,10 +160,18 @@ class Guess:
         )
         return self.state[_STATE * number + _BEST] + unweighed
 
+    def temperature(self) -> float:
+        return self._temperature()
+
     @inlined
-    def temperature(self) -> Float:
-        """Words of one file are far from independent, so their costs count for less, the more there are."""
-        return self.tuning.temperature * exp(self.tuning.temperature_growth * log(max(self.count, 1)))
+    def _temperature(self) -> Float:
+        """Words of one file are far from independent, least of all if they share their bytes above 7F.
+
+        So their costs count for less, the more there are.
+        """
+        growth: Float = self.tuning.temperature_growth * log(max(self.count, 1))
+        repeats: Float = log(max(self.count, self.values, 1)) - log(max(self.values, 1))
+        return self.tuning.temperature * exp(growth + self.tuning.repeat_growth * repeats)
 
     @with_objects
     def _advance(self, number: Int) -> Int:
@@ -158,6 +181,7 @@ class Guess:
         span: Int = self.taken[2 * self.state[at + _DONE]]
         self.scorer.read(self.candidates.readings[number], self.words, span)
         key: Int = self.scorer.text_key ^ span << 8
+        self.state[at + _TEXT] = scattered(key ^ self.state[at + _TEXT])
         slot: Int = (key ^ key >> 21 ^ key >> 42) % _REMEMBERED
         row: Int = COLUMNS * (self.candidates.count + 1 + slot)
         if self.keys[slot] != key:
@@ -180,6 +204,10 @@ class Guess:
         self.count += 1
         length: Int = min(self.words.end(span) - self.words.start(span), SCORED_BYTES)
         self.length += length
+        at: Int
+        for at in range(self.words.start(span), self.words.start(span) + length):
+            self.values += self.words.data[at] > 0x7F and not self.is_seen[self.words.data[at]]
+            self.is_seen[self.words.data[at]] = 1
         self.taken[2 * self.count] = span
         before: Int = self.state[_STATE * self.leader + _BEST]
         self._advance(self.leader)
@@ -197,7 +225,7 @@ class Guess:
 
     @with_objects
     def _reach(self) -> Int:
-        return round(self.tuning.beam * self.temperature())
+        return round(self.tuning.beam * self._temperature())
 
     @with_objects
     def _disputed(self) -> Int:
@@ -222,6 +250,8 @@ class Guess:
             while self.state[_STATE * rival + _SEARCHED] < self.words.distinct:
                 span: Int = self.words.firsts[self.state[_STATE * rival + _SEARCHED]]
                 self.state[_STATE * rival + _SEARCHED] += 1
+                if self.words.touches_nul(span):
+                    continue
                 start: Int = self.words.start(span)
                 end: Int = min(self.words.end(span), start + SCORED_BYTES)
                 if (
@@ -285,7 +315,7 @@ class Guess:
 
         `by_language` gets the probability of each language, given the first.
         """
-        scale: Float = self.tuning.steps_per_nat * self.temperature()
+        scale: Float = self.tuning.steps_per_nat * self._temperature()
         least: Int = self.fit(self.leader)
         limit: Float = self._bound(self.leader) + _NEGLIGIBLE_NATS * scale
         texts: list[list[float]] = []  # the weight of each text, that of its best reading, and its number
@@ -296,7 +326,7 @@ class Guess:
                 weight: Float = self._weight(number, least, scale, by_language, False)
                 total += weight
                 for text in texts:
-                    if not self.candidates.differ(int(text[2]), number, values, 0, len(values)):
+                    if self._same_text(int(text[2]), number, values):
                         text[0] += weight
                         if weight > text[1]:
                             text[1], text[2] = weight, number
@@ -309,6 +339,15 @@ class Guess:
         for index in range(COLUMNS):
             by_language[index] /= texts[0][1]
         return [(text[0] / total, int(text[2])) for text in texts]
+
+    @inner
+    def _same_text(self, one: Int, other: Int, values: Bytes) -> Flag:
+        characters: Int = (
+            self.candidates.characters[_HIGH_VALUES * one] & self.candidates.characters[_HIGH_VALUES * other]
+        )
+        if characters & NEXT:
+            return self.state[_STATE * one + _TEXT] == self.state[_STATE * other + _TEXT]
+        return not self.candidates.differ(one, other, values, 0, len(values))
 
     @inner
     def _weight(self, number: Int, least: Int, scale: Float, by_language: Floats, keep: Flag) -> Float:

@@ -1,12 +1,11 @@
 """Bytes to characters. Validation, scoring and conversion all read through `Decoding.step`."""
 
 from array import array
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from bytetell.kernel.types import (
     Buffer,
     Bytes,
-    Codes,
     Flag,
     Int,
     Table32,
@@ -122,7 +121,7 @@ class Decoding:
     codes: Table32
     ranges: Table32
 
-    def __init__(self, scheme: int, codes: "Codes | None" = None, ranges: "Codes | None" = None) -> None:
+    def __init__(self, scheme: int, codes: Any = None, ranges: Any = None) -> None:
         self.scheme = scheme
         self.codes = codes or array("I", [0])
         self.ranges = ranges or array("I", [0, 0])
@@ -271,7 +270,18 @@ class Decoding:
                 at += step >> LENGTH_SHIFT
         return Transcoded(bytes(memoryview(written)[:size]), at, bad_places, bad_bytes, first_bad)
 
-    def inverse(self) -> "array[int]":
+    def vendor_characters(self, data: Bytes) -> set[str]:
+        """Those that `data` has by a vendor's code."""
+        found = set()
+        at: Int = 0
+        while at < len(data):
+            step: Int = self.step(data, at, len(data))
+            if step & VENDOR:
+                found.add(chr(self.point_of(step, False)))
+            at += step >> LENGTH_SHIFT
+        return found
+
+    def inverse(self) -> Any:
         """For each code point to FFFF, its one or two bytes in this trie, or 0. The first code wins."""
         codes = array("H", bytes(0x20000))
         table: Units = codes

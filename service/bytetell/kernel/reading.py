@@ -77,9 +77,7 @@ class Misreading:
     is_by_character: Flag  # UTF-8 in a single-byte page: each sequence can be told and undone by itself
     is_lossy: Flag
 
-    def __init__(
-        self, inverse: "array[int]", written_in: Decoding, is_by_character: Flag, is_lossy: Flag
-    ) -> None:
+    def __init__(self, inverse: Table16, written_in: Decoding, is_by_character: Flag, is_lossy: Flag) -> None:
         self.inverse = inverse
         self.written_in = written_in
         self.is_by_character = is_by_character
@@ -133,7 +131,8 @@ class Misreading:
         at: Int
         for at in range(points.length):
             code: Int = self._code(points.at[at])
-            if not code and points.at[at] and not self.is_lossy or size + 2 > len(points.raw):
+            is_gap: Flag = self.is_lossy and points.at[at] == REPLACEMENT
+            if (not code and points.at[at] and not is_gap) or size + 2 > len(points.raw):
                 points.is_possible = False
                 return 0
             if code > 0xFF:
@@ -154,6 +153,8 @@ class Misreading:
                 points.guessed += 1
                 if not self.is_lossy:
                     return 0
+                points.add(REPLACEMENT)
+                same += 1
                 continue
             point: Int = self.written_in.point_of(step, False)
             same += points.length < before and points.at[points.length] == point
@@ -178,8 +179,8 @@ class Reading:
         self,
         number: Int,
         decoding: Decoding,
-        misreadings: "tuple[Misreading, ...]" = (),
-        strays: "Decoding | None" = None,
+        misreadings: tuple[Misreading, ...] = (),
+        strays: Decoding | None = None,
     ) -> None:
         self.number = number
         self.decoding = decoding

@@ -1,7 +1,7 @@
 """Counts an input's bytes, and the lines and oddities of its text. Both resume at any byte."""
 
 from array import array
-from typing import Final
+from typing import Any, Final
 
 from bytetell.kernel.decode import BAD, CESU_8, CUT, LENGTH_SHIFT, POINT, TWO, VENDOR, Decoding
 from bytetell.kernel.types import Bytes, Flag, Int, Longs, Public, inlined, inner, native, nogil, unchecked
@@ -83,7 +83,7 @@ class Counts:
         total: Int = 0
         value: Int
         for value in values:
-            total += self.of[value]
+            total += self.of[value & 0xFF]  # C has these signed
         return total
 
     def present(self, first: Int = 0) -> bytes:
@@ -123,7 +123,7 @@ class Tally:
     open_line: Public[Int]
     characters: Public[Int]
 
-    def __init__(self, decoding: "Decoding | None", offset: Int) -> None:
+    def __init__(self, decoding: Decoding | None, offset: Int) -> None:
         self.bytewise = decoding is None
         self.decoding = decoding or _UNUSED
         self.found = _NO_FINDINGS[:]
@@ -134,7 +134,7 @@ class Tally:
         self.trailing_zeros = self.trailing_eof_marks = self.zeros_in_runs = 0
         self.open_line = self.characters = 0
 
-    def continued_as(self, decoding: "Decoding | None") -> "Tally":
+    def continued_as(self, decoding: Decoding | None) -> Any:
         """A copy that reads on in another decoding."""
         other: Tally = Tally(decoding, self.offset)
         index: Int
@@ -150,6 +150,9 @@ class Tally:
         other.padding_offset, other.zeros_in_runs = self.padding_offset, self.zeros_in_runs
         other.trailing_zeros, other.trailing_eof_marks = self.trailing_zeros, self.trailing_eof_marks
         return other
+
+    def has_open_line(self) -> bool:
+        return self.length > self.line_start
 
     def count(self, finding: Int) -> int:
         return self.found[3 * finding]
@@ -281,3 +284,18 @@ class Tally:
 
 
 _UNUSED = Decoding(0)
+
+
+def skip_ascii(data: Bytes, start: Int = 0) -> int:
+    """The index of the next byte above 7F, or the length."""
+    return skip_plain(data, start, False, True)
+
+
+def line_ends(data: Bytes, end: Int) -> int:
+    """How many lines end before `end`."""
+    count: Int = 0
+    at: Int = skip_plain(data, 0, True, False)
+    while at < end:
+        count += data[at] == 13 or (data[at] == 10 and not (at and data[at - 1] == 13))
+        at = skip_plain(data, at + 1, True, False)
+    return count

@@ -37,6 +37,8 @@ ZERO_COST: Final[Int] = 64  # added to each n-gram's cost, since back-off makes 
 IMPOSSIBLE: Final[Int] = 14000  # the cost of a reading that cannot be. Twice this still fits 16 bits.
 _DEAREST_SHAPES: Final[Int] = 9000
 _MOST_POINTS: Final[Int] = 100
+_FIRST_NOT_LATIN: Final[Int] = 0x370
+_LATIN_ADDITIONAL: Final[Int] = 0x1E  # the block 1E00 to 1EFF
 _FIRST_WIDE: Final[Int] = 0x2E80  # East Asian characters, from here on, each say as much as a syllable
 
 
@@ -68,11 +70,12 @@ class Model:
     slots: Table32
     rows: Bytes  # the first are the single letters, by id
     alone: Bytes  # [language, letter id], whatever comes before
+    easiest: Bytes  # the least of those, by letter id
     shapes: Int
     letters: Int
     tuning: Tuning
 
-    def __init__(self, arrays: dict[str, memoryview], shape_shifts: "array[int]", tuning: Tuning) -> None:
+    def __init__(self, arrays: dict[str, memoryview], shape_shifts: Shorts, tuning: Tuning) -> None:
         self.tuning = tuning
         self.letter_ids = arrays["letter_ids"]
         self.shape_ids = arrays["shape_ids"]
@@ -80,6 +83,7 @@ class Model:
         self.slots = arrays["slots"]
         self.rows = arrays["rows"]
         self.alone = arrays["alone"]
+        self.easiest = arrays["easiest"]
         self.shape_shifts = shape_shifts
         self.shapes = len(shape_shifts)
         self.letters = len(self.alone) // COLUMNS
@@ -179,6 +183,8 @@ class Scorer:
         ending: Int = 0  # the shapes of what follows the word
         found: Int = 0
         index: Int
+        change: Int = self._change_of_script(length)
+        was_latin: Int = -1  # whether the last character was a letter of ASCII; -1 if it was no letter
         self.usual = 0
         for index in range(length):
             point: Int = self.points.at[index]
@@ -188,6 +194,13 @@ class Scorer:
             before, last = last, shape
             self.usual += self.model.usual_cost(point)
             letter: Int = self.model.letter(point)
+            if change:
+                # Latin letters inside a word of another script say nothing of its language.
+                is_latin: Int = -1 if letter == BOUNDARY else point < 0x80
+                shapes += change * (is_latin + was_latin == 1) + self.model.tuning.latin_letter * (
+                    is_latin == 1
+                )
+                letter, was_latin = BOUNDARY if is_latin == 1 else letter, is_latin
             if letter == BOUNDARY and key & (1 << ID_BITS) - 1 == BOUNDARY:
                 continue
             key = (key & _last_letters(ORDER - 1)) << ID_BITS | letter
@@ -217,6 +230,22 @@ class Scorer:
         return 0
 
     @inlined
+    def _change_of_script(self, length: Int) -> Int:
+        """What a change between ASCII and the word's own script costs; 0 if that is Latin."""
+        index: Int
+        for index in range(length):
+            point: Int = self.points.at[index]
+            if (
+                point >= _FIRST_NOT_LATIN
+                and point >> 8 != _LATIN_ADDITIONAL
+                and self.model.letter(point) != BOUNDARY
+            ):
+                return (
+                    self.model.tuning.wide_change if point >= _FIRST_WIDE else self.model.tuning.script_change
+                )
+        return 0
+
+    @inlined
     def _allow_notation(self, length: Int, ending: Int, extra: Int) -> Int:
         """A unit or a currency costs what the model has for it as a whole, if that is less."""
         if self.points.at[length] > 0x7F:  # the word's last byte was a trail byte
@@ -238,6 +267,10 @@ class Scorer:
         before: Int = 0
         last: Int = self.model.shape(self.lead)
         excess: Int = 0
+        as_own: Int = 0
+        as_other: Int = (
+            self.model.tuning.suspicion
+        )  # in any language of its script, if it has no ASCII letter
         index: Int
         for index in range(self.points.length):
             point: Int = self.points.at[index]
@@ -245,9 +278,10 @@ class Scorer:
             letter: Int = self.model.letter(point)
             excess += self.model.shape_cost(before, last, shape, point) - self.model.usual_cost(point)
             if letter != BOUNDARY:
-                excess += self.model.alone[language * self.model.letters + letter] - ZERO_COST
+                as_own += self.model.alone[language * self.model.letters + letter] - ZERO_COST
+                as_other += self.model.easiest[letter] - ZERO_COST + IMPOSSIBLE * (point < 0x80)
             before, last = last, shape
-        return excess
+        return excess + min(as_own, as_other)
 
     @inlined
     def begin(self) -> Int:

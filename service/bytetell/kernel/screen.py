@@ -5,21 +5,24 @@ from typing import Final
 
 from bytetell.kernel.columns import least_sum
 from bytetell.kernel.context import Languages
-from bytetell.kernel.reading import LABEL, Reading
+from bytetell.kernel.reading import LABEL, Points, Reading
 from bytetell.kernel.score import IMPOSSIBLE, Scorer
-from bytetell.kernel.types import Bytes, Flag, Int, Ints, native, with_objects
+from bytetell.kernel.types import Bytes, Flag, Int, Ints, Public, native, with_objects
 from bytetell.kernel.words import Words
 
-_EXACT_AT_EACH_END: Final[Int] = 8  # distinct words. Joined files differ at their ends.
-_CLEARED: Final[Int] = -0x10000
+_SECTIONS: Final[Int] = (
+    16  # each gives its two worst words an exact cost, so that no one fault hides the others
+)
+_NEIGHBOURS: Final[Int] = 5  # distinct words on each side of a suspect
+_UNKNOWN: Final[Int] = -0x10000
 
 
 @native
 class Screen:
-    """Each distinct word's excess: how much more it costs than real text of its length does.
+    """A word's excess is how much more it costs than real text of its length does.
 
-    `labels` names each span's reading; with none, all are in the first. Most words get only a rough cost,
-    from their single letters in that reading's column of `languages`.
+    `labels` names each span's reading; with none, all are in the first. All words get a rough cost, from
+    their single letters in that reading's column of `languages`, and the worst of them an exact one.
     """
 
     scorer: Scorer
@@ -28,7 +31,10 @@ class Screen:
     readings: list[Reading]
     labels: Bytes
     languages: list[int]
-    excess: Ints  # by span; only first spans have one
+    rough: Ints  # by distinct word, as is `exact`
+    exact: Ints
+    suspects: Public[list]  # type: ignore[type-arg]  # spans with a suspicious excess, the worst first
+    numbers: dict[int, int]  # of each suspect, among the distinct words
 
     def __init__(
         self,
@@ -45,77 +51,111 @@ class Screen:
         self.readings = readings
         self.languages = languages
         self.labels = labels
-        self.excess = array("i", [0]) * words.count
+        self.rough = array("i", [0]) * words.distinct
+        self.exact = array("i", [_UNKNOWN]) * words.distinct
         index: Int
+        if words.distinct <= 2 * _SECTIONS:
+            for index in range(words.distinct):
+                self._excess(index)
+        else:
+            self._estimate()
+            for index in range(_SECTIONS):
+                self._look_closely(
+                    index * words.distinct // _SECTIONS, (index + 1) * words.distinct // _SECTIONS
+                )
+            self._look_at_worst_run()
+        ranked = []
         for index in range(words.distinct):
-            span: Int = words.firsts[index]
-            if index < _EXACT_AT_EACH_END or index >= words.distinct - _EXACT_AT_EACH_END:
-                self.excess[span] = self._exact(span)
-            else:
-                label: Int = self._label(span)
-                scorer.decode(readings[label], words, span)
-                self.excess[span] = scorer.rough_excess(languages[label])
+            if self.exact[index] > scorer.model.tuning.suspicion and not words.touches_nul(
+                words.firsts[index]
+            ):
+                ranked.append((-self.exact[index], self.words.firsts[index], index))
+        ranked.sort()
+        self.numbers = {span: number for _, span, number in ranked}
+        self.suspects = list(self.numbers)
 
     @with_objects
     def _label(self, span: Int) -> Int:
         return self.labels[span] & LABEL if len(self.labels) else 0
 
     @with_objects
-    def _exact(self, span: Int) -> Int:
-        label: Int = self._label(span)
-        self.scorer.read(self.readings[label], self.words, span)
-        self.scorer.score()
-        language: Int = self.languages[label]
-        as_foreign: Int = (
-            least_sum(self.scorer.row, 0, self.rarity.rarity, 0) + self.scorer.model.tuning.foreign
-        )
-        return min(self.scorer.row[language], as_foreign, IMPOSSIBLE) - self.scorer.usual
-
-    def worst(self, most: Int) -> list[int]:
-        """The spans whose excess is suspicious, the worst first."""
-        ranked = []
+    def _estimate(self) -> Int:
+        """Each word's rough cost, less what so many characters cost on average here."""
+        lengths: Ints = array("i", [0]) * self.words.distinct
+        total: Int = 0
+        characters: Int = 1
         index: Int
         for index in range(self.words.distinct):
-            span: Int = self.words.firsts[index]
-            if self.excess[span] > self.scorer.model.tuning.suspicion:
-                ranked.append(-self.excess[span] * self.words.count + span)
-        ranked.sort()
-        return [rank % self.words.count for rank in ranked[:most]]
+            label: Int = self._label(self.words.firsts[index])
+            self.scorer.decode(self.readings[label], self.words, self.words.firsts[index])
+            self.rough[index] = self.scorer.rough_excess(self.languages[label])
+            lengths[index] = self.scorer.points.length
+            total += self.rough[index]
+            characters += lengths[index]
+        for index in range(self.words.distinct):
+            self.rough[index] -= max(total, 0) * lengths[index] // characters
+        return 0
 
-    def next_run(self, most: Int) -> tuple[list[int], int]:
-        """The worst words of the run that fits worst, and their exact excess. It is not offered again."""
+    @with_objects
+    def _look_closely(self, first: Int, end: Int) -> Int:
+        """Gives an exact cost to the two roughest of these words that have none yet."""
+        index: Int
+        for _ in range(2):
+            worst: Int = -1
+            for index in range(first, end):
+                if self.exact[index] == _UNKNOWN and (worst < 0 or self.rough[index] > self.rough[worst]):
+                    worst = index
+            if worst >= 0 and self.rough[worst] > 0:
+                self._excess(worst)
+        return 0
+
+    @with_objects
+    def _look_at_worst_run(self) -> Int:
+        """Text in a kindred page has no very bad word, but many poor ones in a row."""
         total: Int = 0
         best: Int = 0
         start: Int = 0
         first: Int = 0
-        last: Int = -1
+        last: Int = 0
         index: Int
         for index in range(self.words.distinct):
             if total <= 0:
                 total, start = 0, index
-            total += self.excess[self.words.firsts[index]]
+            total += (
+                min(self.rough[index], 2 * self.scorer.model.tuning.suspicion)
+                - self.scorer.model.tuning.suspicion // 3
+            )
             if total > best:
                 best, first, last = total, start, index
-        if best <= self.scorer.model.tuning.suspicion:
-            return [], 0
-        # One word from each part of the run, so that a long run is seen as a whole.
+        self._look_closely(first, last + 1)
+        return self._look_closely(first, last + 1)
+
+    @with_objects
+    def _excess(self, index: Int) -> Int:
+        if self.exact[index] == _UNKNOWN:
+            label: Int = self._label(self.words.firsts[index])
+            self.scorer.decode(self.readings[label], self.words, self.words.firsts[index])
+            self.scorer.score()
+            language: Int = self.languages[label]
+            as_foreign: Int = (
+                least_sum(self.scorer.row, 0, self.rarity.rarity, 0) + self.scorer.model.tuning.foreign
+            )
+            self.exact[index] = min(self.scorer.row[language], as_foreign, IMPOSSIBLE) - self.scorer.usual
+        return self.exact[index]
+
+    def around(self, suspect: Int) -> tuple[list[int], int]:
+        """A suspect and its neighbours that fit badly too, in order, and their excess."""
+        middle: Int = self.numbers[suspect]
         spans = []
-        parts: Int = min(most, last + 1 - first)
-        part: Int
-        total = 0
-        for part in range(parts):
-            worst: Int = -1
-            for index in range(
-                first + part * (last + 1 - first) // parts, first + (part + 1) * (last + 1 - first) // parts
+        total: Int = 0
+        index: Int
+        for index in range(max(middle - _NEIGHBOURS, 0), min(middle + _NEIGHBOURS + 1, self.words.distinct)):
+            # Further away, a word must be worse to be taken for part of the same fault.
+            if _NEIGHBOURS * self._excess(index) > self.scorer.model.tuning.suspicion * (
+                abs(index - middle) - 1
             ):
-                span: Int = self.words.firsts[index]
-                if worst < 0 or self.excess[span] > self.excess[worst]:
-                    worst = span
-            if self.excess[worst] > 0:
-                spans.append(worst)
-                total += max(self._exact(worst), 0)
-        for index in range(first, last + 1):
-            self.excess[self.words.firsts[index]] = _CLEARED
+                spans.append(self.words.firsts[index])
+                total += self.exact[index]
         return spans, total
 
     def gains(self, spans: list[int], readings: list[Reading]) -> list[tuple[int, int, list[int]]]:
@@ -148,7 +188,8 @@ class Screen:
         """Whether the reading made sense of the word that was last decoded, so that it is worth scoring."""
         if self.scorer.points.unreadable or not self.scorer.points.is_possible:
             return False
-        return not reading.misreadings or self.scorer.points.mended > self.scorer.points.left_over // 2
+        points: Points = self.scorer.points
+        return not reading.misreadings or points.mended > max(points.left_over // 2, points.guessed - 1)
 
     @with_objects
     def _in_any_language(self, reading: Reading, span: Int) -> Int:

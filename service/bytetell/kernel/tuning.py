@@ -16,6 +16,9 @@ class Tuning:
     replacement: Public[Int]
     left_over: Public[Int]
     guessed: Public[Int]
+    latin_letter: Public[Int]
+    script_change: Public[Int]
+    wide_change: Public[Int]
     usual: Public[Int]
     usual_wide: Public[Int]
     # combine.py
@@ -27,6 +30,7 @@ class Tuning:
     context_words: Public[Int]
     temperature: Public[Float]
     temperature_growth: Public[Float]
+    repeat_growth: Public[Float]
     context_temperature: Public[Float]
     # screen.py and path.py
     suspicion: Public[Int]

@@ -22,7 +22,6 @@ Longs: TypeAlias = "array[int]"  # array("q")
 Floats: TypeAlias = "array[float]"  # array("d")
 Table16: TypeAlias = "array[int] | memoryview"  # unsigned, read only
 Table32: TypeAlias = "array[int] | memoryview"
-Codes: TypeAlias = "array[int] | memoryview"  # the same, as an argument that may be None
 
 _Any = TypeVar("_Any")
 Public: TypeAlias = Annotated[_Any, "an attribute of a native class that Python may use too"]

@@ -18,7 +18,7 @@ _UNREACHED: Final[Int] = 0x3FFFFFFF
 
 
 @inlined
-def _unit_cost(model: Model, easiest: Bytes, point: Int, ascii_cost: Int, odd_cost: Int) -> Int:
+def _unit_cost(model: Model, point: Int, ascii_cost: Int, odd_cost: Int) -> Int:
     if point < 0x80:
         return ascii_cost if point >= 0x20 or 9 <= point <= 13 else odd_cost
     if 0xD800 <= point <= 0xDFFF or point == 0xFEFF:
@@ -26,14 +26,13 @@ def _unit_cost(model: Model, easiest: Bytes, point: Int, ascii_cost: Int, odd_co
     letter: Int = model.letter(point)
     if letter == BOUNDARY:
         return min(model.shape_cost(0, 0, model.shape(point), point), odd_cost)
-    return easiest[letter] - ZERO_COST + (ascii_cost if point > 0xFF else 0) // 3
+    return model.easiest[letter] - ZERO_COST + (ascii_cost if point > 0xFF else 0) // 3
 
 
-def stretches(model: Model, easiest: Bytes, data: Bytes, unit: Int, costs: Ints) -> list[tuple[int, int]]:
+def stretches(model: Model, data: Bytes, unit: Int, costs: Ints) -> list[tuple[int, int]]:
     """The end and the code unit of each stretch. `unit` is the one that is expected at the start.
 
-    `easiest` has each letter's cost in the language that uses it most. `costs` has those of an ASCII
-    character, of a byte above 7F, of a control, and of a change.
+    `costs` has those of an ASCII character, of a byte above 7F, of a control, and of a change.
     """
     end: Int = len(data)
     # For each offset and unit: the least cost of all before it, and where that stretch began and after what.
@@ -69,7 +68,7 @@ def stretches(model: Model, easiest: Bytes, data: Bytes, unit: Int, costs: Ints)
                 continue
             point: Int = byte | data[at + 1] << 8 if state == LITTLE_ENDIAN else byte << 8 | data[at + 1]
             best[here + 2 * _UNITS + state] = best[here + state] + _unit_cost(
-                model, easiest, point, costs[0], costs[2]
+                model, point, costs[0], costs[2]
             )
             began[here + 2 * _UNITS + state] = began[here + state]
     last: Int = _UNITS * end

@@ -174,6 +174,11 @@ class Words:
                 gap = NEW_FIELD
         return gap
 
+    @inlined
+    def touches_nul(self, span: Int) -> Flag:
+        """Such a word is likely a number in a binary field, as in the record that ends ANSI art."""
+        return not self.data[self.end(span) - 1] or not self.data[max(self.start(span) - 1, 0)]
+
     def bounds(self, span: Int) -> tuple[int, int]:
         return self.start(span), self.end(span)
 

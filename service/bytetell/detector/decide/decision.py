@@ -1,19 +1,54 @@
 """What was decided about an input, before it is described."""
 
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from bytetell.detector.decide.chains import Chain
+from bytetell.detector.facts import Place
 from bytetell.encodings.catalogue import Encoding
 from bytetell.verdict import Basis
 
 
-@dataclass(slots=True)
-class Decision:
+class PartFound(NamedTuple):
+    encoding: Encoding
+    confidence: float
+    size: int
+    offset: int
+    lines: tuple[tuple[int, int], ...]
+    first: Place  # its first word beyond ASCII, or else its start
+    high_bytes: int
+    words: tuple[bytes, ...]  # a few of those that it was told by
+
+
+class Garbling(NamedTuple):
+    """One way in which words were misread."""
+
+    chain: Chain
+    written_in: Encoding
+    read_as: tuple[Encoding, ...]
+    confidence: float
+    words: int
+    first: Place
+    examples: tuple[tuple[int, bytes], ...]  # garbled words, as `chain` reads them, each with its line
+
+
+class Decision(NamedTuple):
     encoding: Encoding | None  # None for binary
     confidence: float
     basis: Basis
-    equivalents: list[Encoding] = field(default_factory=list)  # with `encoding` itself
-    alternatives: list[tuple[Encoding, float]] = field(default_factory=list)
+    equivalents: tuple[Encoding, ...] = ()  # with `encoding` itself
+    alternatives: tuple[tuple[Encoding, float], ...] = ()
     language: str | None = None
     fits_poorly: bool = False
-    words: bytes = b""  # those that a guess was made from, with a NUL after each
+    words: tuple[bytes, ...] = ()  # those that a guess was made from; kept only to explain it
+    # For binary input.
     format: str | None = None
+    controls: int = 0
+    padded_text: Encoding | None = None  # the likely encoding of text that is mostly padding
+    is_ebcdic_like: bool = False
+    # For mixed and garbled text.
+    parts: tuple[PartFound, ...] = ()  # every encoding that has text, if any other than `encoding` has
+    mixed_chance: float = 0.0
+    garblings: tuple[Garbling, ...] = ()  # the commonest first
+    remains: Place | None = None  # of garbling that has lost too much to be named
+    repair_confidence: float = 1.0  # that reading each part in its own encoding gives the right text
+    mending_confidence: float = 1.0  # that undoing the garblings then does

@@ -1,116 +1,127 @@
-"""The guess among code pages: the reading that looks most like real text."""
+"""The guess: which reading of some words looks most like real text, and how sure that is."""
 
-from operator import itemgetter
+import math
+from array import array
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-import numpy as np
+from bytetell.detector.decide.priors import Field, Priors
+from bytetell.detector.model import STEPS_PER_NAT, numbers
+from bytetell.encodings.catalogue import ASCII_BYTES, Encoding
+from bytetell.encodings.languages import LANGUAGES, OTHER_SCRIPTS, iso_code
+from bytetell.kernel.combine import Guess
+from bytetell.kernel.score import Scorer
+from bytetell.kernel.words import Words
 
-from bytetell.detector.decide import ebcdic
-from bytetell.detector.decide.decision import Decision
-from bytetell.detector.decide.excerpt import MOST_WORDS, Excerpt
-from bytetell.detector.decide.fit import POOR_FIT, chance_of_unknown
-from bytetell.detector.decide.priors import Priors, reading_of
-from bytetell.detector.decide.shortlist import shortlist
-from bytetell.detector.decide.supersets import variant_for_words, variants_for_all
-from bytetell.detector.decide.weighing import weigh
-from bytetell.detector.evidence import Evidence
-from bytetell.detector.utf8 import without_utf8_lines
-from bytetell.encodings.catalogue import UTF8, Encoding
-from bytetell.encodings.equivalence import differing, same_text
-from bytetell.encodings.languages import LANGUAGES
-
-Candidates = dict[Encoding, int]  # each with the set of encodings that give its text
-
-_WORDS_A_RIVAL = 2  # added for the bytes on which it differs from the leader
-_MOST_DISPUTED_WORDS = 16
-_LEAST_ALTERNATIVE = 0.00005
-_ANY_LANGUAGE = np.ones((1, len(LANGUAGES)))
-_PERCENT = ord("%")  # the one ASCII byte that a single-byte page (IBM864) reads differently
+_EVEN = array("d", [1.0]) * len(LANGUAGES)
+_ISO_CODES = list(map(iso_code, LANGUAGES))
+_FEW_BYTES = 5  # from this many, another script is no surprise
+_FEWEST_LANGUAGE_BYTES = 8
+_OWN_SCRIPT_BYTES = 3  # high bytes a word, from which the script is not Latin
 
 
-def _unseen(excerpt: Excerpt, values: list[int]) -> bytes:
-    return bytes(values).translate(None, excerpt.joined)
+class Opinion(NamedTuple):
+    """The posterior. The chances of the texts and of `unknown` add up to 1."""
+
+    texts: list[tuple[Encoding, float]]  # each by its likeliest encoding; the winner first
+    unknown: float  # that the right encoding or language is one that we lack
+    by_language: "array[float]"  # given the winner
+    column: int  # the likeliest of those
+    length: int  # bytes of all the words that it rests on
+    guess: Guess
+    words: Words
+
+    @property
+    def encoding(self) -> Encoding:
+        return self.texts[0][0]
+
+    @property
+    def language(self) -> str | None:
+        is_clear = self.by_language[self.column] > numbers.LEAST_LANGUAGE_CHANCE
+        is_known = self.length >= _FEWEST_LANGUAGE_BYTES and self.unknown <= numbers.POOR_FIT
+        return _ISO_CODES[self.column] if is_clear and is_known else None
 
 
-def _add_disputed_words(excerpt: Excerpt, values: list[int], candidates: Candidates) -> None:
-    """Close relatives differ in a few bytes, which the excerpt may have missed."""
-    leader, *rivals = candidates
-    if rivals and leader.has_table and (unseen := _unseen(excerpt, values)):
-        wanted = set()
-        for rival in rivals:
-            if rival.has_table:
-                wanted.update(differing(leader, rival, unseen)[:_WORDS_A_RIVAL])
-        excerpt.add_words_with(wanted, _MOST_DISPUTED_WORDS)
+class Surroundings(NamedTuple):
+    """What is known of the language from outside the words themselves."""
+
+    odds: "array[float]"
+    letters: int
 
 
-def _decide(candidates: Candidates, excerpt: Excerpt, evidence: Evidence, priors: Priors) -> Decision:
-    readings, text, weights = [], "", b""
-    for encoding, same in candidates.items():
-        readings.append(reading := reading_of(priors, same))
-        weights += reading.weights
-        text += encoding.read(excerpt.joined)
-    by_language = np.ndarray((len(readings), len(LANGUAGES)), np.float64, weights)
-    chances, best, nats, language = weigh(text.split("\0")[:-1], excerpt, by_language, priors)
-    equivalents, winner, _ = readings.pop(best)
-    unknown = chance_of_unknown(
-        nats, excerpt, not winner.has_table, winner is UTF8 or winner in priors.preferred
-    )
-    scale = (1 - unknown) / (sum(chances) or 1.0)
-    confidence = chances.pop(best) * scale
-    alternatives = [
-        (reading.named, chance * scale)
-        for reading, chance in zip(readings, chances, strict=True)
-        if chance * scale > _LEAST_ALTERNATIVE or priors.options.explain
+@lru_cache(maxsize=32)
+def _few_bytes_odds(nats: float, high_bytes: int) -> "array[float]":
+    """Text in another script than Latin seldom has only a letter or two."""
+    odds = math.exp(-nats * (_FEW_BYTES - high_bytes) / (_FEW_BYTES - 1))
+    return array("d", [odds if language in OTHER_SCRIPTS else 1.0 for language in LANGUAGES])
+
+
+def surroundings(
+    scorer: Scorer, priors: Priors, words: Words, span: int, high_bytes: int, spans: int
+) -> Surroundings:
+    """What the ASCII words around `span` say, for `spans` words with so many bytes above 7F."""
+    knowledge = priors.knowledge
+    odds = (
+        _few_bytes_odds(knowledge.fitted.few_bytes, high_bytes) if 0 < high_bytes < _FEW_BYTES else _EVEN
+    )[:]
+    if high_bytes >= _OWN_SCRIPT_BYTES * max(spans, _FEW_BYTES):
+        return Surroundings(odds, 0)
+    middle = words.bounds(span)[0] if words.count else min(len(words.block) // 2, 400)
+    return Surroundings(odds, knowledge.languages.hear(scorer, words.block, middle, odds))
+
+
+def with_kin(around: Surroundings, kin: Opinion, priors: Priors) -> Surroundings:
+    """A part of a mixed file is most often in the language of the rest."""
+    kinship, shares = priors.knowledge.fitted.kinship, priors.knowledge.shares
+    odds = [
+        (1 - kinship) * own + kinship * chance / share
+        for own, chance, share in zip(around.odds, kin.by_language, shares, strict=True)
     ]
-    alternatives.sort(key=itemgetter(1), reverse=True)
-    if winner.kind == "multi":
-        equivalents = variants_for_all(winner, evidence, priors)
-        winner = priors.named(equivalents)
-    fits_poorly = unknown > POOR_FIT
-    language = None if fits_poorly else language
-    return Decision(
-        winner, confidence, "statistics", equivalents, alternatives, language, fits_poorly, excerpt.joined
-    )
+    return Surroundings(array("d", odds), around.letters)
 
 
-def guess_code_page(evidence: Evidence, priors: Priors, with_utf8: bool) -> Decision | None:
-    """None if the options allow no code page."""
-    body = without_utf8_lines(evidence.body) if not with_utf8 and evidence.utf8_line() else evidence.body
-    excerpt = Excerpt(body, body, evidence.high_bytes if body is evidence.body else 0)
-    if excerpt.count < MOST_WORDS and not excerpt.has_every_word:  # a repeated value took the probes
-        excerpt.add_words_with(_unseen(excerpt, evidence.high_values), MOST_WORDS - excerpt.count)
-    values = [*evidence.high_values, _PERCENT] if evidence.count_list[_PERCENT] else evidence.high_values
-    listed = shortlist(excerpt, values, priors)
-    if listed and not excerpt.has_every_word:
-        _add_disputed_words(excerpt, evidence.high_values, listed)
-    candidates = {}
-    for encoding, same in listed.items():
-        if encoding.has_table:
-            candidates[encoding] = same
-        else:
-            variant = variant_for_words(encoding, excerpt.joined, priors)
-            candidates[variant] = variant.bit
-    if with_utf8:
-        candidates[UTF8] = UTF8.bit
-    return _decide(candidates, excerpt, evidence, priors) if candidates else None
+def high_values(data: bytes) -> bytes:
+    return bytes(set(data.translate(None, ASCII_BYTES)))
 
 
-def guess_ebcdic_page(evidence: Evidence, priors: Priors) -> Decision | None:
-    """None if the options allow no such page."""
-    values = evidence.values
-    only_ebcdic = sum(page.bit for page in ebcdic.PAGES)
-    candidates: Candidates = {}
-    for page in filter(priors.options.allows, ebcdic.PAGES):
-        if (same := same_text(page, values) & only_ebcdic) not in candidates.values():
-            candidates[page] = same
-    if not candidates:
-        return None
-    excerpt = ebcdic.excerpt_of(evidence.body)
-    _add_disputed_words(excerpt, values, candidates)
-    return _decide(candidates, excerpt, evidence, priors)
+def weigh(
+    scorer: Scorer, words: Words, field: Field, around: Surroundings, spans: Sequence[int] = ()
+) -> Guess:
+    """Weighs `spans`, or else words from all over, and then as many more as it takes."""
+    guess = Guess(scorer, words, field.candidates, around.odds)
+    if spans:
+        guess.take(list(spans))
+    else:
+        guess.take_spread()
+        guess.settle()
+    return guess
 
 
-def guess_language(utf8: bytes, priors: Priors) -> str | None:
-    """The language of a text whose encoding is known."""
-    excerpt = Excerpt(utf8, utf8)
-    words = excerpt.joined.decode("utf-8", "ignore").split("\0")[:-1]
-    return weigh(words, excerpt, _ANY_LANGUAGE, priors).language
+def opinion(
+    guess: Guess, words: Words, field: Field, values: bytes, around: Surroundings, priors: Priors
+) -> Opinion:
+    """`values` are the bytes above 7F that occur: encodings that read them alike are one text."""
+    by_language = _EVEN[:]
+    ranked = guess.posterior(values, by_language)
+    winner = field.encodings[ranked[0][1]]
+    is_guessed = winner.kind in ("single", "multi", "ebcdic")
+    unknown = _chance_of_unknown(guess, ranked[0][1], winner, priors) if is_guessed else 0.0
+    texts = [(field.encodings[number], chance * (1 - unknown)) for chance, number in ranked]
+    column = by_language.index(max(by_language))
+    return Opinion(texts, unknown, by_language, column, guess.length + around.letters, guess, words)
+
+
+def _chance_of_unknown(guess: Guess, number: int, winner: Encoding, priors: Priors) -> float:
+    """One more hypothesis: its odds against the known ones rise as the best of those fits worse."""
+    fitted = priors.knowledge.fitted
+    a_byte = fitted.unknown_byte + fitted.unknown_double_byte * (winner.kind == "multi")
+    excess = guess.fit(number) / STEPS_PER_NAT - a_byte * guess.length - fitted.unknown_word * guess.count
+    log_odds = fitted.unknown + fitted.unknown_slope * excess / max(guess.length, 1) ** fitted.unknown_power
+    if winner in priors.preferred:
+        log_odds -= fitted.unknown_hinted
+    return chance_of(min(log_odds, 2.0))  # the best known reading always keeps a chance
+
+
+def chance_of(log_odds: float) -> float:
+    return 1 / (1 + math.exp(min(-log_odds, 700)))

@@ -1,117 +1,134 @@
 """How likely each encoding and language is before the text is read. Every hint enters here."""
 
-from dataclasses import dataclass
+import math
+from array import array
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from bytetell.detector import ebcdic
+from bytetell.detector.decide.chains import chain_of
+from bytetell.detector.model import STEPS_PER_NAT, Knowledge, numbers, steps
 from bytetell.encodings.catalogue import BY_NAME, CATALOGUE, UTF8, Encoding
-from bytetell.encodings.equivalence import members
-from bytetell.encodings.languages import COLUMN, LANGUAGES, OTHER_SCRIPTS, SHARE, iso_code
+from bytetell.encodings.languages import COLUMN, LANGUAGES, iso_code
+from bytetell.kernel.combine import Candidates
+from bytetell.kernel.reading import Reading
 from bytetell.options import Options
 
-Numbers = NDArray[np.float64]
-
-# Each extends a commoner encoding, and is only considered where that one falls short or it is asked for.
-SUPERSETS = {
-    BY_NAME[base]: BY_NAME[superset]
-    for base, superset in [
-        ("GBK", "gb18030"),
-        ("Big5", "Big5-HKSCS"),
-        ("Shift_JIS", "Shift_JIS-2004"),
-        ("EUC-JP", "EUC-JIS-2004"),
+PAGES = [encoding for encoding in CATALOGUE if encoding.kind in ("single", "multi") and encoding.use]
+# The encodings that extend a commoner one.
+BASES = {
+    BY_NAME[superset]: BY_NAME[base]
+    for superset, base in [
+        ("gb18030", "GBK"),
+        ("Big5-HKSCS", "Big5"),
+        ("Shift_JIS-2004", "Shift_JIS"),
+        ("EUC-JIS-2004", "EUC-JP"),
     ]
 }
 
-# Any language can turn up in any encoding: this often, times how common the encoding is overall.
-_STRAY_USE = 0.002
-_UTF8_WEIGHT = 3.0  # UTF-8 is commoner than all the code pages together
-# Weights that a hint adds to its encoding, where a language's usual code pages add up to 1.
-_MARK_WEIGHT, _DECLARED_WEIGHT, _FALLBACK_WEIGHT = 3000.0, 150.0, 30.0
-# A hint counts for less in a language that the encoding was not made for.
-_HINT_IN_OTHER_LANGUAGES = 0.1
-_LEAST_USE_AT_HOME = 0.002  # below this, the catalogue only notes that a language turns up in a page
-_MAC_ODDS_WITH_CR = 100.0
-_LANGUAGE_HINT_ODDS = 100.0
 
-# How often the words beyond ASCII are in the language of the ASCII words around them. English is the
-# language of markup, headers and code everywhere.
-_SAME_LANGUAGE, _SAME_AS_ENGLISH = 0.97, 0.5
-_OTHER_SCRIPT_AMID_NON_ENGLISH = 0.3
+class Hints(NamedTuple):
+    """What an input shows of its encoding before any word is weighed."""
 
-SHARES = np.array(list(SHARE.values())) / sum(SHARE.values())
-_USE = np.array([[encoding.use.get(language, 0.0) for language in LANGUAGES] for encoding in CATALOGUE]) / 100
-_WEIGHTS = _USE + _STRAY_USE * (_USE @ SHARES)[:, None]
-_WEIGHTS[UTF8.index] = _UTF8_WEIGHT
-_IS_MAC = np.array([str(encoding.names.python).startswith("mac") for encoding in CATALOGUE])
-_STAYS = np.where([language in ("en", "art") for language in LANGUAGES], _SAME_AS_ENGLISH, _SAME_LANGUAGE)
-IS_OTHER_SCRIPT = np.array([language in OTHER_SCRIPTS for language in LANGUAGES])
-_FOLLOWS = np.outer(1 - _STAYS, SHARES)
-_FOLLOWS[np.ix_(_STAYS == _SAME_LANGUAGE, IS_OTHER_SCRIPT)] *= _OTHER_SCRIPT_AMID_NON_ENGLISH
-_FOLLOWS += np.diag(_STAYS)
-_FOLLOWS[COLUMN["art"]] = _FOLLOWS[COLUMN["en"]]
+    marked: Encoding | None = None
+    declared: tuple[Encoding, ...] = ()
+    suggested: tuple[Encoding, ...] = ()  # by a declaration that is often false, or by a convention
+    cr_only: bool = False
+    is_mail: bool = False  # so each part may have a label of its own
+    delimiter: bytes | None = None  # a letter that parts the fields
 
 
-class Reading(NamedTuple):
-    """The allowed encodings that give one text."""
+class Field(NamedTuple):
+    """The candidates of a guess."""
 
-    encodings: list[Encoding]
-    named: Encoding
-    weights: bytes  # floats by language, of all of them together; as bytes they join fastest
+    encodings: Sequence[Encoding]
+    candidates: Candidates
 
 
-@dataclass(frozen=True, eq=False)
 class Priors:
-    options: Options
-    preferred: tuple[Encoding, ...]  # marked, declared, fallback: the order in which to name equivalents
-    weights: Numbers  # [encoding, language]; zero where an encoding is not allowed
-    follows: Numbers  # the joint odds of [language of the ASCII words, language of the others]
-    shift: Numbers  # by encoding: the log odds that the hints give it
+    def __init__(self, knowledge: Knowledge, options: Options, hints: Hints) -> None:
+        self.knowledge, self.options, self.hints = knowledge, options, hints
+        self._hinted: list[tuple[Encoding | None, float]] = [
+            (hints.marked, numbers.MARK_WEIGHT),
+            *((encoding, numbers.DECLARED_WEIGHT) for encoding in hints.declared),
+            (options.fallback, numbers.FALLBACK_WEIGHT),
+            *((encoding, knowledge.fitted.weak_hint) for encoding in hints.suggested),
+        ]
+        # The order in which to name equivalents.
+        self.preferred = tuple(e for e, _ in self._hinted if e and options.allows(e))
+        self.hints_at_layout = any(e.kind in ("wide", "ebcdic") for e in (*self.preferred, *options.include))
+        self.allowed = sum(encoding.bit for encoding in CATALOGUE if options.allows(encoding))
+        self._shares = [
+            share * (numbers.LANGUAGE_ODDS if options.language and iso_code(name) in options.language else 1)
+            for name, share in zip(LANGUAGES, knowledge.shares, strict=True)
+        ]
+        self._homes: dict[Encoding, array[int]] = {}
+        self._fields: dict[Reading, Field] = {}
 
-    @cached_property
-    def hints_at_layout(self) -> bool:
-        return any(
-            encoding.kind in ("wide", "ebcdic") for encoding in (*self.preferred, *self.options.include)
-        )
-
-    def named(self, equivalents: list[Encoding]) -> Encoding:
+    def named(self, equivalents: Sequence[Encoding]) -> Encoding:
         for encoding in self.preferred:
             if encoding in equivalents:
                 return encoding
         return equivalents[0]
 
+    def _weights(self, encoding: Encoding) -> tuple[list[float], float]:
+        """The joint weight of this encoding with each language, and with many at once."""
+        fitted = self.knowledge.fitted
+        prior = self.knowledge.priors.get(encoding.name) if encoding.kind != "escape" else None
+        use: Mapping[str, float] = prior["use"] if prior else {}
+        stray, many = (prior["stray"], prior["many"]) if prior else (math.exp(fitted.utf8), 1.0)
+        hint = sum(weight for hinted, weight in self._hinted if hinted is encoding)
+        odds = math.exp(fitted.mac_with_cr) if self.hints.cr_only and "mac" in encoding.name else 1.0
+        abroad = odds * stray + hint * (numbers.HINT_ABROAD if use else 1)
+        weights = [abroad * share for share in self._shares]
+        for language, share in use.items():
+            is_home = encoding.use[language] >= 1
+            column = COLUMN[language]
+            weights[column] += self._shares[column] * (odds * share + hint * is_home)
+        return weights, many * sum(weights)
 
-@lru_cache(maxsize=2048)
-def reading_of(priors: Priors, same_text: int) -> Reading:
-    encodings = members(same_text)
-    weights = np.add.reduce(priors.weights.take([encoding.index for encoding in encodings], 0))
-    allowed = list(filter(priors.options.allows, encodings))
-    return Reading(allowed, priors.named(allowed or encodings), weights.tobytes())
+    def _field(self, encodings: Iterable[Encoding], readings: list[Reading] | None = None) -> Field:
+        chosen = list(encodings)
+        weights, many = array("d"), array("d")
+        for encoding in chosen:
+            by_language, as_many = self._weights(encoding)
+            weights.fromlist(by_language)
+            many.append(as_many)
+        readings = readings or [chain_of(encoding).reading for encoding in chosen]
+        families = [0 if e.has_table else 1 + BASES.get(e, e).index for e in chosen]
+        return Field(chosen, Candidates(readings, weights, many, families, STEPS_PER_NAT))
+
+    @cached_property
+    def pages(self) -> Field:
+        """If none is allowed, all are: they still show that the input is in none of the others."""
+        return self._field(list(filter(self.options.allows, PAGES)) or PAGES)
+
+    @cached_property
+    def pages_and_utf8(self) -> Field:
+        return self._field([UTF8] * self.options.allows(UTF8) + list(self.pages.encodings))
+
+    @cached_property
+    def ebcdic_pages(self) -> Field:
+        return self._field(list(filter(self.options.allows, ebcdic.PAGES)) or ebcdic.PAGES)
+
+    def only(self, encoding: Encoding, reading: Reading) -> Field:
+        """One reading with the languages of `encoding`, where only the language is to be guessed."""
+        if reading not in self._fields:
+            self._fields[reading] = self._field([encoding], [reading])
+        return self._fields[reading]
+
+    def home(self, encoding: Encoding) -> "array[int]":
+        """Each language's rarity in this encoding, in steps."""
+        if encoding not in self._homes:
+            weights = self._weights(encoding)[0]
+            total = sum(weights)
+            self._homes[encoding] = array("h", [steps(math.log(total / weight)) for weight in weights])
+        return self._homes[encoding]
+
+    def rarity(self, page: Encoding) -> float:
+        """Nats for this page, where all that is known is that some page is used."""
+        return max(-math.log(sum(self._weights(page)[0])), 0.0)
 
 
-@lru_cache(maxsize=256)
-def priors_for(
-    options: Options, marked: Encoding | None, declared: tuple[Encoding, ...], cr_only: bool
-) -> Priors:
-    weights = _WEIGHTS * np.where(_IS_MAC & cr_only, _MAC_ODDS_WITH_CR, 1.0)[:, None]
-    hints = [
-        (marked, _MARK_WEIGHT),
-        *((e, _DECLARED_WEIGHT) for e in declared),
-        (options.fallback, _FALLBACK_WEIGHT),
-    ]
-    for encoding, weight in hints:
-        if encoding:
-            at_home = (_USE[encoding.index] > _LEAST_USE_AT_HOME) | (not encoding.use)
-            weights[encoding.index] += weight * np.where(at_home, 1.0, _HINT_IN_OTHER_LANGUAGES)
-    weights *= np.array([options.allows(encoding) for encoding in CATALOGUE])[:, None]
-    for base, superset in SUPERSETS.items():
-        weights[base.index] += weights[superset.index]
-    hinted = np.where(
-        [iso_code(language) in options.language for language in LANGUAGES], _LANGUAGE_HINT_ODDS, 1.0
-    )
-    with np.errstate(divide="ignore", invalid="ignore"):
-        shift = np.log(weights @ (SHARES * hinted) / (_WEIGHTS @ SHARES + 1e-9))
-    preferred = tuple(encoding for encoding, _ in hints if encoding and options.allows(encoding))
-    return Priors(options, preferred, weights, SHARES[:, None] * _FOLLOWS * hinted, shift)
+priors_for = lru_cache(maxsize=128)(Priors)

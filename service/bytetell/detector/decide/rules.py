@@ -1,164 +1,324 @@
-"""Picks the winner. Nothing after `decide` re-ranks."""
+"""Turns what the reader found into one decision. Nothing after this re-ranks."""
 
-from dataclasses import replace
+import math
+from collections.abc import Iterator
+from operator import itemgetter
 
-from bytetell.detector.decide import layout
-from bytetell.detector.decide.decision import Decision
-from bytetell.detector.decide.ebcdic import may_be_ebcdic
-from bytetell.detector.decide.escapes import decide_escaped
-from bytetell.detector.decide.guess import guess_code_page, guess_language
-from bytetell.detector.decide.priors import Priors, priors_for, reading_of
-from bytetell.detector.evidence import Evidence
-from bytetell.detector.sniff.declarations import Declaration
-from bytetell.detector.sniff.signatures import binary_format
-from bytetell.encodings.catalogue import ASCII, ASCII_BYTES, UNASSIGNED, UTF8, Encoding
-from bytetell.encodings.equivalence import same_text
+from bytetell.detector import ebcdic
+from bytetell.detector.decide.chains import chain_of
+from bytetell.detector.decide.decision import Decision, Garbling, PartFound
+from bytetell.detector.decide.guess import Opinion, chance_of, high_values, opinion, surroundings, weigh
+from bytetell.detector.decide.layout import Layout
+from bytetell.detector.decide.priors import Priors
+from bytetell.detector.decide.reader import Reader
+from bytetell.detector.decide.tracks import Extent, Track
+from bytetell.detector.facts import Facts, Place
+from bytetell.detector.model import numbers
+from bytetell.encodings.catalogue import ASCII, BY_NAME, UNASSIGNED, UTF8, WINDOWS_1252, Encoding
+from bytetell.encodings.equivalence import members, same_text
 from bytetell.errors import Error
-from bytetell.options import Options
+from bytetell.kernel import scan
+from bytetell.kernel.words import Words
 from bytetell.verdict import Basis
 
-# Damaged UTF-8 is beyond doubt with this many good sequences to each bad one, or, where they are merely
-# the majority, with too many different bytes for a repeated accident.
-_CLEAR_MAJORITY, _VARIED_BYTES = 3, 12
-_DOUBT_IF_HALF_DAMAGED = 0.3
-_DOUBT_AT_CONTROL_LIMIT = 0.4
-_ONE_SEQUENCE = 4  # most bytes
-_LANGUAGE_SAMPLE = 8192
-# Below this share of controls, UTF-16 and UTF-32 are only tried if nothing else fits.
-_SUSPICIOUS_CONTROLS = 1 / 200
+_GBK, _GB18030, _LATIN_1 = (BY_NAME[name] for name in ("GBK", "gb18030", "ISO-8859-1"))
+_LEAST_ALTERNATIVE = 0.00005
+_QUOTED_WORDS = 4
+_TELLING_ASCII = b"%\\~"  # the only ASCII bytes that some ASCII-based encoding reads otherwise
+_ASCII_BASED = sum(e.bit for e in BY_NAME.values() if e.kind in ("utf8", "single", "multi"))
 
 
-def decide(evidence: Evidence, options: Options, declarations: list[Declaration]) -> Decision:
-    if options.encoding:
-        return Decision(options.encoding, 1.0, "declaration", [options.encoding])
-    if not evidence.marks and (known := binary_format(evidence.body)):
-        return Decision(None, 1.0, "structure", format=known)
-    marked = evidence.marks.encoding if evidence.marks else None
-    declared = tuple([d.encoding for d in declarations if d.encoding])
-    ruled_out = evidence.ruled_out()
-    narrowed = replace(options, exclude=options.exclude | ruled_out) if ruled_out else options
-    priors = priors_for(
-        narrowed, marked, declared, evidence.count_list[13] > 0 and not evidence.count_list[10]
-    )
-    decision = _by_layout(evidence, priors, marked)
-    is_limited = options.include or options.exclude
-    if is_limited and decision.encoding and not _is_acceptable(decision.encoding, evidence, options):
-        raise Error(
-            "no_candidate", "None of the encodings that `include` and `exclude` allow can read this input."
-        )
-    if decision.encoding:
-        if decision.basis != "statistics":
-            decision.language = guess_language(_as_utf8(evidence, decision.encoding), priors)
-        if decision.encoding is marked:
-            decision.basis, decision.equivalents = "bom", [marked]
-        elif decision.encoding in declared and decision.basis == "statistics":
-            decision.basis = "declaration"
-    return decision
-
-
-def _as_utf8(evidence: Evidence, encoding: Encoding) -> bytes:
-    if encoding.kind not in ("wide", "escape"):
-        return evidence.body
-    return encoding.decode(evidence.body[:_LANGUAGE_SAMPLE]).encode("utf-8", "ignore")
-
-
-def _is_acceptable(encoding: Encoding, evidence: Evidence, options: Options) -> bool:
-    """Where the candidates are limited, the best of them may still be unable to read the bytes."""
-    if not options.allows(encoding):
-        return False
-    if encoding.has_table:
-        bad = int(evidence.counts[[character == UNASSIGNED for character in encoding.table]].sum())
-    else:
-        bad = evidence.errors(encoding) + len(evidence.tally(encoding).cut) * evidence.complete
-    return encoding.kind not in ("single", "multi", "utf8") or 2 * bad <= evidence.high_bytes
-
-
-def _by_layout(evidence: Evidence, priors: Priors, marked: Encoding | None) -> Decision:
-    if marked and not evidence.body:
-        return Decision(marked, 1.0, "bom")
-    zeros = evidence.count_list[0]
-    if not evidence.high_bytes and not zeros and (escaped := decide_escaped(evidence, priors)):
-        return escaped  # before the controls are counted: ISO-2022-KR is full of them
-    marked_wide = marked if marked and marked.kind == "wide" else None
-    if (zeros or marked_wide) and (wide := layout.plainly_wide(evidence, marked_wide)):
-        return wide
-    controls, share = layout.count_controls(evidence)
-    most_controls = layout.MOST_CONTROLS_AFTER_MARK if marked and not marked_wide else layout.MOST_CONTROLS
-    bytewise = None
-    if share < most_controls:
-        # Where the options leave no reading, another layout must still beat the one that they ruled out.
-        bytewise = _bytewise(evidence, priors) or _bytewise(
-            evidence, priors_for(Options(exclude=evidence.ruled_out()), marked, (), False)
-        )
-    with_ebcdic = priors.hints_at_layout or may_be_ebcdic(evidence)
-    is_suspicious = controls > _SUSPICIOUS_CONTROLS * evidence.size
-    if bytewise and not (with_ebcdic or is_suspicious or bytewise.fits_poorly):
-        return bytewise
-    decision = layout.contest(evidence, priors, bytewise, with_ebcdic)
-    if not decision.encoding:
-        # Just past the limit on controls, it may well be text after all.
-        decision.confidence *= 1 - _DOUBT_AT_CONTROL_LIMIT * (most_controls / share) ** 3
-    return decision
-
-
-def _bytewise(evidence: Evidence, priors: Priors) -> Decision | None:
-    if not evidence.high_bytes:
-        return _ascii(evidence, priors)
-    marked = evidence.marks and evidence.marks.encoding
-    if (
-        marked in priors.preferred
-        and marked.unit == 1
-        and evidence.can_tally(marked)
-        and not evidence.errors(marked)
+def decide(reader: Reader, layout: Layout) -> Decision:
+    """For text. Raises `no_candidate` if the options allow nothing that can read it."""
+    facts, priors = reader.facts, reader.priors
+    tracks = [track for finder in reader.finders.values() if finder.tracks for track in finder.finish()]
+    has_plain_part = any(unit and unit.kind == "wide" for unit in reader.finders) and None in reader.finders
+    if not tracks or (_is_only_cut(facts) and not layout.encoding):
+        decision = _ascii(reader)
+    elif (
+        len(tracks) == 1
+        and not has_plain_part
+        and not tracks[0].chain.misreadings
+        and not priors.options.encoding
     ):
-        return Decision(marked, 1.0, "bom")
-    with_utf8 = False
-    if evidence.may_be_utf8() or (UTF8 in priors.preferred and evidence.can_tally(UTF8)):
-        bad = evidence.errors(UTF8)
-        good = evidence.tally(UTF8).beyond_ascii - bad
-        if not good and not bad and not evidence.complete:  # only a character's start, cut by the sample
-            return _ascii(evidence, priors)
-        if priors.options.allows(UTF8):
-            if good > bad and _is_plainly_utf8(evidence, good, bad):
-                return Decision(UTF8, 1 - _DOUBT_IF_HALF_DAMAGED * (bad / good) ** 2, "structure", [UTF8])
-            is_mixed = bad and evidence.utf8_line()
-            with_utf8 = (good > 0 and not is_mixed) or UTF8 in priors.preferred
-    decision = guess_code_page(evidence, priors, with_utf8)
-    if decision and decision.encoding is UTF8:
-        decision.basis, decision.fits_poorly = "structure", False
+        decision = _single(reader, tracks[0], tracks[0].chain.part)
+    else:
+        decision = _several(reader, tracks, has_plain_part)
+    decision = _with_doubts(reader, decision, layout)
+    assert decision.encoding
+    if (priors.options.include or priors.options.exclude) and not _is_acceptable(
+        decision.encoding, facts, priors
+    ):
+        raise _no_candidate()
     return decision
 
 
-def _is_plainly_utf8(evidence: Evidence, good: int, bad: int) -> bool:
-    different_bytes = len(evidence.high_values)
-    if bad:
-        return good >= _CLEAR_MAJORITY * bad or different_bytes >= _VARIED_BYTES or bool(evidence.utf8_line())
-    if different_bytes > _ONE_SEQUENCE or (evidence.tally(UTF8).cut and not evidence.complete):
-        return True
-    # One character may be an accident: `KSIĘŻYK` in ISO 8859-2. So may its repeats down a column, but not
-    # if it is a Western one, has three bytes, or stands in runs.
-    found = set(evidence.body.translate(None, ASCII_BYTES).decode("utf-8", "ignore"))
-    if good == 1 or len(found) != 1:
-        return good > 1
-    [character] = found
-    return not "\u0100" <= character <= "\u07ff" or character.encode() * 2 in evidence.body
+def _no_candidate() -> Error:
+    return Error(
+        "no_candidate", "None of the encodings that `include` and `exclude` allow can read this input."
+    )
 
 
-def _ascii(evidence: Evidence, priors: Priors) -> Decision | None:
-    same = reading_of(
-        priors, same_text(ASCII, [value for value in evidence.values if value < 0x80])
-    ).encodings
+def _is_only_cut(facts: Facts) -> bool:
+    """The sample's only bytes above 7F are the start of a character that it cuts."""
+    high_bytes = facts.counts.high_bytes
+    return not facts.complete and 0 < high_bytes < 4 and len(facts.tally(UTF8).pending) == high_bytes
+
+
+def _is_acceptable(encoding: Encoding, facts: Facts, priors: Priors) -> bool:
+    """Where the candidates are limited, the best of them may still be unable to read the bytes."""
+    if priors.options.encoding or encoding.kind not in ("single", "multi", "utf8"):
+        return bool(priors.options.encoding) or priors.options.allows(encoding)
+    if encoding.has_table:
+        bad = facts.counts.count(
+            bytes(at for at, character in enumerate(encoding.table) if character == UNASSIGNED)
+        )
+    else:
+        tally = facts.total(encoding)
+        bad = tally.count(scan.ERROR) + len(tally.pending) * facts.complete
+    return priors.options.allows(encoding) and 2 * bad <= facts.counts.high_bytes
+
+
+def _ascii(reader: Reader) -> Decision:
+    facts, priors = reader.facts, reader.priors
+    words = Words(facts.sample[:1024].decode("ascii", "ignore").encode())
+    field = priors.only(UTF8, chain_of(UTF8).reading)
+    around = surroundings(reader.scorer, priors, words, 0, 0, 0)
+    language = opinion(weigh(reader.scorer, words, field, around), words, field, b"", around, priors).language
+    if known := priors.options.encoding or (
+        priors.hints.marked
+        if priors.hints.marked in priors.preferred and priors.hints.marked.unit == 1
+        else None
+    ):
+        return Decision(known, 1.0, _basis(known, "declaration", priors), (known,), language=language)
+    same = members(
+        same_text(ASCII, [b for b in b"a%+\\~\x0e\x0f\x1b" if b == 0x61 or facts.counts.count(bytes([b]))])
+        & priors.allowed
+    )
     if not same:
-        return None
-    hinted = [e for e in priors.preferred if e in same]
-    is_fallback = (
-        bool(hinted) and hinted[0] is priors.options.fallback and priors.preferred.count(hinted[0]) == 1
+        raise _no_candidate()
+    declared = next(
+        (encoding for encoding in priors.hints.declared + priors.hints.suggested if encoding in same), None
     )
     basis: Basis
-    if hinted and not is_fallback:
-        encoding, basis = hinted[0], "declaration"
-    elif evidence.complete:
+    if declared:
+        encoding, basis = declared, "declaration"
+    elif facts.complete:
         encoding, basis = same[0], "structure"
     else:
         encoding, basis = priors.named(same), "default"
-    return Decision(encoding, 1.0, basis, [encoding] if evidence.high_bytes else same)
+    return Decision(
+        encoding, 1.0, basis, (encoding,) if facts.counts.high_bytes else tuple(same), language=language
+    )
+
+
+def _basis(encoding: Encoding, otherwise: Basis, priors: Priors) -> Basis:
+    if priors.options.encoding:
+        return "declaration"
+    if encoding is priors.hints.marked:
+        return "bom"
+    return (
+        "declaration"
+        if otherwise == "statistics" and encoding in priors.hints.declared + priors.hints.suggested
+        else otherwise
+    )
+
+
+def _equivalents(encoding: Encoding, values: bytes, facts: Facts, priors: Priors) -> list[Encoding]:
+    """The allowed encodings that read the input as this one does. `values` are its bytes above 7F."""
+    if encoding.kind == "ebcdic":
+        return members(same_text(encoding, facts.counts.present()) & priors.allowed) or [encoding]
+    if encoding.kind == "single":
+        values += bytes(byte for byte in _TELLING_ASCII if facts.counts.count(bytes([byte])))
+        return members(same_text(encoding, values) & priors.allowed & _ASCII_BASED) or [encoding]
+    if encoding in (_GBK, _GB18030) and priors.options.allows(_GBK) and priors.options.allows(_GB18030):
+        tally = facts.total(_GBK)
+        if not tally.kinds & (1 << scan.ERROR | 1 << scan.VENDOR_CHARACTER) and not tally.pending:
+            return [_GBK, _GB18030]
+    return [encoding]
+
+
+def _named(encoding: Encoding, values: bytes, facts: Facts, priors: Priors) -> Encoding:
+    return priors.named(_equivalents(encoding, values, facts, priors))
+
+
+def _single(reader: Reader, track: Track, encoding: Encoding) -> Decision:
+    """The decision as if all of the input were in this track."""
+    facts, priors, found = reader.facts, reader.priors, track.opinion
+    assert found
+    values = facts.counts.present(0x80)
+    is_guess = encoding.kind in ("single", "multi", "ebcdic")
+    same = (
+        [encoding]
+        if encoding is priors.hints.marked or priors.options.encoding
+        else _equivalents(encoding, values, facts, priors)
+    )
+    encoding = priors.named(same)
+    basis = _basis(encoding, "statistics" if is_guess else "structure", priors)
+    is_sure = basis == "bom" or track.chain.misreadings or len(found.texts) == 1 and track.is_fixed
+    confidence = 1.0 if is_sure else found.texts[0][1]
+    alternatives = [
+        (_named(rival, values, facts, priors) if rival.has_table else rival, chance)
+        for rival, chance in found.texts[1:6]
+        if not is_sure and (chance > _LEAST_ALTERNATIVE or priors.options.explain)
+    ]
+    fits_poorly = not is_sure and found.unknown > numbers.POOR_FIT
+    words = (
+        _words_of(found, encoding)
+        if priors.options.explain and not is_sure and (is_guess or alternatives)
+        else ()
+    )
+    return Decision(
+        encoding, confidence, basis, tuple(same), tuple(alternatives), found.language, fits_poorly, words
+    )
+
+
+def _words_of(found: Opinion, encoding: Encoding) -> tuple[bytes, ...]:
+    words = [found.words.block[slice(*found.words.bounds(span))] for span in found.guess.spans()]
+    return tuple(map(ebcdic.records_of, words) if encoding.kind == "ebcdic" else words)
+
+
+def _several(reader: Reader, tracks: list[Track], has_plain_part: bool) -> Decision:
+    """For an input that is mixed, or garbled, or in an encoding that the caller named."""
+    facts, priors = reader.facts, reader.priors
+    reader.close_piece(is_last=True)
+    by_part: dict[Encoding, list[Track]] = {}
+    for track in sorted(tracks, key=lambda track: -track.high_bytes):
+        by_part.setdefault(track.chain.part, []).append(track)
+    extents = {encoding: Extent() for encoding in by_part}
+    for finder in reader.finders.values():
+        for track in finder.tracks:
+            if not track.merged_into and (extent := extents.get(track.chain.part)) is not None:
+                extent.add(track.extent.offset, track.extent.size, track.extent.ranges)
+    # Plain ASCII goes to the largest part that reads it so.
+    host = next((encoding for encoding in by_part if encoding.unit == 1), None) or (
+        priors.named([UTF8]) if has_plain_part else None
+    )
+    if host:
+        extents.setdefault(host, Extent()).add(reader.plain.offset, reader.plain.size, reader.plain.ranges)
+
+    forced = priors.options.encoding
+    order = sorted(extents, key=lambda encoding: (encoding is not forced, -extents[encoding].size))
+    parts = [_part(encoding, by_part.get(encoding, []), extents[encoding], reader) for encoding in order]
+    first = by_part.get(order[0])
+    if forced or not first:
+        encoding = forced or order[0]
+        language = first[0].opinion.language if first and first[0].opinion else None
+        decision = Decision(
+            encoding, 1.0, _basis(encoding, "structure", priors), (encoding,), language=language
+        )
+    else:
+        decision = _single(reader, first[0], order[0])
+        if len(parts) > 1:
+            named = parts[0].encoding
+            basis = _basis(named, "statistics" if named.kind in ("single", "multi") else "structure", priors)
+            same = decision.equivalents if named in decision.equivalents else (named,)
+            decision = decision._replace(encoding=named, basis=basis, equivalents=same)
+    chances = [max((chance_of(t.odds) for t in by_part.get(encoding, [])), default=1.0) for encoding in order]
+    # The parts are there unless all but one of them are mistakes.
+    mixed_chance = 1 - math.prod(1 - chance for chance in sorted(chances)[:-1])
+    garblings = sorted(_garblings(tracks, reader), key=lambda garbling: -garbling.words)
+    return decision._replace(
+        parts=tuple(parts) if len(parts) > 1 or order[0] is not (forced or order[0]) else (),
+        mixed_chance=mixed_chance,
+        garblings=tuple(garblings),
+        repair_confidence=math.prod(part.confidence for part in parts) * math.prod(sorted(chances)[:-1]),
+        mending_confidence=math.prod(garbling.confidence for garbling in garblings),
+    )
+
+
+def _part(encoding: Encoding, tracks: list[Track], extent: Extent, reader: Reader) -> PartFound:
+    guessed = [t for t in tracks if t.opinion and not t.chain.misreadings and not t.is_fixed]
+    confidence = math.prod(t.opinion.texts[0][1] for t in guessed if t.opinion)
+    words = tuple(word for track in tracks for word in track.digest.excerpts)
+    if encoding.kind == "single" and words and not reader.priors.options.encoding:
+        encoding = _named(encoding, high_values(b"".join(words)), reader.facts, reader.priors)
+    start = Place(extent.offset, extent.ranges[0][0] if extent.ranges else 1)
+    first = start if encoding.unit > 1 else min((t.first for t in tracks if t.first), default=start)
+    high_bytes = sum(track.high_bytes for track in tracks)
+    return PartFound(
+        encoding,
+        confidence,
+        extent.size,
+        extent.offset,
+        tuple(extent.ranges),
+        first,
+        high_bytes,
+        words[:_QUOTED_WORDS],
+    )
+
+
+def _garblings(tracks: list[Track], reader: Reader) -> Iterator[Garbling]:
+    for track in tracks:
+        chain = track.chain
+        if not (chain.misreadings and track.changed and track.first_change):
+            continue
+        written_in, confidence = chain.written_in, chance_of(track.odds)
+        if written_in is not UTF8 and track.opinion:
+            confidence *= track.opinion.texts[0][1]
+            if written_in.has_table:
+                written_in = members(
+                    same_text(written_in, high_values(track.opinion.words.block)) & _ASCII_BASED
+                )[0]
+        read_as = [misreading.read_as for misreading in reversed(chain.misreadings)]
+        seen = chain.as_it_is().reading.text(b"\n".join(track.digest.excerpts)) or ""
+        if read_as[-1] is WINDOWS_1252 and any(
+            c < "\xa0" and WINDOWS_1252.table[ord(c)] != UNASSIGNED for c in seen if c > "\x7f"
+        ):
+            read_as[-1] = _LATIN_1  # only that leaves these bytes as controls
+        yield Garbling(
+            chain,
+            written_in,
+            tuple(read_as),
+            confidence,
+            track.changed,
+            track.first_change,
+            tuple(track.examples),
+        )
+
+
+def _with_doubts(reader: Reader, decision: Decision, layout: Layout) -> Decision:
+    """Multiplies in the chances of the layout, and of the readings that were close to being opened."""
+    encoding, facts = decision.encoding, reader.facts
+    assert encoding
+    chance = layout.chance * chance_of(reader.escape_odds)
+    unmixed = ungarbled = certainty = 1.0
+    remains = None
+    for finder in reader.finders.values():
+        for chain, odds in finder.rejected.items():
+            if chain.misreadings:
+                ungarbled = min(ungarbled, chance_of(-odds))
+            else:
+                unmixed = min(unmixed, chance_of(-odds))
+        certainty *= 0.0 if finder.is_mixed_up else finder.certainty
+        remains = remains or finder.remains
+    confidence = decision.confidence
+    tally = facts.total(encoding)
+    errors = tally.count(scan.ERROR) if encoding.kind == "utf8" else 0
+    if encoding.kind == "utf8" and decision.parts:
+        errors = errors or sum(
+            part.high_bytes for part in decision.parts if part.encoding.kind in ("single", "multi")
+        )
+    is_loud = errors and all(
+        part.encoding.unit == 1 and part.encoding.kind != "escape" for part in decision.parts
+    )
+    if reader.priors.options.encoding:
+        confidence = 1.0
+    elif is_loud:
+        confidence *= (
+            1 - numbers.DOUBT_IF_HALF_DAMAGED * min(errors / max(tally.beyond_ascii - errors, 1), 1) ** 2
+        )
+    else:
+        confidence *= unmixed * (1 - decision.mixed_chance)
+    repaired = decision.repair_confidence if decision.parts else decision.confidence
+    alternatives = [
+        (rival, odds * chance * confidence / (decision.confidence or 1))
+        for rival, odds in decision.alternatives
+    ]
+    return decision._replace(
+        confidence=confidence * chance,
+        alternatives=tuple(sorted([*alternatives, *layout.rivals], key=itemgetter(1), reverse=True)),
+        remains=remains,
+        repair_confidence=repaired * chance * unmixed * (certainty if decision.parts else 1),
+        mending_confidence=decision.mending_confidence * ungarbled * (1 if decision.parts else certainty),
+    )

@@ -1,24 +1,28 @@
 """Lays a verdict's evidence out for a person: the bytes, the rival readings and the lines."""
 
 import re
+import sys
+from array import array
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from bytetell.detector.lines import code_points
-from bytetell.encodings.catalogue import Encoding
+from bytetell.detector.decide.decision import Decision
+from bytetell.detector.describe.reasons import reasons_for
+from bytetell.detector.facts import Facts
+from bytetell.encodings.catalogue import WINDOWS_1252, Encoding
 from bytetell.encodings.decoders import SURROGATE
 from bytetell.encodings.equivalence import differing
-from bytetell.verdict import ByteRow, Character, Ending, Explanation, Line, Passage, Preview
+from bytetell.options import Options
+from bytetell.verdict import ByteRow, Character, Declared, Ending, Explanation, Line, Passage, Preview
 
 # These sizes fill a screen, and keep an explanation small whatever the input.
 MAX_BYTE_ROWS = 16
 MAX_PASSAGES = 6
 MAX_LATER_PASSAGES = 3
 MAX_LINES = 200
+MAX_PREVIEWS = 4
 LINE_CHARACTERS = 200
 PASSAGE_UNITS = 120
 PASSAGE_LEAD_IN = 40  # code units shown before the telling one, in a line too long to show whole
@@ -83,13 +87,16 @@ class _Layout:
     def _outline(self) -> bytes:
         """A byte for each code unit: ASCII as it is, and anything else folded into 80-FF."""
         if self.winner.kind == "wide":
-            order = "<" if self.winner.name.endswith("LE") else ">"
-            units = np.frombuffer(self.data, f"{order}u{self.unit}", len(self.data) // self.unit)
+            units = array(
+                "H" if self.unit == 2 else "I", self.data[: len(self.data) // self.unit * self.unit]
+            )
+            if self.winner.name.endswith("LE") != (sys.byteorder == "little"):
+                units.byteswap()
         elif self.winner.kind == "ebcdic":
-            units = code_points(self.winner.decode(self.data).replace("\x85", "\n"))
+            units = array("I", map(ord, self.winner.decode(self.data).replace("\x85", "\n")))
         else:
             return self.data
-        return np.where(units < 0x80, units, units | 0x80).astype(np.uint8).tobytes()
+        return bytes([unit if unit < 0x80 else unit & 0xFF | 0x80 for unit in units])
 
     def stretch_around(self, position: int) -> _Stretch:
         index = bisect_right(self.lines, position, key=lambda line: line.start()) - 1
@@ -99,7 +106,7 @@ class _Layout:
 
     def telling_positions(self, rivals: Sequence[Encoding]) -> Iterator[int]:
         """Code units worth showing: first where each rival reads a byte otherwise, then any beyond ASCII."""
-        counts = np.bincount(np.frombuffer(self.data, np.uint8), minlength=256)
+        counts = Counter(self.data)
         present = _commonest(counts, range(256))
         for rival in rivals:
             if self.winner.has_table and rival.has_table:
@@ -152,11 +159,11 @@ def _line(number: int, data: bytes, ending: Ending | None, reader: _Reader, winn
     return Line(number, "".join(character for character, _ in pairs), truncated, ending, beyond_ascii)
 
 
-def _commonest(counts: NDArray[Any], among: range) -> list[int]:
+def _commonest(counts: Counter[int], among: range) -> list[int]:
     return sorted((byte for byte in among if counts[byte]), key=lambda byte: -counts[byte])
 
 
-def _byte_rows(data: bytes, encodings: Sequence[Encoding], counts: NDArray[Any]) -> Iterator[ByteRow]:
+def _byte_rows(data: bytes, encodings: Sequence[Encoding], counts: Counter[int]) -> Iterator[ByteRow]:
     texts = {encoding: _Reader(encoding).read(data) for encoding in encodings if not encoding.has_table}
 
     def character_alone(byte: int, encoding: Encoding) -> str | None:
@@ -172,7 +179,7 @@ def build_explanation(
     body: bytes,
     candidates: Sequence[tuple[Encoding, float]],
     reasons: Sequence[tuple[str, int | None]],
-    byte_counts: NDArray[Any],
+    byte_counts: Counter[int],
     later: Sequence[tuple[int, bytes]] = (),
 ) -> Explanation:
     """Explains a verdict on `body`, the sample without marks and padding.
@@ -206,3 +213,24 @@ def build_explanation(
         for encoding, confidence in candidates
     )
     return Explanation(sentences, places, rows, previews, tuple(sample.first_lines()))
+
+
+def explain(facts: Facts, decision: Decision, claims: list[Declared], options: Options) -> Explanation:
+    reasons = list(reasons_for(facts, decision, claims, options))
+    winner = decision.encoding
+    if not winner:
+        return build_explanation(b"", [], reasons, Counter())
+    tally = facts.total(winner)
+    is_padded = tally.trailing_zeros or tally.trailing_eof_marks
+    body = facts.sample[: tally.padding_offset - facts.start] if is_padded else facts.sample
+    rivals = [(e, round(chance, 4)) for e, chance in decision.alternatives if e.unit == winner.unit]
+    candidates = [(winner, round(decision.confidence, 4)), *rivals]
+    # People expect to see the page that they would have assumed, however badly it did.
+    usual = options.fallback or WINDOWS_1252
+    shown = {encoding.decode(body) for encoding, _ in candidates[:MAX_PREVIEWS]}
+    if decision.basis == "statistics" and options.allows(usual) and usual.decode(body) not in shown:
+        candidates.insert(MAX_PREVIEWS - 1, (usual, dict(rivals).get(usual, 0.0)))
+    counts = Counter({value: facts.counts.count(bytes([value])) for value in facts.counts.present()})
+    if facts.size > len(body) + facts.start:
+        facts.place_new_values()
+    return build_explanation(body, candidates[:MAX_PREVIEWS], reasons, counts, facts.passages)

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from bytetell.detector.tally import Place
+from bytetell.detector.facts import Place
 from bytetell.verdict import Note, NoteCode
 
 _INFO: dict[NoteCode, str] = {
@@ -13,7 +13,10 @@ _INFO: dict[NoteCode, str] = {
     "few_high_bytes": "Only {count} byte{s} {are} above 7F.",
     "gb18030_mark": "Starts with GB18030's byte order mark. Skip it, and do not read as GBK.",
     "no_final_newline": "The last line has no line ending.",
-    "zero_padding": "Ends with {count:,} NUL{s} of padding. Strip that before parsing.",
+    "zero_padding": "Ends with {count:,} NUL{s} of padding. {0}",
+    "escaped_text": "The bytes are ASCII, and the real text is escaped in them. Read it with the format's parser.",
+    "repaired": "Read {count:,} byte{s} in another encoding: {0}.",
+    "ungarbled": "Mended {count:,} garbled word{s}.",
 }
 _WARNINGS: dict[NoteCode, str] = {
     "ascii_prefix": "The sample is all ASCII, and the rest is unseen. Scan in full to know the encoding.",
@@ -22,8 +25,15 @@ _WARNINGS: dict[NoteCode, str] = {
     "cut_character": "The input ends inside a character. It was probably cut short.",
     "declaration_mismatch": "The {0} declares {1}, but the bytes read as {2}. Correct the declaration.",
     "declaration_unknown": "The {0} declares {1!r}, which names no known encoding.",
-    "double_encoded": (
-        "Holds UTF-8 that was misread and saved again, such as Ã© for é. Mend it where it was made."
+    "double_encoded": "Holds UTF-8 that was misread and saved again, such as Ã© for é. Convert with ungarble.",
+    "garbled": "Holds {0}. {1}",
+    "lost": "The text is lost in {count:,} place{s}, where the output has U+FFFD.",
+    "mixed_encodings": "Has parts in different encodings: {0}. Convert with errors=repair.",
+    "nul_runs": "Holds {count:,} run{s} of NULs, as a crash or a log's rotation leaves. Remove them before parsing.",
+    "stale_declaration": "The output is UTF-8, but its {0} declaration still says {1!r}. Tell its reader the encoding.",
+    "vendor_characters": (
+        "Holds {count:,} character{s} of a vendor's extension, which these of `names` refuse or misread: {0}. "
+        "Converting reads them."
     ),
     "ebcdic_suspected": (
         "This looks like mainframe text. Records may have a fixed length, and packed numbers, "

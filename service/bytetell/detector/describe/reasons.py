@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from bytetell.detector import ebcdic
 from bytetell.detector.decide.decision import Decision
-from bytetell.detector.decide.layout import count_controls
-from bytetell.detector.evidence import Evidence
-from bytetell.encodings.catalogue import ASCII, UTF8, Encoding
+from bytetell.detector.facts import Facts, Place, place_in
+from bytetell.encodings.catalogue import UTF8, Encoding
+from bytetell.kernel.scan import ERROR
 from bytetell.options import Options
 from bytetell.verdict import Declared
 
@@ -23,41 +24,48 @@ def _quoted(words: list[bytes], encoding: Encoding) -> str:
     return ", ".join(f"“{text}”" for text in texts)
 
 
-def _binary(evidence: Evidence, decision: Decision) -> Iterator[str]:
+def _line_of(facts: Facts, word: bytes, encoding: Encoding) -> int | None:
+    """The line of a word, if it is in the sample."""
+    index = facts.sample.find(word.strip(b"\r\n"))
+    view = ebcdic.view_of(facts.sample) if encoding.kind == "ebcdic" else facts.sample
+    return None if index < 0 else place_in(view, Place(facts.start, 1), index).line
+
+
+def _binary(facts: Facts, decision: Decision) -> Iterator[str]:
     if decision.format:
         yield f"It starts with the signature of the {decision.format} format."
         return
-    controls, _ = count_controls(evidence)
-    yield f"{controls:,} of its {evidence.size:,} bytes are NULs or controls, too many for a code page."
+    yield f"{decision.controls:,} of its {facts.size:,} bytes are NULs or controls, too many for a code page."
     yield "It does not read as text in UTF-16, UTF-32 or EBCDIC either."
 
 
-def _structure(evidence: Evidence, decision: Decision, encoding: Encoding) -> str:
-    counts, beyond_ascii = evidence.count_list, evidence.tally(encoding).beyond_ascii
+def _structure(facts: Facts, decision: Decision, encoding: Encoding) -> str:
+    counts, beyond_ascii = facts.counts, facts.total(encoding).beyond_ascii
+    zeros, spaces = counts.count(b"\0"), counts.count(b"\x40")
     if encoding.kind == "wide":
-        return f"It has {_counted(counts[0], 'NUL byte')}, and reads as real text in {encoding.name}."
+        return f"It has {_counted(zeros, 'NUL byte')}, and reads as real text in {encoding.name}."
     if encoding.kind == "ebcdic":
-        return f"It reads as text in EBCDIC, where byte 40 is the space ({counts[0x40]:,} here)."
+        return f"It reads as text in EBCDIC, where byte 40 is the space ({spaces:,} here)."
     if encoding.kind == "escape" and beyond_ascii:
         return f"Its escapes give {_counted(beyond_ascii, 'character')} of real text in {encoding.name}."
-    if not evidence.high_bytes or decision.basis == "default":
-        unseen = "" if evidence.complete else " Nothing is known of the rest."
-        return f"All {evidence.size - evidence.start:,} bytes examined are ASCII.{unseen}"
+    if not facts.counts.high_bytes or decision.basis == "default":
+        unseen = "" if facts.complete else " Nothing is known of the rest."
+        return f"All {facts.size - facts.start:,} bytes examined are ASCII.{unseen}"
     if encoding is UTF8:
-        bad = evidence.errors(UTF8)
+        bad = facts.total(UTF8).count(ERROR)
         return (
             f"It has {_counted(beyond_ascii - bad, 'valid multi-byte UTF-8 sequence')}, and {bad:,} invalid."
         )
-    return f"It has {_counted(evidence.high_bytes, 'byte')} above 7F, and does not read as UTF-8."
+    return f"It has {_counted(facts.counts.high_bytes, 'byte')} above 7F, and does not read as UTF-8."
 
 
-def _readings(evidence: Evidence, decision: Decision, encoding: Encoding) -> Iterator[Reason]:
-    words = decision.words.split(b"\0")[:-1]
+def _readings(facts: Facts, decision: Decision, encoding: Encoding) -> Iterator[Reason]:
+    words = list(decision.words)
     language = f" (language: {decision.language})" if decision.language else ""
     weighed = _counted(len(words), "distinct word")
     examples = _quoted(words, encoding)
     reason = f"Of {weighed} weighed, {encoding.name} makes the likeliest text{language}: {examples}."
-    yield reason, evidence.line_of(words[0], encoding)
+    yield reason, _line_of(facts, words[0], encoding)
     for rival, chance in decision.alternatives[:_QUOTED_RIVALS]:
         differing = [
             word for word in words if rival.kind != "wide" and rival.read(word) != encoding.read(word)
@@ -67,14 +75,14 @@ def _readings(evidence: Evidence, decision: Decision, encoding: Encoding) -> Ite
             ours, theirs = _quoted(differing, encoding), _quoted(differing, rival)
             yield (
                 f"{rival.name} ({odds}) would read {ours} as {theirs}.",
-                evidence.line_of(differing[0], encoding),
+                _line_of(facts, differing[0], encoding),
             )
 
 
-def _leanings(evidence: Evidence, decision: Decision, options: Options) -> Iterator[str]:
+def _leanings(facts: Facts, decision: Decision, options: Options) -> Iterator[str]:
     if decision.fits_poorly:
         yield "Even this reading fits every known language badly, which lowers the confidence."
-    if evidence.count_list[13] and not evidence.count_list[10] and decision.basis == "statistics":
+    if facts.counts.count(b"\r") and not facts.counts.count(b"\n") and decision.basis == "statistics":
         yield "Lines end in CR alone, which favours the Mac code pages."
     if options.fallback is decision.encoding:
         yield "The fallback option favours this reading."
@@ -85,25 +93,25 @@ def _leanings(evidence: Evidence, decision: Decision, options: Options) -> Itera
 
 
 def reasons_for(
-    evidence: Evidence, decision: Decision, declared: list[Declared], options: Options
+    facts: Facts, decision: Decision, declared: list[Declared], options: Options
 ) -> Iterator[Reason]:
     encoding = decision.encoding
     if options.encoding:
         yield f"The encoding option says {options.encoding.name}.", None
         return
-    if marks := evidence.marks:
+    if marks := facts.marks:
         refuted = "" if marks.encoding is encoding else ", which the rest refutes"
         yield f"It starts with the byte order mark of {marks.encoding.name}{refuted}.", 1
     if not encoding:
-        yield from ((reason, None) for reason in _binary(evidence, decision))
+        yield from ((reason, None) for reason in _binary(facts, decision))
         return
     for claim in declared:
         if claim.encoding:
             outcome = "the bytes agree" if claim.honoured else "the bytes refute it"
             yield f"Its {claim.source} declaration says {claim.encoding}, and {outcome}.", None
-    has_line = evidence.high_values and encoding.kind not in ("wide", "ebcdic")
-    line = evidence.first_of(evidence.high_values, ASCII).line if has_line else None
-    yield _structure(evidence, decision, encoding), line
+    has_line = facts.counts.high_bytes and encoding.kind not in ("wide", "ebcdic")
+    line = facts.first_of(facts.counts.present(0x80)).line if has_line else None
+    yield _structure(facts, decision, encoding), line
     if decision.words:
-        yield from _readings(evidence, decision, encoding)
-    yield from ((reason, None) for reason in _leanings(evidence, decision, options))
+        yield from _readings(facts, decision, encoding)
+    yield from ((reason, None) for reason in _leanings(facts, decision, options))

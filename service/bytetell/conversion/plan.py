@@ -1,0 +1,61 @@
+"""How each piece of an input was read, kept on disk, so that the output comes from the verdict's own path."""
+
+import struct
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from bytetell.conversion.spool import Spool
+from bytetell.detector.decide.reader import Record
+from bytetell.encodings.catalogue import CATALOGUE
+
+_HEADER = struct.Struct("<IhbI?")  # a Record, with its layout's index or -1, and its labels' size
+
+
+class Body(NamedTuple):
+    """The stretch of the input that holds its text, to be read as often as needed."""
+
+    read: Callable[[int, int], Iterator[bytes]]
+    start: int
+    end: int
+
+    def blocks(self) -> Iterator[bytes]:
+        return self.read(self.start, self.end)
+
+
+class Plan:
+    def __init__(self, spool: Spool) -> None:
+        self._spool = spool
+
+    def add(self, record: Record) -> None:
+        layout = record.layout.index if record.layout else -1
+        packed = (
+            _HEADER.pack(record.size, layout, record.track, len(record.labels), record.is_delimited)
+            + record.labels
+        )
+        for _ in self._spool.record([packed]):
+            pass
+
+    def pieces(self, body: Body) -> Iterator[tuple[bytes, Record]]:
+        take_plan, take_input = _taker(self._spool.blocks(0, self._spool.size)), _taker(body.blocks())
+        while header := take_plan(_HEADER.size):
+            size, layout, track, labels, is_delimited = _HEADER.unpack(header)
+            yield (
+                take_input(size),
+                Record(
+                    size, CATALOGUE[layout] if layout >= 0 else None, track, take_plan(labels), is_delimited
+                ),
+            )
+
+
+def _taker(chunks: Iterable[bytes]) -> Callable[[int], bytes]:
+    """A function that gives the next so many bytes."""
+    rest, waiting = iter(chunks), bytearray()
+
+    def take(size: int) -> bytes:
+        while len(waiting) < size and (chunk := next(rest, b"")):
+            waiting.extend(chunk)
+        taken = bytes(waiting[:size])
+        del waiting[:size]
+        return taken
+
+    return take

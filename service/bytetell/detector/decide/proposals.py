@@ -1,0 +1,248 @@
+"""Proposes other readings for the words that fit worst. The path decides whether any of them is there."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+
+from bytetell.detector.decide.chains import (
+    MACINTOSH,
+    UTF16LE,
+    Chain,
+    Misreading,
+    chain_of,
+    inverse,
+    through_a_mac,
+)
+from bytetell.detector.decide.guess import (
+    Opinion,
+    Surroundings,
+    high_values,
+    opinion,
+    surroundings,
+    weigh,
+    with_kin,
+)
+from bytetell.detector.decide.priors import Hints, Priors, priors_for
+from bytetell.detector.model import STEPS_PER_NAT, steps
+from bytetell.encodings.catalogue import ASCII_BYTES, BY_NAME, CESU8, UTF8, WINDOWS_1252, Encoding
+from bytetell.kernel.reading import Reading
+from bytetell.kernel.score import Scorer
+from bytetell.kernel.screen import Screen
+from bytetell.kernel.words import Words
+from bytetell.options import Options
+
+# What programs misread text as, commonest first: the pages of Windows, the Mac and DOS consoles.
+_READ_AS = [
+    BY_NAME[name]
+    for name in (
+        *("windows-1252", "macintosh", "IBM437", "IBM850", "windows-1251", "windows-1250", "IBM866", "GBK"),
+        *("Shift_JIS", "windows-1256", "KOI8-R", "EUC-KR", "Big5", "windows-1254", "windows-1253", "IBM852"),
+        *(
+            "windows-1257",
+            "windows-1255",
+            "windows-874",
+            "windows-1258",
+            "ISO-8859-2",
+            "ISO-8859-15",
+            "IBM775",
+        ),
+        *("IBM857", "IBM737", "x-mac-cyrillic", "x-mac-ce"),
+    )
+]
+_PAGES_READ_AS = _READ_AS[:11]  # each of these costs a whole guess
+_MOST_LAYERS = 4
+_RUNS, _MOST_PROPOSALS = 4, 3
+_FAR_OFF = 3  # times a suspicious excess. Text that was misread as anything but Western is gibberish.
+
+
+def misreading_cost(misreading: Misreading, priors: Priors) -> float:
+    """Nats against one layer of garbling."""
+    fitted = priors.knowledge.fitted
+    cost = fitted.open_lossy * misreading.is_lossy + fitted.open_elsewhere * (
+        misreading.read_as is not WINDOWS_1252
+    )
+    if misreading.written_in is UTF8:
+        return cost + fitted.open_garbled
+    return cost + fitted.open_misread_page + any_page(priors).rarity(misreading.written_in)
+
+
+def garbling_cost(chain: Chain, priors: Priors) -> float:
+    """Garbling once makes garbling again likely, so further layers are cheap."""
+    costs = [misreading_cost(misreading, priors) for misreading in chain.misreadings]
+    if chain.encoding is MACINTOSH or chain == through_a_mac(chain.as_it_is()):
+        return costs[-1] + priors.knowledge.fitted.open_elsewhere
+    return max(costs) + priors.knowledge.fitted.open_layer * (len(costs) - 1)
+
+
+def any_page(priors: Priors) -> Priors:
+    """`include` and declarations speak of the file, and not of what its text was once written in."""
+    options = Options(fallback=priors.options.fallback, language=priors.options.language)
+    return priors_for(priors.knowledge, options, Hints())
+
+
+@lru_cache(maxsize=256)
+def _with_utf8_undone(chain: Chain) -> list[Chain]:
+    """Each way in which the text of `chain` may be garbled UTF-8."""
+    if len(chain.misreadings) == _MOST_LAYERS or chain.is_lossy or chain.strays:
+        return []
+    # UTF-8 that was read and saved in the same page is simply UTF-8.
+    is_unicode = chain.encoding.kind not in ("single", "multi")
+    pages = (
+        _READ_AS if is_unicode or chain.misreadings else [p for p in _READ_AS[:7] if p is not chain.encoding]
+    )
+    found = [chain.undoing(Misreading(UTF8, page)) for page in pages]
+    if is_unicode and not chain.misreadings:
+        lossy = [page for page in _READ_AS if page is WINDOWS_1252 or page.kind == "multi"]
+        found += [chain.undoing(Misreading(UTF8, page, is_lossy=True)) for page in lossy]
+        found += [through_a_mac(chain), chain.undoing(Misreading(UTF8, UTF16LE))]
+    return found
+
+
+@lru_cache(maxsize=256)
+def _by_structure(
+    chains: tuple[Chain, ...], priors: Priors, is_bytewise: bool
+) -> tuple[list[Chain], list[Reading]]:
+    """The readings that only valid UTF-8 can satisfy, so that trying one on a word is nearly free."""
+    found = []
+    if is_bytewise:
+        found += [chain_of(encoding) for encoding in (UTF8, CESU8) if priors.options.allows(encoding)]
+        if chain_of(UTF8) in chains:
+            found += [chain_of(UTF8, (), c.encoding) for c in chains if c.encoding.kind == "single"]
+        if priors.options.allows(MACINTOSH) and not priors.options.encoding:
+            found.append(through_a_mac(chain_of(MACINTOSH)))
+    found += [undone for chain in chains for undone in _with_utf8_undone(chain)]
+    found = [chain for chain in dict.fromkeys(found) if chain not in chains]
+    return found, [chain.reading for chain in found]
+
+
+class Proposer:
+    """For one block, as the readings so far label it."""
+
+    def __init__(
+        self, scorer: Scorer, priors: Priors, words: Words, screen: Screen, chains: Sequence[Chain]
+    ) -> None:
+        self._scorer, self._priors, self._words, self._screen = scorer, priors, words, screen
+        self._chains = tuple(chains)
+        self._least_gain = steps(priors.knowledge.fitted.least_gain)
+
+    def proposals(self, kin: Opinion | None, is_bytewise: bool, with_pages: bool) -> Iterator[Chain]:
+        """The likeliest first. Code pages are only proposed `with_pages`: valid UTF-8 is in none."""
+        suspects = self._screen.suspects
+        if not suspects:
+            return
+        yield from self._gainful(
+            suspects, *_by_structure(self._chains, self._priors, is_bytewise), _MOST_PROPOSALS
+        )
+        plain = [c for c in self._chains if c.encoding.kind not in ("single", "multi") and not c.misreadings]
+        least = steps(self._priors.knowledge.fitted.run_suspicion)
+        covered: set[int] = set()
+        runs = 0
+        for suspect in suspects:
+            if suspect in covered or (runs := runs + 1) > _RUNS:
+                continue
+            spans, excess = self._screen.around(suspect)
+            covered.update(spans)
+            if excess < least:
+                continue
+            excerpts = list(map(self._words.excerpt, spans))
+            found = list(self._other_pages(spans, excerpts, kin)) if with_pages else []
+            if plain and (is_valid := [word for word in excerpts if _is_utf8(word)]):
+                found += self._misread_pages(plain[0], is_valid, is_far_off=excess > _FAR_OFF * least)
+            judged = spans + [span for span in suspects if span not in spans]
+            yield from self._gainful(judged, found, [chain.reading for chain in found], _MOST_PROPOSALS)
+
+    def _gainful(
+        self, spans: list[int], chains: list[Chain], readings: list[Reading], most: int
+    ) -> Iterator[Chain]:
+        """The best few. One that only betters the same words as a better one is left out."""
+        ranked = []
+        for gain, number, better in self._screen.gains(spans, readings) if chains else ():
+            if gain >= self._least_gain and (chain := chains[number]) not in self._chains:
+                cost = garbling_cost(chain, self._priors) if chain.misreadings else 0.0
+                ranked.append((cost - gain / STEPS_PER_NAT, number, better))
+        covered: set[int] = set()
+        for _, number, better in sorted(ranked):
+            if most and not covered.issuperset(better):
+                covered.update(better)
+                most -= 1
+                yield chains[number]
+
+    def _best_pages(self, data: bytes, around: Surroundings, priors: Priors) -> list[Encoding]:
+        words = Words(data)
+        if not words.count:
+            return []
+        guess = weigh(self._scorer, words, priors.pages, around)
+        return [
+            page
+            for page, _ in opinion(guess, words, priors.pages, high_values(data), around, priors).texts[:2]
+        ]
+
+    def _around(self, span: int, data: bytes, count: int) -> Surroundings:
+        high_bytes = len(data.translate(None, ASCII_BYTES))
+        return surroundings(self._scorer, self._priors, self._words, span, high_bytes, count)
+
+    def _other_pages(self, spans: list[int], excerpts: list[bytes], kin: Opinion | None) -> Iterator[Chain]:
+        has_utf8 = chain_of(UTF8) in self._chains
+        if has_utf8:
+            excerpts = [word for word in excerpts if not _is_utf8(word)]
+        data = b"\n".join(excerpts)
+        around = self._around(spans[len(spans) // 2], data, len(excerpts))
+        for page in self._best_pages(
+            data, with_kin(around, kin, self._priors) if kin else around, self._priors
+        ):
+            yield chain_of(page)
+            if has_utf8 and page.has_table:
+                yield chain_of(UTF8, (), page)
+
+    def _misread_pages(self, plain: Chain, excerpts: list[bytes], *, is_far_off: bool) -> Iterator[Chain]:
+        texts = [word.decode(errors="replace") for word in excerpts]
+        tried = set()
+        for read_as in _PAGES_READ_AS if is_far_off else [WINDOWS_1252]:
+            written = [data for text in texts if (data := as_written(text, read_as))]
+            data = b"\n".join(written)
+            if 2 * len(written) >= len(texts) and data not in tried:
+                tried.add(data)
+                priors = any_page(self._priors)
+                around = surroundings(
+                    self._scorer, priors, Words(data), 0, len(data.translate(None, ASCII_BYTES)), len(written)
+                )
+                for page in self._best_pages(data, around, priors):
+                    if page is not read_as or read_as is WINDOWS_1252:  # which also stands for Latin-1
+                        yield plain.undoing(Misreading(page, read_as))
+
+
+def _is_utf8(word: bytes) -> bool:
+    return not UTF8.decoding.transcode(word, False).bad_places
+
+
+def as_written(text: str, read_as: Encoding) -> bytes | None:
+    """The bytes that gave `text` when they were read as this page, if any can have."""
+    table, written = inverse(read_as, False), bytearray()
+    for point in map(ord, text):
+        code = point if point < 0x80 else table[point] if point <= 0xFFFF else 0
+        if point and not code:
+            return None
+        written += code.to_bytes(1 + (code > 0xFF))
+    return bytes(written)
+
+
+# Garbled UTF-8 that has lost or changed a byte, so that nothing can be undone.
+_WESTERN_REMAINS = (
+    "â[€„]"  # a quote or a dash without its last byte: â€? for ”
+    "|â[\"'][\xa0-¿]"  # its middle byte was straightened: â"¢ for ™
+    "|[A-Za-z]€[™œ˜¦“”]"  # its first byte is gone: didn€™t
+    "|[a-z]Ã[?_\ufffd]|Ã[?\ufffd][A-Za-z]"  # Á, Í and Ï end in a byte that windows-1252 lacks
+)
+
+
+@cache
+def remains_of_garbling(read_as: Encoding | None) -> re.Pattern[str]:
+    """What is left where garbled text lost bytes. Once a file is known to be misread, more of it is sure."""
+    if not read_as or not read_as.has_table:
+        return re.compile(_WESTERN_REMAINS)
+    tails, pairs, longer = (
+        re.escape(read_as.table[a:b]) for a, b in ((0x80, 0xC0), (0xC2, 0xE0), (0xE0, 0xF5))
+    )
+    return re.compile(
+        f"{_WESTERN_REMAINS}|[{pairs}][?_\ufffd]|[{longer}](?:[{tails}][?_\ufffd]|[?_\ufffd][{tails}])"
+    )

@@ -1,0 +1,42 @@
+"""Says which runtimes cannot read an input's characters from a vendor's extension."""
+
+from functools import cache
+
+from bytetell.detector.describe.note_texts import note
+from bytetell.detector.facts import Facts, Place
+from bytetell.encodings.catalogue import Encoding
+from bytetell.kernel.decode import VENDOR
+from bytetell.kernel.scan import VENDOR_CHARACTER
+from bytetell.verdict import Names, Note
+
+
+@cache
+def _vendor_bytes(page: Encoding) -> bytes:
+    return bytes(byte for byte, entry in enumerate(page.codes) if entry & VENDOR)
+
+
+def names_and_note(facts: Facts, encoding: Encoding) -> tuple[Names, Note | None]:
+    """The names that read this input best, and a note if some still do not."""
+    if encoding.has_table:
+        if not (count := facts.counts.count(_vendor_bytes(encoding))):
+            return encoding.names, None
+        found = set(_vendor_bytes(encoding)).intersection(facts.counts.present())
+        characters, place = {encoding.table[byte] for byte in found}, facts.first_of(found)
+    elif characters := facts.vendor_characters.get(encoding, set()):
+        tally = facts.total(encoding)
+        count, place = tally.count(VENDOR_CHARACTER), Place(*tally.place(VENDOR_CHARACTER))
+    else:
+        return encoding.names, None
+
+    from bytetell.encodings.vendor import misreading_runtimes, names_for
+
+    flagged = "".join(sorted(characters))
+    runtimes = misreading_runtimes(encoding, flagged)
+    names = names_for(encoding, flagged)
+    if names != encoding.names:  # a sibling must read the rest of the text too
+        everything = flagged + "".join(set(encoding.decode(facts.sample)))
+        names = names_for(encoding, everything)
+        runtimes = tuple(dict.fromkeys(runtimes + misreading_runtimes(encoding, everything)))
+    if not runtimes:
+        return names, None
+    return names, note("vendor_characters", ", ".join(runtimes), count=count, place=place)

@@ -1,0 +1,1 @@
+"""`make calibrate`: fits the numbers that steer a verdict, on labelled cases."""
