@@ -65,6 +65,34 @@ def test_converting_a_url_obeys_the_address_policy(start_server, origin, setting
     assert origin.requests == []
 
 
+def test_the_headers_say_what_was_mended_and_what_was_lost(server):
+    def mend(data, query):
+        response = convert(server, data, query)
+        return (
+            response.text,
+            set(response.headers["Bytetell-Notes"].split(",")),
+            response.headers["Bytetell-Lost"],
+        )
+
+    assert mend(RUSSIAN.encode(), "line_endings=lf") == (RUSSIAN.replace("\r", ""), {""}, "0")
+    text, notes, lost = mend("Grüße aus Köln\n".encode().decode("cp1252").encode() * 5, "ungarble=true")
+    assert (text, "ungarbled" in notes, lost) == ("Grüße aus Köln\n" * 5, True, "0")
+    text, notes, lost = mend(b"a\xffb\xff\n", "encoding=utf-8&errors=replace")
+    assert (text, "lost" in notes, lost) == ("a\ufffdb\ufffd\n", True, "2")
+
+
+def test_a_mixed_file_is_refused_or_repaired(server):
+    french = "Le café était déjà fermé quand nous sommes arrivés à la gare.\r\n" * 300
+    mixed = french.encode("cp1252") + LEGACY * 100
+    refusal = problem(convert(server, mixed), 422, "mixed_encodings")
+    assert [part["encoding"] for part in refusal["verdict"]["parts"]] == ["windows-1252", "windows-1251"]
+    assert problem(convert(server, mixed, "errors=replace&fail_on=damage"), 422, "has_note")["verdict"]
+    repaired = convert(server, mixed, "errors=repair&fail_on=damage&min_confidence=0.95")
+    assert repaired.text == french + RUSSIAN * 100
+    assert "repaired" in repaired.headers["Bytetell-Notes"].split(",")
+    assert float(repaired.headers["Bytetell-Confidence"]) >= 0.95 > refusal["verdict"]["confidence"]
+
+
 def test_empty_input_gives_empty_output(server):
     response = convert(server, b"")
     assert (response.status_code, response.content, response.headers["Bytetell-Encoding"]) == (
@@ -170,8 +198,10 @@ def test_a_reader_that_is_steady_but_outlasts_its_time_is_cut(start_server):
 
 
 @linux_only
-def test_a_disk_that_takes_no_more_is_a_507(start_server):
-    server = start_server(command=["sh", "-c", 'ulimit -f 2048; exec "$@"', "sh", *SERVE])
-    problem(convert(server, LATE_LEGACY * 10), 507, "no_space")
+@pytest.mark.parametrize("megabytes", [1, 20])
+def test_a_disk_that_takes_no_more_is_a_507(start_server, megabytes):
+    server = start_server(command=["sh", "-c", f'ulimit -f {2048 * megabytes}; exec "$@"', "sh", *SERVE])
+    problem(convert(server, LATE_LEGACY * 10 * megabytes), 507, "no_space")
+    assert server.events()[-1]["code"] == "no_space"
     assert server.spool_sizes() == []
     assert convert(server, LEGACY).text == RUSSIAN

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
+from operator import call
 from tempfile import SpooledTemporaryFile
+from typing import ClassVar
 
 from bytetell.errors import Error
 from bytetell.streams import Pause, pausing
@@ -12,10 +15,15 @@ Reserve = Callable[[int], object]  # is told of bytes before they are kept, and 
 BLOCK_SIZE = 64 * 1024
 # Most files never touch the disk, and a worker's many conversions at once still fit in its memory.
 _IN_MEMORY = 256 * 1024
+# Up to here a file lives in the system's cache. Past it, writing to it or freeing it can wait for the disk.
+_CACHED = 16 * 2**20
 
 
 class Spool:
     """A temporary file with no name, so that it is gone however the process ends."""
+
+    # Runs a step that can wait for the disk. The service puts a thread here, to keep its event loop free.
+    run_slow_step: ClassVar[Callable[[Callable[[], object]], object]] = call
 
     def __init__(self, limit: int | None, reserve: Reserve | None = None) -> None:
         self._file = SpooledTemporaryFile(_IN_MEMORY, prefix="bytetell-")  # noqa: SIM115
@@ -32,8 +40,7 @@ class Spool:
             if self._reserve:
                 self._reserve(len(chunk))
             try:
-                self._file.write(chunk)
-                self._file.flush()
+                self._run(partial(self._write, chunk))
             except OSError as problem:
                 detail = f"The temporary folder cannot hold the input: {problem.strerror}."
                 raise Error("no_space", detail) from None
@@ -43,10 +50,17 @@ class Spool:
         """The bytes from `start` to `end`, cut in the same places however they arrived."""
         return pausing((self._read(at, end) for at in range(start, end, BLOCK_SIZE)), pause)
 
+    def _run(self, step: Callable[[], object]) -> None:
+        (Spool.run_slow_step if self.size > _CACHED else call)(step)
+
+    def _write(self, chunk: bytes) -> None:
+        self._file.write(chunk)
+        self._file.flush()
+
     def _read(self, start: int, end: int) -> bytes:
         self._file.seek(start)
         return self._file.read(min(BLOCK_SIZE, end - start))
 
     def close(self) -> None:
         with suppress(OSError):  # on a full disk, closing tries the failed write again
-            self._file.close()
+            self._run(self._file.close)

@@ -204,7 +204,9 @@ def openapi_yaml() -> str:
     components = document["components"]["schemas"]
     components["Problem"]["properties"]["code"]["enum"] = list(PROBLEMS)
     for name, component in components.items():
-        if not name.endswith("Request"):
+        if name.endswith("Request"):
+            component["additionalProperties"] = False
+        else:
             component.pop("additionalProperties", None)  # later releases may add fields to an answer
     ordered = {key: document[key] for key in ("openapi", "info", "paths", "components")}
     text = yaml.dump(ordered, Dumper=_PlainDumper, sort_keys=False, allow_unicode=True, width=110)

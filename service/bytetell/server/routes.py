@@ -21,6 +21,7 @@ from bytetell.server.options import archive_options, query_options
 from bytetell.server.responses import as_json, json_response
 from bytetell.server.schemas import EncodingsSchema
 from bytetell.server.sources.transfer import Source, Transfer, TransferError
+from bytetell.server.sources.turns import in_thread
 from bytetell.server.telemetry import record_verdict
 from bytetell.verdict import Verdict
 
@@ -84,7 +85,8 @@ def detect_archive() -> Response:
     options, filename_encoding = archive_options(request.query_string, settings.fallback)
     job = start_job(long=True)
     source, transfer = inputs.spooled_upload(job, settings.spool_budget)
-    file = job.held.enter_context(Rewindable(source.chunks, job.reserve))
+    file = Rewindable(source.chunks, job.reserve)
+    job.held.callback(in_thread, file.close)
     file.seek(0, io.SEEK_END)  # takes in the whole upload, so that a slow one does not hold a large window
     opening = open_archive(
         cast(IO[bytes], file),

@@ -22,13 +22,14 @@ from gunicorn.http.errors import (
 )
 from gunicorn.workers.ggevent import GeventWorker
 
+from bytetell.conversion.spool import Spool
 from bytetell.errors import Error
 from bytetell.results import encode_json
 from bytetell.server.client import Client
 from bytetell.server.logs import REQUEST_ID
 from bytetell.server.problems import PROBLEM_HEADERS, PROBLEM_JSON, dump_problem
 from bytetell.server.sources.body import unsupported_coding
-from bytetell.server.sources.turns import PROBES, REQUESTS
+from bytetell.server.sources.turns import PROBES, REQUESTS, in_thread
 
 # Past this many connections, the silent ones are dismissed. There is room for as many again meanwhile.
 CROWD = 1000
@@ -103,6 +104,7 @@ class Worker(GeventWorker):  # type: ignore[misc]
 
     def run(self) -> None:
         gc.freeze()  # the application is loaded, and a collection need not walk through it again
+        Spool.run_slow_step = in_thread
         (listener,) = self.sockets
         self._clients: set[Client] = set()
         connections = Pool(MOST_CONNECTIONS)

@@ -11,7 +11,7 @@ from bytetell.detector import SAMPLE_SIZE
 from bytetell.errors import Error
 from bytetell.server.sources.pace import LEAST_RATE, Pace
 from bytetell.server.sources.turns import LONG_JOBS, REQUESTS
-from bytetell.streams import CHUNK_SIZE
+from bytetell.streams import CHUNK_SIZE, pausing
 
 # A read waits until it is full, so the last bytes of a framed or packed sample are taken in sips.
 _SIP_SIZE = 4096
@@ -99,12 +99,11 @@ class Transfer:
     def push(self, chunks: Iterable[bytes], write: Callable[[bytes], object]) -> None:
         """Writes the answer, which has as much time again as the input had."""
         self._start = time.monotonic()
-        for chunk in chunks:
+        for chunk in pausing(chunks, self.pause):
             with self._waiting(self._total_seconds):
                 write(chunk)
             if self._pace:
                 self._pace.moved(len(chunk))
-            self.pause()
 
     def _next_size(self) -> int:
         if self._received <= SAMPLE_SIZE:

@@ -6,11 +6,26 @@ timers, so they too can strike only at a switch.
 
 import time
 from collections import deque
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
 import gevent
 from gevent.hub import Waiter
+
+
+def in_thread(step: Callable[[], object]) -> None:
+    """Runs a step that waits for the disk, while the other requests go on."""
+
+    def attempt() -> OSError | None:
+        try:
+            step()
+        except OSError as problem:  # handed over, as the pool would print it outside the log's format
+            return problem
+        return None
+
+    if problem := gevent.get_hub().threadpool.apply(attempt):
+        raise problem
 
 
 class Lane:
