@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: stress test-lowest bench-drops tables test-package bench-scan openapi bench-http serve test lint model bench
+.PHONY: stress test-lowest bench-drops tables test-package bench-scan bench-mend openapi bench-http serve test lint model bench
 
 serve: .venv/.run
 	$(BIN)/bytetell serve
@@ -34,13 +34,16 @@ tables: .venv/.dev
 	PYTHONPATH=service $(BIN)/python -m training.tables
 
 bench: .venv/.bench
-	$(BIN)/python -m benchmarks.compare $(CASES)
+	$(BIN)/python -m benchmarks.compare $(CASES) $(ARGS)
 
 bench-drops: .venv/.bench
 	$(BIN)/python -m benchmarks.drops
 
 bench-scan: .venv/.run
-	$(BIN)/python -m benchmarks.scan
+	$(BIN)/python -m benchmarks.scan $(ARGS)
+
+bench-mend: .venv/.bench
+	$(BIN)/python -m benchmarks.mend $(CASES) $(ARGS)
 
 bench-http: .venv/.dev .venv/.bench
 	$(BIN)/python -m benchmarks.http_throughput

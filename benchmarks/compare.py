@@ -2,14 +2,12 @@
 
 make bench
 make bench CASES="cases/*.jsonl.gz --plot docs/calibration.svg"
+make bench CASES="cases --with chardet"
 """
 
 import argparse
-import os
-import platform
 import subprocess
 import sys
-import time
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
@@ -21,11 +19,12 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from benchmarks import tables
-from benchmarks.detectors import PACKAGES, Detector, detector
-from tests.cases import JUDGED_BYTES, SURE, Case, calibration_error, load
+from benchmarks.detectors import PACKAGES, detector
+from benchmarks.speed import print_targets
+from benchmarks.timing import ROUNDS, print_machine, print_table, seconds
+from tests.cases import JUDGED_BYTES, SURE, Case, calibration_error, case_files, load
 
 OURS, *PEERS = PACKAGES
-WARM_UP_CASES = 25
 START_UP_RUNS = 5
 PLOT_BIN_EDGES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99)
 PLOT_SMALLEST_BIN = 10  # the hit rate of fewer answers is mostly noise
@@ -42,27 +41,30 @@ class Answer:
 Results = dict[str, list[Answer]]  # by detector
 
 
-def answers_of(detect: Detector, cases: list[Case]) -> list[Answer]:
-    for case in cases[:: max(1, len(cases) // WARM_UP_CASES)]:
-        detect(case.data)
-    answers = []
-    for case in cases:
-        sample = case.data[: JUDGED_BYTES + 1]  # no detector pays for bytes that are not judged
-        started = time.perf_counter()
-        codec, confidence = detect(sample)
-        seconds = time.perf_counter() - started
-        answers.append(Answer(case.group, case.accepts(codec), confidence, seconds))
-    return answers
+def results_of(names: list[str], cases: list[Case]) -> Results:
+    """Each case at its best time. The detectors take turns, so that a busy spell slows them all."""
+    samples = [case.data[: JUDGED_BYTES + 1] for case in cases]  # none pays for bytes that are not judged
+    detectors = {name: detector(name) for name in names}
+    guesses = {name: list(map(detect, samples)) for name, detect in detectors.items()}  # this warms them up
+    rounds = [
+        {name: [seconds(detect, sample) for sample in samples] for name, detect in detectors.items()}
+        for _ in range(ROUNDS)
+    ]
+    return {
+        name: [
+            Answer(case.group, case.accepts(codec), confidence, min(times[name][index] for times in rounds))
+            for index, (case, (codec, confidence)) in enumerate(zip(cases, guesses[name], strict=True))
+        ]
+        for name in names
+    }
+
+
+def mean_seconds(results: Results) -> dict[str, float]:
+    return {name: fmean(answer.seconds for answer in answers) for name, answers in results.items()}
 
 
 def hit_rate(answers: list[Answer]) -> float:
     return fmean(answer.right for answer in answers)
-
-
-def print_table(title: str, header: list[str], rows: list[list[str]]) -> None:
-    print(f"\n### {title}\n")
-    for cells in (header, ["---"] + ["--:"] * (len(header) - 1), *rows):
-        print("|", " | ".join(cells), "|", flush=True)
 
 
 def confidence_cells(answers: list[Answer]) -> list[str]:
@@ -74,14 +76,14 @@ def confidence_cells(answers: list[Answer]) -> list[str]:
 
 
 def print_set(title: str, results: Results) -> None:
-    times = {name: fmean(answer.seconds for answer in answers) * 1e6 for name, answers in results.items()}
+    times = mean_seconds(results)
     header = ["Detector", "Right", "Calibration error", f"At {SURE} or more", "Of those, right", "Mean µs"]
     rows = [
         [
             name,
             f"{hit_rate(answers):.2%}",
             *confidence_cells(answers),
-            f"{times[name]:,.0f}",
+            f"{times[name] * 1e6:,.1f}",
             f"{times[name] / times[OURS]:.2f}×",
         ]
         for name, answers in results.items()
@@ -96,7 +98,7 @@ def print_peer_wins(sets: dict[str, Results]) -> None:
             right = {
                 name: [a.right for a in answers if a.group == group] for name, answers in results.items()
             }
-            best = max(PEERS, key=lambda name: sum(right[name]))
+            best = max(right, key=lambda name: sum(right[name]))
             if sum(right[best]) > sum(right[OURS]):
                 counts = len(right[OURS]), sum(right[OURS]), sum(right[best])
                 rows.append([f"{title}: {group}", *map(str, counts), best])
@@ -106,14 +108,14 @@ def print_peer_wins(sets: dict[str, Results]) -> None:
         print("\nNo peer is right more often in any group.")
 
 
-def print_start_up() -> None:
+def print_start_up(names: list[str]) -> None:
     rows = []
-    for name, (_, distribution) in PACKAGES.items():
+    for name in names:
         command = [sys.executable, "-m", "benchmarks.detectors", name]
         runs = [map(float, subprocess.check_output(command).split()) for _ in range(START_UP_RUNS)]
         import_seconds, import_memory, load_seconds, load_memory = map(median, zip(*runs, strict=True))
         figures = import_seconds * 1000, import_memory, load_seconds * 1000, load_memory
-        rows.append([f"{name} {version(distribution)}", *(f"{figure:.0f}" for figure in figures)])
+        rows.append([f"{name} {version(PACKAGES[name][1])}", *(f"{figure:.0f}" for figure in figures)])
     header = ["Detector", "Import, ms", "Import, MB", "Model and first guess, ms", "Model, MB"]
     print_table(f"Start-up (median of {START_UP_RUNS} new processes)", header, rows)
 
@@ -135,7 +137,7 @@ def plot_calibration(sets: dict[str, Results], path: Path) -> None:
     figure = Figure(figsize=(6.4, 5), layout="constrained")
     axes = figure.subplots()
     axes.plot([0, 1], [0, 1], "--", color="grey", linewidth=1, label="a true probability")
-    for name in PACKAGES:
+    for name in next(iter(sets.values())):
         answers = [answer for results in sets.values() for answer in results[name]]
         if points := calibration_points(answers):
             confidences, rates, sizes = zip(*points, strict=True)
@@ -154,23 +156,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("cases", nargs="*", type=Path, help="case files (default: generated tables)")
+    parser.add_argument(
+        "cases", nargs="*", type=Path, help="case files or folders (default: generated tables)"
+    )
+    parser.add_argument("--with", dest="peers", action="append", choices=PEERS, help="only these peers")
     parser.add_argument("--plot", type=Path, help="draw confidence against hit rate in this .svg or .png")
     arguments = parser.parse_args()
     try:
-        case_sets = {path.name.partition(".")[0]: load(path) for path in arguments.cases}
+        case_sets = {path.name.partition(".")[0]: load(path) for path in case_files(arguments.cases)}
     except (OSError, ValueError, KeyError) as error:
         parser.error(f"cannot read a case file (tests/cases.py has the format): {error!r}")
-    if empty := [title for title, cases in case_sets.items() if not cases]:
-        parser.error(f"no cases in {', '.join(empty)}")
+    if arguments.cases and not (case_sets and all(case_sets.values())):
+        parser.error("a file or folder holds no cases")
 
-    print(f"Python {platform.python_version()} on {platform.machine()}, {os.cpu_count()} cores")
-    sets = {}
+    print_machine()
+    names, sets = [OURS, *(arguments.peers or PEERS)], {}
     for title, cases in (case_sets or {"Generated tables": list(tables.generate())}).items():
-        sets[title] = {name: answers_of(detector(name), cases) for name in PACKAGES}
+        sets[title] = results_of(names, cases)
         print_set(title, sets[title])
     print_peer_wins(sets)
-    print_start_up()
+    print_start_up(names)
+    print_targets({title: mean_seconds(results) for title, results in sets.items()})
     if arguments.plot:
         plot_calibration(sets, arguments.plot)
 

@@ -1,48 +1,36 @@
-"""`make bench-scan`: the time of a full scan beside Python's own UTF-8 decoding, and how it grows."""
+"""`make bench-scan`: a full scan beside Python's own UTF-8 decoding, and a conversion beside iconv."""
 
 import argparse
 import codecs
-import io
+import hashlib
 import platform
-import random
 import resource
-import time
-from collections.abc import Callable, Iterator
+import subprocess
+import tempfile
+from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
-from itertools import cycle, islice
+from functools import partial
 from multiprocessing import get_context
 
 import bytetell
-
-CHUNK = 64 * 1024
-MIB = 1024 * 1024
-ROUNDS = 5  # the best counts, since other work on the machine only ever adds time
-
-RUSSIAN = (
-    "Поезд пришёл на станцию поздно вечером, когда в городе уже погасли почти все окна. Мы долго искали "
-    "гостиницу, а потом пили чай и говорили о том, что нужно успеть завтра. Утром выпал первый снег, и "
-    "старая площадь с её рынком, почтой и библиотекой стала совсем другой."
+from benchmarks.prose import MIB, prose
+from benchmarks.timing import (
+    SCRIPTS,
+    best_times,
+    command_seconds,
+    met,
+    print_machine,
+    print_row,
+    print_table,
+    seconds,
 )
-ENGLISH = (
-    "The train reached the station late in the evening, when almost every window in the town was dark. We "
-    "looked for the hotel for a long time, then drank tea and talked about what had to be done next day."
-)
-# Name: the words, their codec, the verdict expected, and the most time allowed as a multiple of decoding.
-INPUTS = {
-    "ASCII": (ENGLISH, "ascii", "UTF-8", 3),
-    "windows-1251": (RUSSIAN, "cp1251", "windows-1251", 3),
-    "UTF-8": (RUSSIAN, "utf-8", "UTF-8", 6),
-}
 
-
-def prose(name: str, size: int) -> Iterator[bytes]:
-    """`size` bytes of lines of shuffled words: one mebibyte, over and over, so that it takes no memory."""
-    text, codec, *_ = INPUTS[name]
-    words, chance, pool = text.split(), random.Random(0), io.BytesIO()
-    while pool.tell() < MIB - 1000:
-        pool.write(f"{' '.join(chance.choices(words, k=chance.randint(6, 16)))}\n".encode(codec))
-    data = pool.getvalue().ljust(MIB, b"\n")
-    return islice(cycle([data[at : at + CHUNK] for at in range(0, MIB, CHUNK)]), size // CHUNK)
+SCAN_ROUNDS = 5
+# The most time allowed, as a multiple of decoding as many bytes of Russian UTF-8.
+SCAN_TARGETS = {"ASCII": 3, "windows-1251": 3, "UTF-8": 3, "Shift_JIS": 5}
+MOST_TIME_GROWTH, MOST_MEMORY_GROWTH = 13, 1.1  # for ten times the input
+ICONV_NAMES = {"windows-1251": "CP1251", "Shift_JIS": "CP932"}
+CONVERT_TARGET = 2  # times iconv's time
 
 
 def decode(chunks: Iterator[bytes]) -> None:
@@ -51,49 +39,76 @@ def decode(chunks: Iterator[bytes]) -> None:
         decoder.decode(chunk)
 
 
-def seconds(work: Callable[[Iterator[bytes]], object], chunks: Iterator[bytes]) -> float:
-    start = time.process_time()
-    work(chunks)
-    return time.process_time() - start
-
-
-def measure(name: str, size: int) -> tuple[float, float, float]:
+def measure_scan(name: str, size: int) -> tuple[float, float, float]:
     """Seconds to scan, seconds to decode as many bytes of Russian UTF-8, and peak memory in MiB."""
 
     def scan(chunks: Iterator[bytes]) -> None:
         verdict = bytetell.detect_stream(chunks)
-        assert (verdict.encoding, verdict.sample.bytes) == (INPUTS[name][2], size)
+        assert (verdict.encoding, verdict.sample.bytes) == ("UTF-8" if name == "ASCII" else name, size)
 
-    rounds = [
-        (seconds(scan, prose(name, size)), seconds(decode, prose("UTF-8", size))) for _ in range(ROUNDS)
-    ]
-    scanning, decoding = map(min, zip(*rounds, strict=True))
+    scanning, decoding = best_times(
+        lambda: seconds(scan, prose(name, size)),
+        lambda: seconds(decode, prose("UTF-8", size)),
+        rounds=SCAN_ROUNDS,
+    )
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return scanning, decoding, peak / (MIB if platform.system() == "Darwin" else 1024)
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--mib", type=int, default=32, help="the smaller input; the larger is ten times it")
-    small = parser.parse_args().mib * MIB
-    print(f"Python {platform.python_version()}, {platform.machine()}; processor time, best of {ROUNDS}\n")
-    print(f"| Input | MiB/s | Time ÷ decoding | Target | Time for 10× | Peak MiB, {small // MIB} and 10× |")
-    print("|---|---|---|---|---|---|")
-    missed = []
+def print_scans(small: int) -> bool:
+    """Returns whether every target is met."""
+    header = ["Input", "MiB/s", "Time ÷ decoding", "Target", "Time for 10×"]
+    print_table(f"A full scan (best of {SCAN_ROUNDS})", [*header, f"Peak MiB, {small // MIB} and 10×", "Met"])
+    results = []
     # A process for each measurement, since peak memory never comes down.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for name, (*_, target) in INPUTS.items():
-            short, _, little = pool.submit(measure, name, small).result()
-            long, decoding, much = pool.submit(measure, name, 10 * small).result()
-            print(
-                f"| {name} | {10 * small / MIB / long:.0f} | {long / decoding:.2f} | {target} "
-                f"| {long / short:.1f}× | {little:.0f}, {much:.0f} |"
-            )
-            if long > target * decoding or long > 13 * short or much > 1.1 * little:
-                missed.append(name)
-    if missed:
-        print(f"\nToo slow, or growing too fast: {', '.join(missed)}")
-    return bool(missed)
+        for name, target in SCAN_TARGETS.items():
+            short, _, little = pool.submit(measure_scan, name, small).result()
+            long, decoding, much = pool.submit(measure_scan, name, 10 * small).result()
+            is_linear = long <= MOST_TIME_GROWTH * short and much <= MOST_MEMORY_GROWTH * little
+            results.append(long <= target * decoding and is_linear)
+            speed = [f"{10 * small / MIB / long:.0f}", f"{long / decoding:.2f}", str(target)]
+            print_row([name, *speed, f"{long / short:.1f}×", f"{little:.0f}, {much:.0f}", met(results[-1])])
+    return all(results)
+
+
+def output_digest(command: list[object]) -> bytes:
+    with subprocess.Popen(
+        list(map(str, command)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
+        return hashlib.file_digest(process.stdout, "sha1").digest()
+
+
+def print_conversions(size: int) -> bool:
+    """bytetell has to find the encoding, and iconv is told it. Returns whether every target is met."""
+    header = ["Input", "bytetell, s", "iconv, s", "Time ÷ iconv", "Target", "Met"]
+    print_table(f"`bytetell convert` on {size // MIB:,} MiB", header)
+    results = []
+    for name, iconv_name in ICONV_NAMES.items():
+        with tempfile.NamedTemporaryFile() as file:
+            file.writelines(prose(name, size))
+            file.flush()
+            commands = [
+                [SCRIPTS / "bytetell", "convert", file.name],
+                ["iconv", "-f", iconv_name, "-t", "UTF-8", file.name],
+            ]
+            assert len(set(map(output_digest, commands))) == 1, "The two give different texts."
+            ours, iconv = best_times(*(partial(command_seconds, *command) for command in commands))
+        results.append(ours <= CONVERT_TARGET * iconv)
+        figures = (f"{figure:.2f}" for figure in (ours, iconv, ours / iconv))
+        print_row([name, *figures, str(CONVERT_TARGET), met(results[-1])])
+    return all(results)
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--mib", type=int, default=32, help="to scan, and then ten times it; 0 for no scans")
+    parser.add_argument("--convert-mib", type=int, default=1024, help="to convert; 0 for no conversions")
+    arguments = parser.parse_args()
+    print_machine()
+    parts = (print_scans, arguments.mib), (print_conversions, arguments.convert_mib)
+    results = [measure(mib * MIB) for measure, mib in parts if mib]
+    return not all(results)
 
 
 if __name__ == "__main__":

@@ -49,13 +49,21 @@ class Case:
         return codec.incrementaldecoder("replace").decode(self.data[:JUDGED_BYTES]).lstrip("\ufeff")
 
 
-def load(path: Path | str) -> list[Case]:
+def case_files(paths: list[Path]) -> list[Path]:
+    """The paths, with each folder's case files in its place."""
+    return [file for path in paths for file in (sorted(path.glob("*.jsonl*")) if path.is_dir() else [path])]
+
+
+def rows_of(path: Path | str) -> list[dict]:
     content = Path(path).read_bytes()
     lines = (gzip.decompress(content) if Path(path).suffix == ".gz" else content).splitlines()
-    rows = [json.loads(line) for line in lines if line.strip()]
+    return [json.loads(line) for line in lines if line.strip()]
+
+
+def load(path: Path | str) -> list[Case]:
     return [
         Case(row["id"], row["group"], row["encoding"], base64.b64decode(row["data"]), row.get("expect"))
-        for row in rows
+        for row in rows_of(path)
     ]
 
 

@@ -1,28 +1,31 @@
-"""Takes a language out of the loaded model for a while."""
+"""Detects, for a while, with a model that lacks a language."""
 
+import json
 from contextlib import contextmanager
-from unittest.mock import patch
 
-from bytetell.detector.decide import shortlist
-from bytetell.detector.model import model
-from bytetell.encodings.languages import COLUMN, iso_code
+from bytetell.detector.model import FITTED_PATH, Knowledge, install, knowledge
+from bytetell.encodings.languages import LANGUAGES, iso_code
+
+_UNKNOWN = LANGUAGES.index("und")
 
 
-def _forget_tables():
-    shortlist._table.cache_clear()
-    shortlist._prior_costs.cache_clear()
+def _arrays_without(arrays, language):
+    """Columns are trained apart, so one that is overwritten with the unknown language's was never taught."""
+    rows, alone, width = bytearray(arrays["rows"]), bytearray(arrays["alone"]), len(LANGUAGES)
+    letters = len(alone) // width
+    for column, name in enumerate(LANGUAGES):
+        if iso_code(name) == language:
+            rows[column::width] = rows[_UNKNOWN::width]
+            alone[column * letters : (column + 1) * letters] = alone[_UNKNOWN * letters :][:letters]
+    easiest = bytes(min(alone[letter::letters]) for letter in range(letters))
+    return arrays | {"rows": memoryview(rows), "alone": memoryview(alone), "easiest": memoryview(easiest)}
 
 
 @contextmanager
 def without_language(language):
-    """Columns are trained apart, so this is the model that was never taught the language."""
-    columns = [column for name, column in COLUMN.items() if iso_code(name) == language]
-    tables = {name: getattr(model(), name).copy() for name in ("_rows", "_alone_costs")}
-    for costs in tables.values():
-        costs[:, columns] = costs[:, [COLUMN["und"]]]
+    whole = knowledge()
+    install(Knowledge(_arrays_without(whole.arrays, language), json.loads(FITTED_PATH.read_bytes())))
     try:
-        with patch.multiple(model(), **tables):
-            _forget_tables()
-            yield
+        yield
     finally:
-        _forget_tables()
+        install(whole)

@@ -1,32 +1,37 @@
 """The committed model: that it is a probability, and that it knows what it does not know."""
 
+import math
 import string
+from array import array
 from itertools import product
 
-import numpy as np
 import pytest
 
 from bytetell import detect
-from bytetell.detector import model_file
-from bytetell.detector.model import model
+from bytetell.detector.model import HEADER_SIZE, MODEL_PATH, STEPS_PER_NAT, knowledge, mapped_arrays
 from bytetell.encodings.catalogue import CATALOGUE
 from bytetell.encodings.languages import LANGUAGES, iso_code
+from bytetell.kernel.score import IMPOSSIBLE
 from tests.cases import SURE
 from tests.detector.checks import text_by
 from tests.detector.forgetting import without_language
 from tests.detector.phrases import PHRASES, phrase
 
-SEVEN_BIT = (
-    "iso2022_jp",
-    "iso2022_kr",
-    "cp424",
-)  # with no byte above 7F, these are ASCII or a matter of rules
+# With no byte above 7F, these are ASCII or a matter of rules.
+SEVEN_BIT = ("iso2022_jp", "iso2022_kr", "cp424")
+CACHE_LINE = 64  # each array starts on one
 
 
-def test_the_file_is_small_and_holds_plain_arrays():
-    assert model_file.PATH.stat().st_size <= 8 << 20
-    with np.load(model_file.PATH, allow_pickle=False) as arrays:
-        assert {arrays[name].dtype.kind for name in arrays} == {"u", "U"}
+def only_language(language):
+    """Rarities that rule out every other language."""
+    return array("h", [0 if name == language else IMPOSSIBLE for name in LANGUAGES])
+
+
+def test_the_file_is_small_and_holds_only_its_arrays():
+    sizes = [values.nbytes for values in mapped_arrays().values()]
+    spare = MODEL_PATH.stat().st_size - HEADER_SIZE - sum(sizes)
+    assert 0 <= spare < CACHE_LINE * len(sizes)
+    assert sum(sizes) <= 32 << 20
 
 
 def test_the_catalogue_uses_only_modelled_languages():
@@ -38,8 +43,12 @@ def test_the_catalogue_uses_only_modelled_languages():
 @pytest.mark.parametrize("alphabet", [string.ascii_lowercase + "éäčı", "абвгдежзиклмнопрстуяі"])
 def test_no_language_gives_short_words_more_than_all_the_probability(alphabet):
     words = ["".join(letters) for length in (1, 2, 3) for letters in product(alphabet, repeat=length)]
-    chances = np.exp(model().steps(words) / -model_file.STEPS_PER_NAT).sum(0)
-    assert 0.05 < chances.max() < 1
+    scorer = knowledge().scorer()
+    totals = [
+        sum(math.exp(-scorer.text_cost(f"{word} ", only) / STEPS_PER_NAT) for word in words)
+        for only in map(only_language, ["en", "fr", "cs", "tr", "ru", "uk", "und"])
+    ]
+    assert 0.003 < max(totals) < 1
 
 
 @pytest.mark.parametrize("language", ["el", "he", "th", "ko", "ja", "vi", "lv", "pl", "eo"])
