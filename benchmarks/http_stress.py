@@ -135,7 +135,9 @@ def gigabyte_packed():
 
 @scenario("3 conversions of 1 GB are never read, with a 2 GiB budget", {"cut", 503}, max_spool="2GiB")
 async def unread_conversions(server):
-    return await unread(3, server, "/v1/convert?unpack=true", gigabyte_packed())
+    outcomes = await unread(3, server, "/v1/convert?unpack=true", gigabyte_packed())
+    assert outcomes.count(503) == 1, "The budget has room for two."
+    return outcomes
 
 
 @scenario("A conversion outlasts a transfer timeout of 1 s", {408}, transfer_timeout=1)

@@ -80,7 +80,7 @@ class Job:
         self._spooled = 0
         if long:
             self.held.enter_context(capacity.job_place())
-        self.held.callback(lambda: capacity.spools.give_back(self._spooled))
+        self.held.callback(self._give_back)
 
     def reserve(self, size: int) -> None:
         """Takes room for `size` more bytes of spool."""
@@ -89,5 +89,10 @@ class Job:
             raise Error("too_large", f"The request needs over {spools.limit:,} bytes of temporary files.")
         if not spools.take(size):
             self.capacity.note_shortage()
+            self._give_back()  # now, or its rivals would be refused too while its files are being freed
             raise _busy("Other requests hold all the room for temporary files.")
         self._spooled += size
+
+    def _give_back(self) -> None:
+        self.capacity.spools.give_back(self._spooled)
+        self._spooled = 0
