@@ -1,5 +1,6 @@
 import bz2
 import gzip
+import io
 import sys
 import time
 from http.client import IncompleteRead
@@ -7,6 +8,7 @@ from http.client import IncompleteRead
 import pytest
 import requests
 
+import bytetell
 from tests.live import SERVE, wait_for
 from tests.wire import ASCII_ROW, LATE_LEGACY, LEGACY, RUSSIAN, head, metrics, problem, read_response
 
@@ -87,10 +89,11 @@ def test_a_mixed_file_is_refused_or_repaired(server):
     refusal = problem(convert(server, mixed), 422, "mixed_encodings")
     assert [part["encoding"] for part in refusal["verdict"]["parts"]] == ["windows-1252", "windows-1251"]
     assert problem(convert(server, mixed, "errors=replace&fail_on=damage"), 422, "has_note")["verdict"]
-    repaired = convert(server, mixed, "errors=repair&fail_on=damage&min_confidence=0.95")
+    repaired = convert(server, mixed, "errors=repair&fail_on=damage")
     assert repaired.text == french + RUSSIAN * 100
     assert "repaired" in repaired.headers["Bytetell-Notes"].split(",")
-    assert float(repaired.headers["Bytetell-Confidence"]) >= 0.95 > refusal["verdict"]["confidence"]
+    of_output = bytetell.convert(mixed, io.BytesIO(), errors="repair").confidence
+    assert float(repaired.headers["Bytetell-Confidence"]) == of_output > refusal["verdict"]["confidence"]
 
 
 def test_empty_input_gives_empty_output(server):

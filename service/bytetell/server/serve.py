@@ -10,7 +10,6 @@ from typing import Any
 from wsgiref.types import WSGIApplication
 
 from gunicorn.app.base import BaseApplication
-from threadpoolctl import threadpool_limits
 
 from bytetell.errors import Error
 from bytetell.server.logs import JsonLogger
@@ -74,7 +73,6 @@ class Server(BaseApplication):  # type: ignore[misc]
         master = os.getpid()
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = self._state
         try:
-            threadpool_limits(1)  # the workers fill the cores, so BLAS's threads would only contend
             check_detector()  # loads the model once, for every worker to share
             gc.freeze()  # or a worker's collections would copy the shared pages
             _allow_open_files()
