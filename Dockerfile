@@ -1,13 +1,19 @@
-FROM python:3.11-slim AS build
+# The first has gcc, for the kernel. Both must have the same Python at the same path.
+ARG BUILD_BASE=python:3.11
+ARG BASE=python:3.11-slim
+
+FROM $BUILD_BASE AS build
 WORKDIR /opt/source
 COPY requirements.txt ./
 RUN python -m venv /opt/bytetell \
     && /opt/bytetell/bin/pip install --no-cache-dir --only-binary :all: -r requirements.txt
-COPY pyproject.toml README.md LICENSE ./
+COPY pyproject.toml setup.py README.md LICENSE ./
 COPY service/bytetell service/bytetell
-RUN /opt/bytetell/bin/pip install --no-cache-dir --no-deps .
+# An install succeeds even if the kernel does not compile. An image should not.
+RUN /opt/bytetell/bin/pip install --no-cache-dir --no-deps . \
+    && /opt/bytetell/bin/bytetell --version | grep -F '(compiled)'
 
-FROM python:3.11-slim
+FROM $BASE
 COPY --from=build /opt/bytetell /opt/bytetell
 # Conversions are spooled here. Nothing else is written but /dev/shm, so the root can be read-only.
 RUN install -d -o 10001 -g 10001 /var/spool/bytetell

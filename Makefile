@@ -1,13 +1,37 @@
 PYTHON ?= python3
 BIN := .venv/bin
+KERNEL := service/bytetell/kernel
+KERNEL_SOURCES := setup.py $(wildcard $(KERNEL)/*.py $(KERNEL)/*.pxi)
 
 .PHONY: stress test-lowest bench-drops tables test-package bench-scan bench-mend openapi bench-http serve test lint model bench
+.PHONY: wheel test-uncompiled test-image fuzz
 
 serve: .venv/.run
 	$(BIN)/bytetell serve
 
 test: .venv/.dev
 	$(BIN)/pytest
+
+test-uncompiled: .venv/.dev
+	$(call copy_package,.cache/uncompiled)
+	PYTHONPATH=$(CURDIR)/.cache/uncompiled $(BIN)/pytest -o pythonpath=. --uncompiled tests/detector $(ARGS)
+
+# Python allocates with malloc here, so that AddressSanitizer sees the end of every buffer.
+fuzz: .cache/sanitized/.built
+	$(call copy_package,.cache/fuzz)
+	cp .cache/sanitized/bytetell/kernel/*.so .cache/fuzz/bytetell/kernel
+	PYTHONPATH=.cache/fuzz PYTHONMALLOC=malloc ASAN_OPTIONS=detect_leaks=0:abort_on_error=1 \
+		UBSAN_OPTIONS=print_stacktrace=1:abort_on_error=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
+		$(BIN)/python -m tests.kernel.fuzz $(ARGS)
+
+# The wheel is built from the sdist, so both are known to be whole.
+wheel: .venv/.dev
+	rm -rf dist
+	$(BIN)/python -m build
+	$(BIN)/python -m zipfile --list dist/*.whl | grep -q kernel/_compiled || { echo "The kernel did not compile."; exit 1; }
+
+test-image: .venv/.dev
+	$(BIN)/pytest tests/deploy/check_image.py
 
 test-package: .venv/.dev
 	$(BIN)/pytest tests/check_package.py
@@ -52,12 +76,28 @@ bench-http: .venv/.dev .venv/.bench
 openapi: .venv/.run
 	$(BIN)/python -m bytetell.server.openapi > openapi.yaml
 
-.venv/.run: requirements.txt pyproject.toml
+.venv/.requirements: requirements.txt
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install -q --only-binary :all: -r requirements.txt
-	$(BIN)/pip install -q --no-deps -e .
 	touch $@
 
-.venv/.dev .venv/.bench: .venv/.%: requirements-%.txt .venv/.run
+# The extension stands in for the kernel's files, so it must never outlive a change to them.
+.venv/.run: pyproject.toml $(KERNEL_SOURCES) | .venv/.requirements
+	rm -f $(KERNEL)/*.so
+	$(BIN)/pip install -q --no-deps -e .
+	$(BIN)/bytetell --version
+	touch $@
+
+.venv/.dev .venv/.bench: .venv/.%: requirements-%.txt | .venv/.run
 	$(BIN)/pip install -q -r $<
 	touch $@
+
+.cache/sanitized/.built: $(KERNEL_SOURCES) | .venv/.dev
+	rm -rf $(@D)
+	CFLAGS="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all" \
+		$(BIN)/python setup.py --quiet build_ext --build-lib $(@D) --build-temp $(@D)/temp
+	ls $(@D)/bytetell/kernel/*.so
+	touch $@
+
+# Makes the given folder hold the package without its extension.
+copy_package = rm -rf $(1) && mkdir -p $(1) && cp -R service/bytetell $(1) && rm -f $(1)/bytetell/kernel/*.so

@@ -1,11 +1,12 @@
 """Compiles the kernel. Everything else about the package is in pyproject.toml."""
 
 import ast
+import os
 import re
+import shlex
 import sys
 from pathlib import Path
 
-from Cython.Build import cythonize
 from Cython.Compiler import Options
 from setuptools import Extension, setup
 
@@ -47,22 +48,21 @@ def joined_kernel() -> str:
 # Views are passed by value. With room for the usual eight dimensions, copying them costs more than the work.
 Options.buffer_max_dims = 2
 _GCC_FLAGS = ["-O3", "-g0", "-w", "-fwrapv", "-DCYTHON_INLINE=inline __attribute__((always_inline))"]
-[kernel] = cythonize(
-    Extension(
-        "bytetell.kernel._compiled",
-        [joined_kernel()],
-        extra_compile_args=[] if sys.platform == "win32" else _GCC_FLAGS,
-        define_macros=[("Py_LIMITED_API", "0x030B0000")],
-        py_limited_api=True,
-    ),
-    # Bounds checks stay on, since the input is untrusted. No index is negative, and none is divided.
-    compiler_directives={
-        "wraparound": False,
-        "cdivision": True,
-        "initializedcheck": False,
-        "show_performance_hints": False,
-        "auto_pickle": False,
-    },
+kernel = Extension(
+    "bytetell.kernel._compiled",
+    [joined_kernel()],
+    # The caller's flags come last, so that they win.
+    extra_compile_args=[] if sys.platform == "win32" else _GCC_FLAGS + shlex.split(os.getenv("CFLAGS", "")),
+    define_macros=[("Py_LIMITED_API", "0x030B0000")],
+    py_limited_api=True,
+    optional=True,  # without a compiler the install still succeeds
 )
-kernel.optional = True  # without a compiler the install still succeeds
+# Bounds checks stay on, since the input is untrusted. No index is negative, and none is divided.
+kernel.cython_directives = {
+    "wraparound": False,
+    "cdivision": True,
+    "initializedcheck": False,
+    "show_performance_hints": False,
+    "auto_pickle": False,
+}
 setup(ext_modules=[kernel], options={"bdist_wheel": {"py_limited_api": "cp311"}})

@@ -2,10 +2,24 @@ from contextlib import ExitStack
 
 import pytest
 
+from bytetell.kernel import COMPILED
 from tests.live import LiveServer
 from tests.origins import Origin
 
 pytest.register_assert_rewrite("tests.drops")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--uncompiled", action="store_true", help="insist that the kernel is not compiled")
+
+
+def pytest_configure(config):
+    if config.getoption("uncompiled") and COMPILED:
+        raise pytest.UsageError("The kernel is compiled: use `make test-uncompiled`.")
+
+
+def pytest_report_header():
+    return f"kernel: {'compiled' if COMPILED else 'uncompiled'}"
 
 
 @pytest.fixture(scope="session")

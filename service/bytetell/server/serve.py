@@ -12,6 +12,7 @@ from wsgiref.types import WSGIApplication
 from gunicorn.app.base import BaseApplication
 
 from bytetell.errors import Error
+from bytetell.kernel import COMPILED
 from bytetell.server.logs import JsonLogger
 from bytetell.server.readiness import check_detector
 from bytetell.server.settings import Settings, load_settings
@@ -51,13 +52,21 @@ class Server(BaseApplication):  # type: ignore[misc]
             "graceful_timeout": self.settings.longest_request,
             "control_socket_disable": True,  # it would write under the home folder
             "logger_class": JsonLogger,
-            "when_ready": lambda _: setattr(self, "_listening", True),
+            "when_ready": self._when_ready,
             "pre_fork": self._open_account,
             "child_exit": lambda _, worker: self._spools.close_account(worker.spool_account),
             "post_request": note_status,
         }
         for name, value in config.items():
             self.cfg.set(name, value)
+
+    def _when_ready(self, master: Any) -> None:
+        self._listening = True
+        if not COMPILED:
+            master.log.warning(
+                "The kernel is uncompiled, so verdicts are the same but far slower. "
+                "Install a C compiler and Python's headers, and then install bytetell again."
+            )
 
     def _open_account(self, master: Any, worker: Worker) -> None:
         taken = {other.spool_account for other in master.WORKERS.values()}
