@@ -138,3 +138,9 @@ def test_open_text_leaves_a_file_open_and_fails_at_once():
         bytetell.open_text(io.BytesIO(LATE), encoding="utf-8")
     with pytest.raises(FileNotFoundError):
         bytetell.open_text("missing.csv")
+
+
+def test_ungarble_mends_text_and_takes_no_bytes():
+    assert bytetell.ungarble(RUSSIAN.encode().decode("latin-1")) == bytetell.ungarble(RUSSIAN) == RUSSIAN
+    with pytest.raises(TypeError, match="decode"):
+        bytetell.ungarble(LEGACY)

@@ -1,7 +1,16 @@
 """Tells how a file is encoded, with a confidence that is a probability, and converts it to UTF-8."""
 
 from bytetell.errors import Error
-from bytetell.library import convert, convert_many, decode, detect, detect_many, detect_stream, open_text
+from bytetell.library import (
+    convert,
+    convert_many,
+    decode,
+    detect,
+    detect_many,
+    detect_stream,
+    open_text,
+    ungarble,
+)
 from bytetell.results import Result
 from bytetell.verdict import Verdict
 
@@ -16,4 +25,5 @@ __all__ = [
     "detect_many",
     "detect_stream",
     "open_text",
+    "ungarble",
 ]

@@ -53,6 +53,17 @@ def decode(data: Data, **options: Unpack[ConvertKeywords]) -> str:
         return b"".join(conversion.chunks()).decode()
 
 
+def ungarble(text: str) -> str:
+    """The text with its misreadings undone, such as `KÃ¶ln` for `Köln`. All other text is left alone."""
+    from bytetell import conversion
+
+    if not isinstance(text, str):
+        raise TypeError(
+            f"ungarble reads text, not {type(text).__name__}: for bytes, use decode(ungarble=True)"
+        )
+    return conversion.ungarble(text)
+
+
 class TextFile(io.TextIOWrapper):
     """Converted text to read, with the verdict on its source."""
 
