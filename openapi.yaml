@@ -1907,6 +1907,64 @@ components:
       - number
       - text
       - truncated
+    Change:
+      type: object
+      properties:
+        line:
+          type: integer
+          description: The line that the word stands in.
+        before:
+          type: string
+          description: The word as the input has it.
+        after:
+          type:
+          - string
+          - 'null'
+          description: The word mended; null where too much is lost.
+      required:
+      - after
+      - before
+      - line
+    Excerpt:
+      type: object
+      properties:
+        offset:
+          type: integer
+          description: In bytes from the start of the input.
+        line:
+          type: integer
+          description: The line of that byte.
+        before:
+          type: string
+          description: The text before it, starting with `…` if the line is cut.
+        character:
+          type: string
+          description: The character at the offset; empty at the end of the input.
+        bytes:
+          type: string
+          description: That character's bytes, in hex.
+        after:
+          type: string
+          description: The text after it, ending with `…` if the line is cut.
+      required:
+      - after
+      - before
+      - bytes
+      - character
+      - line
+      - offset
+    Padding:
+      type: object
+      properties:
+        byte:
+          type: string
+          description: '`00` for NUL, or `1A` for Ctrl-Z.'
+        count:
+          type: integer
+          description: How many there are.
+      required:
+      - byte
+      - count
     Explanation:
       type: object
       properties:
@@ -1937,9 +1995,33 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Line'
+        parts:
+          description: For each of the verdict's `parts`, passages of its own, in its own encoding.
+          type: array
+          items:
+            $ref: '#/components/schemas/Preview'
+        changes:
+          description: Some of the garbled words, before and after mending.
+          type: array
+          items:
+            $ref: '#/components/schemas/Change'
+        excerpts:
+          description: The places of notes, parts and reasons, where the scan kept those bytes.
+          type: array
+          items:
+            $ref: '#/components/schemas/Excerpt'
+        padding:
+          description: What follows the text, in the order of the input.
+          type: array
+          items:
+            $ref: '#/components/schemas/Padding'
       required:
       - bytes
+      - changes
+      - excerpts
       - lines
+      - padding
+      - parts
       - previews
       - reason_lines
       - reasons

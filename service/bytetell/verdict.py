@@ -238,6 +238,35 @@ class Line:
 
 
 @dataclass(frozen=True)
+class Change:
+    """A garbled word as the input has it, and mended. `after` is None where too much is lost."""
+
+    line: int
+    before: str
+    after: str | None
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """The character at an offset, with its bytes in hex, among its neighbours. `…` marks a cut."""
+
+    offset: int
+    line: int
+    before: str
+    character: str
+    bytes: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Padding:
+    """A byte (in hex) that pads the end of the text, and how often."""
+
+    byte: str
+    count: int
+
+
+@dataclass(frozen=True)
 class Explanation:
     """Why the verdict is what it is. `reason_lines` has, for each reason, its line or None."""
 
@@ -246,6 +275,10 @@ class Explanation:
     bytes: tuple[ByteRow, ...]
     previews: tuple[Preview, ...]
     lines: tuple[Line, ...]
+    parts: tuple[Preview, ...] = ()
+    changes: tuple[Change, ...] = ()
+    excerpts: tuple[Excerpt, ...] = ()
+    padding: tuple[Padding, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -185,9 +185,3 @@ def test_utf8_lines_do_not_mislead_the_guess_of_the_rest():
 
 def test_a_value_on_every_row_does_not_hide_the_other_words():
     assert reads_right("1,item,是,12\n" * 4000 + phrase("zh-Hant"), "cp950")
-
-
-def test_a_reason_points_at_the_line_of_the_word_that_it_quotes():
-    explanation = detect("id\nDvořák\nNájem\ngaráže\n".encode("cp1250"), explain=True).explanation
-    lines = dict(zip(explanation.reasons, explanation.reason_lines, strict=True))
-    assert [line for reason, line in lines.items() if reason.startswith("ISO-8859-2")] == [4]

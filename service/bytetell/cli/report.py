@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from bytetell.options import Options
-from bytetell.verdict import Explanation, Note, Verdict
+from bytetell.verdict import Explanation, Note, Preview, Verdict
 
 _BASES = {
     "bom": "by its byte order mark",
@@ -48,19 +48,30 @@ def changed_bytes(count: int, verdict: Verdict, options: Options) -> list[str]:
 
 
 def details(verdict: Verdict, explanation: Explanation) -> Iterator[str]:
-    """The reasons, the notes, and what each leading candidate makes of the same bytes."""
+    """The reasons, notes, parts and garbled words, and each leading candidate's reading."""
     for reason, line in zip(explanation.reasons, explanation.reason_lines, strict=True):
         yield f"reason{_place(line)}: {reason}"
     yield from map(describe_note, verdict.notes)
+    for part, own in zip(verdict.parts, explanation.parts, strict=True):
+        yield f"part in {part.encoding} ({_rounded_down(part.confidence)}), {part.bytes:,} bytes:"
+        yield from _passages(own)
+    if explanation.changes:
+        yield "garbled words:"
+    for change in explanation.changes:
+        yield f"  line {change.line}: {change.before} -> {change.after or '(too much is lost)'}"
     for preview in explanation.previews:
-        yield f"as {preview.encoding} ({_rounded_down(preview.confidence)}):"
+        scope = "all as" if verdict.parts else "as"
+        yield f"{scope} {preview.encoding} ({_rounded_down(preview.confidence)}):"
         characters = (
             f"{row.byte}={c}" for row in explanation.bytes if (c := row.characters[preview.encoding])
         )
         if table := " ".join(characters):
             yield f"  bytes: {table}"
-        for passage in preview.passages:
-            yield f"  line {passage.line}: {passage.text}"
+        yield from _passages(preview)
+
+
+def _passages(preview: Preview) -> Iterator[str]:
+    return (f"  line {passage.line}: {passage.text}" for passage in preview.passages)
 
 
 def _place(line: int | None) -> str:

@@ -3,6 +3,7 @@
 The input comes in pieces. The latest is kept, so that it is decoded only in the encodings that are asked for.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from bytetell.kernel.scan import Counts, Tally, line_ends, skip_ascii
 
 SAMPLE_SIZE = 65536
 _PASSAGE_REACH = 200  # bytes on each side of a place that is kept for the explanation
+_LAST_BORDER = re.compile(rb"(?s).*(?:[\0-/]|[\0-\x7f]{2})")
 
 
 class Place(NamedTuple):
@@ -50,7 +52,7 @@ class Facts:
         self._escaped: dict[Encoding, tuple[bytes, tuple[bytes, int], bool]] = {}
         self._first_places: dict[int, Place] = {}
         self.vendor_characters: dict[Encoding, set[str]] = {}
-        self.passages: list[tuple[int, bytes]] = []  # from beyond the sample, each with its line
+        self.passages: list[tuple[Place, bytes]] = []  # from beyond the sample, each with its start
 
     def take(self, piece: bytes, *, is_last: bool) -> None:
         """Counts the next piece. `advance` must have closed the one before."""
@@ -200,15 +202,16 @@ class Facts:
                     self._keep_passage(view, index, place.line)
 
     def _keep_passage(self, view: bytes, index: int, line: int) -> None:
+        """Keeps the line around `index`, or that stretch of a long one. It starts between characters."""
         earliest = max(index - _PASSAGE_REACH, 0)
-        start = max(view.rfind(b"\n", earliest, index), view.rfind(b"\r", earliest, index)) + 1
-        if not start:  # in a long line, a character surely starts after a byte that is no trail byte
-            start = next(
-                (at + 1 for at in range(earliest, index) if view[at] < 0x30), 0 if not earliest else index
-            )
-        passage = self.piece[start : index + len(view[index : index + _PASSAGE_REACH].splitlines()[0])]
-        if (line, passage) not in self.passages:
-            self.passages = sorted([*self.passages, (line, passage)])
+        start = max(view.rfind(b"\n", 0, index), view.rfind(b"\r", 0, index)) + 1
+        # A character ends at a byte that is never a trail byte, and at the second of two ASCII bytes.
+        if border := _LAST_BORDER.match(view, start, max(earliest, start)):
+            start = border.end()
+        end = index + len(view[index : index + _PASSAGE_REACH].splitlines()[0])
+        if self.passages and self.passages[-1][0].offset == self.place.offset + start:
+            end = max(end, start + len(self.passages.pop()[1]))
+        self.passages.append((Place(self.place.offset + start, line), self.piece[start:end]))
 
     def first_of(self, values: Iterable[int]) -> Place:
         """The first place of any of these bytes, all of which occur."""

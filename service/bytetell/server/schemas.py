@@ -143,12 +143,40 @@ class LineSchema(Schema):
     characters = _many(CharacterSchema, "The characters beyond ASCII.")
 
 
+class ChangeSchema(Schema):
+    line = fields.Integer(**_always("The line that the word stands in."))
+    before = fields.String(**_always("The word as the input has it."))
+    after = fields.String(**_or_null("The word mended; null where too much is lost."))
+
+
+class ExcerptSchema(Schema):
+    offset = fields.Integer(**_always("In bytes from the start of the input."))
+    line = fields.Integer(**_always("The line of that byte."))
+    before = fields.String(**_always("The text before it, starting with `…` if the line is cut."))
+    character = fields.String(**_always("The character at the offset; empty at the end of the input."))
+    bytes = fields.String(**_always("That character's bytes, in hex."))
+    after = fields.String(**_always("The text after it, ending with `…` if the line is cut."))
+
+
+class PaddingSchema(Schema):
+    byte = fields.String(**_always("`00` for NUL, or `1A` for Ctrl-Z."))
+    count = fields.Integer(**_always("How many there are."))
+
+
 class ExplanationSchema(Schema):
     reasons = fields.List(fields.String(), **_always("Sentences, from the evidence that decided."))
     reason_lines = fields.List(fields.Integer(allow_none=True), **_always("Each reason's line, or null."))
     bytes = _many(ByteRowSchema, "The commonest bytes above 7F.")
     previews = _many(PreviewSchema, "How each leading candidate reads the text.")
     lines = _many(LineSchema, "The first 200 lines.")
+    parts = _many(
+        PreviewSchema, "For each of the verdict's `parts`, passages of its own, in its own encoding."
+    )
+    changes = _many(ChangeSchema, "Some of the garbled words, before and after mending.")
+    excerpts = _many(
+        ExcerptSchema, "The places of notes, parts and reasons, where the scan kept those bytes."
+    )
+    padding = _many(PaddingSchema, "What follows the text, in the order of the input.")
 
 
 class VerdictSchema(Schema):

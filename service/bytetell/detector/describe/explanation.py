@@ -1,236 +1,153 @@
-"""Lays a verdict's evidence out for a person: the bytes, the rival readings and the lines."""
+"""Lays a verdict's evidence out for a person. It reads only the facts and the decision."""
 
-import re
-import sys
-from array import array
-from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from itertools import chain, zip_longest
 
 from bytetell.detector.decide.decision import Decision
+from bytetell.detector.describe.previews import part_preview, rival_previews
 from bytetell.detector.describe.reasons import reasons_for
+from bytetell.detector.describe.windows import LONGEST_CHARACTER, REPLACEMENT, Row, Spot, Window, windows_on
+from bytetell.detector.describe.words import changes
 from bytetell.detector.facts import Facts
-from bytetell.encodings.catalogue import WINDOWS_1252, Encoding
-from bytetell.encodings.decoders import SURROGATE
-from bytetell.encodings.equivalence import differing
+from bytetell.encodings.catalogue import ASCII, WINDOWS_1252, Encoding
 from bytetell.options import Options
-from bytetell.verdict import ByteRow, Character, Declared, Ending, Explanation, Line, Passage, Preview
+from bytetell.verdict import ByteRow, Character, Declared, Excerpt, Explanation, Line, Note, Padding
 
 # These sizes fill a screen, and keep an explanation small whatever the input.
 MAX_BYTE_ROWS = 16
-MAX_PASSAGES = 6
-MAX_LATER_PASSAGES = 3
+MAX_CHANGES = 12
 MAX_LINES = 200
 MAX_PREVIEWS = 4
 LINE_CHARACTERS = 200
-PASSAGE_UNITS = 120
-PASSAGE_LEAD_IN = 40  # code units shown before the telling one, in a line too long to show whole
+EXCERPT_CHARACTERS = 30  # on each side
 
-_LONGEST_CHARACTER = 4
-_REPLACEMENT = "\ufffd"
-_ENDINGS: dict[bytes, Ending] = {b"\n": "lf", b"\r\n": "crlf", b"\r": "cr"}
-_LINE = re.compile(rb"(?!\Z)[^\r\n]*(\r\n?|\n|)")
-_SHIFT = re.compile(rb"\x1b[$(]|\x0e|~\{|\+[A-Za-z0-9+/]{3}")  # where an escape encoding leaves ASCII
+_EOF_MARK = 0x1A
 
 
-class _Stretch(NamedTuple):
-    """Part of a line, in bytes."""
+def explain(
+    facts: Facts, decision: Decision, claims: list[Declared], notes: Sequence[Note], options: Options
+) -> Explanation:
+    """Text that is mostly padding counts as binary, but is laid out all the same."""
+    winner = decision.encoding or decision.padded_text
+    if not winner:
+        sentences = tuple(sentence for sentence, _ in reasons_for(facts, decision, claims, options, []))
+        return Explanation(sentences, (None,) * len(sentences), (), (), ())
 
-    line: int
-    start: int
-    end: int
+    if facts.size > facts.start + len(facts.sample):
+        facts.place_new_values()
+    tally = facts.total(decision.encoding or ASCII)
+    padding = [Padding("1A", tally.trailing_eof_marks), Padding("00", tally.trailing_zeros)]
+    padding = [each for each in padding if each.count]
+    text_end = tally.padding_offset if padding else facts.size
+    windows = windows_on(facts, decision, winner, text_end)
+    with_padding = windows_on(facts, decision, winner, facts.size) if padding else windows
+    if (end := _spot_at(with_padding, text_end)) and _EOF_MARK not in end.window.data[end.at :][
+        : winner.unit
+    ]:
+        padding.reverse()
 
-
-class _Reader:
-    """Decodes one input piece by piece, keeping the shift state and any half-read character."""
-
-    def __init__(self, encoding: Encoding) -> None:
-        self.decoder = encoding.decoder()
-
-    def read(self, data: bytes, *, last: bool = False) -> str:
-        text = self.decoder.decode(data)
-        if last:  # UTF-7 holds a run back until it ends. A cut character is left out.
-            text += self.decoder.decode(b"", True).rstrip(_REPLACEMENT)
-        return SURROGATE.sub(_REPLACEMENT, text)
-
-    def characters(self, data: bytes, *, last: bool) -> Iterator[tuple[str, bytes]]:
-        """Each character of `data` with its bytes. Shift sequences belong to none."""
-        start = 0
-        for end in range(1, len(data) + 1):
-            text = self.read(data[end - 1 : end], last=last and end == len(data))
-            used = max(start, end - len(self.decoder.getstate()[0]))
-            yield from _share_out(text, data[start:used])
-            start = used
-
-
-def _share_out(text: str, data: bytes) -> Iterator[tuple[str, bytes]]:
-    """Several characters can come at once: a bad sequence and what broke it, or a UTF-7 run."""
-    if len(text) > 1 and text[-1].isascii() and data.endswith(text[-1].encode()):
-        yield from _share_out(text[:-1], data[:-1])
-        yield text[-1], data[-1:]
-        return
-    for index, character in enumerate(text):
-        yield character, data[index * len(data) // len(text) : (index + 1) * len(data) // len(text)]
-
-
-class _Layout:
-    """Where the lines of some bytes are, by the winner's reading."""
-
-    def __init__(self, data: bytes, winner: Encoding) -> None:
-        self.data = data
-        self.winner = winner
-        self.unit = winner.unit
-        self.outline = self._outline()
-        self.lines = list(_LINE.finditer(self.outline))
-
-    def _outline(self) -> bytes:
-        """A byte for each code unit: ASCII as it is, and anything else folded into 80-FF."""
-        if self.winner.kind == "wide":
-            units = array(
-                "H" if self.unit == 2 else "I", self.data[: len(self.data) // self.unit * self.unit]
-            )
-            if self.winner.name.endswith("LE") != (sys.byteorder == "little"):
-                units.byteswap()
-        elif self.winner.kind == "ebcdic":
-            units = array("I", map(ord, self.winner.decode(self.data).replace("\x85", "\n")))
-        else:
-            return self.data
-        return bytes([unit if unit < 0x80 else unit & 0xFF | 0x80 for unit in units])
-
-    def stretch_around(self, position: int) -> _Stretch:
-        index = bisect_right(self.lines, position, key=lambda line: line.start()) - 1
-        start, end = self.lines[index].start(), self.lines[index].start(1)
-        start = max(start, min(position - PASSAGE_LEAD_IN, end - PASSAGE_UNITS))
-        return _Stretch(index + 1, start * self.unit, min(end, start + PASSAGE_UNITS) * self.unit)
-
-    def telling_positions(self, rivals: Sequence[Encoding]) -> Iterator[int]:
-        """Code units worth showing: first where each rival reads a byte otherwise, then any beyond ASCII."""
-        counts = Counter(self.data)
-        present = _commonest(counts, range(256))
-        for rival in rivals:
-            if self.winner.has_table and rival.has_table:
-                yield from map(self.data.index, differing(self.winner, rival, present)[:1])
-        if self.winner.kind == "escape":
-            yield from (shift.start() for shift in _SHIFT.finditer(self.data))
-        yield from sorted(self.outline.index(unit) for unit in set(self.outline) if unit > 0x7F)
-
-    def stretches(self, rivals: Sequence[Encoding], limit: int) -> list[_Stretch]:
-        """Up to `limit` stretches, one to a line: the telling ones, or else the first."""
-        first_lines = (line.start() for line in self.lines if line.start() < line.start(1))
-        chosen: dict[int, _Stretch] = {}
-        for position in list(self.telling_positions(rivals)) or first_lines:
-            stretch = self.stretch_around(position)
-            chosen.setdefault(stretch.line, stretch)
-            if len(chosen) == limit:
-                break
-        return sorted(chosen.values())
-
-    def passages(self, stretches: Sequence[_Stretch], encoding: Encoding) -> Iterator[Passage]:
-        for line, start, end in stretches:
-            reader = _Reader(encoding)
-            if not encoding.has_table:
-                reader.read(self.data[:start])
-            yield Passage(line, reader.read(self.data[start:end], last=True))
-
-    def first_lines(self) -> Iterator[Line]:
-        reader = _Reader(self.winner)
-        for number, line in enumerate(self.lines[:MAX_LINES], 1):
-            data = self.data[line.start() * self.unit : line.end() * self.unit]
-            yield _line(number, data, _ENDINGS.get(line[1]), reader, self.winner)
-
-
-def _line(number: int, data: bytes, ending: Ending | None, reader: _Reader, winner: Encoding) -> Line:
-    shown = data[: (LINE_CHARACTERS + 1) * (1 if winner.has_table else _LONGEST_CHARACTER)]
-    if winner.has_table:
-        pairs = [(character, shown[at : at + 1]) for at, character in enumerate(winner.decode(shown))]
-    else:
-        pairs = list(reader.characters(shown, last=ending is None and shown == data))
-        reader.read(data[len(shown) :])
-    endings = "\r\n\x85" if winner.kind == "ebcdic" else "\r\n"
-    pairs = [pair for pair in pairs if pair[0] not in endings]
-    truncated = len(pairs) > LINE_CHARACTERS or len(data) - len(shown) > len("\r\n") * _LONGEST_CHARACTER
-    pairs = pairs[:LINE_CHARACTERS]
-    beyond_ascii = tuple(
-        Character(column, character, its_bytes.hex(" ").upper())
-        for column, (character, its_bytes) in enumerate(pairs, 1)
-        if not character.isascii()
+    reasons = list(reasons_for(facts, decision, claims, options, windows))
+    parts = decision.parts if len(decision.parts) > 1 else ()
+    kept = b"\n".join(window.data for window in windows)
+    candidates = _candidates(decision, options, kept)
+    offsets = {note.offset for note in notes} | {part.offset for part in parts}
+    offsets |= {place.offset for _, place in reasons if place and place.line > MAX_LINES}
+    # Each misreading gets its turn, so that the commonest does not crowd out the others.
+    changed = [each for each in chain(*zip_longest(*map(changes, decision.garblings))) if each]
+    return Explanation(
+        reasons=tuple(sentence for sentence, _ in reasons),
+        reason_lines=tuple(place.line if place else None for _, place in reasons),
+        bytes=tuple(_byte_rows(facts, [encoding for encoding, _ in candidates], kept)),
+        previews=tuple(rival_previews(windows, candidates, parts)) if candidates else (),
+        lines=tuple(_line(windows[0], row) for row in windows[0].rows[:MAX_LINES]),
+        parts=tuple(part_preview(windows, part) for part in parts),
+        changes=tuple(sorted(changed[:MAX_CHANGES], key=lambda change: change.line)),
+        excerpts=tuple(_excerpts(facts, with_padding, sorted(at for at in offsets if at is not None))),
+        padding=tuple(padding),
     )
-    return Line(number, "".join(character for character, _ in pairs), truncated, ending, beyond_ascii)
 
 
-def _commonest(counts: Counter[int], among: range) -> list[int]:
-    return sorted((byte for byte in among if counts[byte]), key=lambda byte: -counts[byte])
+def _candidates(decision: Decision, options: Options, kept: bytes) -> list[tuple[Encoding, float]]:
+    """The winner, the other parts' encodings and the best rivals, with their chances for the whole input."""
+    winner, chances = decision.encoding, dict(decision.alternatives)
+    if not winner:
+        return []
+    rivals = dict.fromkeys([*(part.encoding for part in decision.parts), *chances])
+    encodings = [winner, *(each for each in rivals if each is not winner and each.unit == winner.unit)]
+    # People expect to see the page that they would have assumed, however badly it did.
+    usual = options.fallback or WINDOWS_1252
+    if decision.basis == "statistics" and options.allows(usual) and usual.unit == winner.unit:
+        shown = {encoding.decode(kept) for encoding in encodings[:MAX_PREVIEWS]}
+        if usual.decode(kept) not in shown:
+            encodings.insert(MAX_PREVIEWS - 1, usual)
+    chances[winner] = decision.confidence
+    return [(encoding, chances.get(encoding, 0.0)) for encoding in encodings[:MAX_PREVIEWS]]
 
 
-def _byte_rows(data: bytes, encodings: Sequence[Encoding], counts: Counter[int]) -> Iterator[ByteRow]:
-    texts = {encoding: _Reader(encoding).read(data) for encoding in encodings if not encoding.has_table}
+def _byte_rows(facts: Facts, encodings: Sequence[Encoding], kept: bytes) -> Iterator[ByteRow]:
+    texts = {encoding: encoding.decode(kept) for encoding in encodings if not encoding.has_table}
 
     def character_alone(byte: int, encoding: Encoding) -> str | None:
-        character = encoding.decode(bytes([byte])).strip(_REPLACEMENT)
+        character = encoding.decode(bytes([byte])).strip(REPLACEMENT)
         # In Shift_JIS a byte that could be a katakana may occur only as the second half of a pair.
         return character if character and (encoding.has_table or character in texts[encoding]) else None
 
-    for byte in _commonest(counts, range(0x80, 0x100))[:MAX_BYTE_ROWS]:
-        yield ByteRow(f"{byte:02X}", int(counts[byte]), {e.name: character_alone(byte, e) for e in encodings})
+    counts = {byte: facts.counts.count(bytes([byte])) for byte in facts.counts.present(0x80)}
+    for byte in sorted(counts, key=lambda byte: -counts[byte])[:MAX_BYTE_ROWS]:
+        yield ByteRow(f"{byte:02X}", counts[byte], {e.name: character_alone(byte, e) for e in encodings})
 
 
-def build_explanation(
-    body: bytes,
-    candidates: Sequence[tuple[Encoding, float]],
-    reasons: Sequence[tuple[str, int | None]],
-    byte_counts: Counter[int],
-    later: Sequence[tuple[int, bytes]] = (),
-) -> Explanation:
-    """Explains a verdict on `body`, the sample without marks and padding.
+def _hex(data: bytes) -> str:
+    return data.hex(" ").upper()
 
-    `candidates` has the winner first, or is empty if there is no text. `later` has the line number and
-    bytes of passages that a full scan met beyond the sample.
-    """
-    encodings = [encoding for encoding, _ in candidates]
-    rows = tuple(_byte_rows(b"\n".join([body, *(data for _, data in later)]), encodings, byte_counts))
-    sentences, places = tuple(reason for reason, _ in reasons), tuple(line for _, line in reasons)
-    if not encodings:
-        return Explanation(sentences, places, rows, (), ())
 
-    winner, *rivals = encodings
-    sample = _Layout(body, winner)
-    sources = [(sample, sample.stretches(rivals, MAX_PASSAGES))]
-    for first_line, data in later[:MAX_LATER_PASSAGES]:
-        layout = _Layout(data, winner)
-        sources.append(
-            (layout, [s._replace(line=first_line + s.line - 1) for s in layout.stretches(rivals, 1)])
-        )
-    previews = tuple(
-        Preview(
-            encoding.name,
-            confidence,
-            encoding.names,
-            tuple(
-                passage for layout, stretches in sources for passage in layout.passages(stretches, encoding)
-            ),
-        )
-        for encoding, confidence in candidates
+def _line(window: Window, row: Row) -> Line:
+    reach = row.start + (LINE_CHARACTERS + 1) * (1 if row.encodings[0].has_table else LONGEST_CHARACTER)
+    reach += LINE_CHARACTERS * LONGEST_CHARACTER * (len(row.encodings) > 1)
+    # The ending is read too, since only that shows a character before it to be cut, or ends a UTF-7 run.
+    glyphs = [glyph for glyph in window.glyphs(row, row.start, min(row.stop, reach)) if glyph.start < row.end]
+    shown = glyphs[:LINE_CHARACTERS]
+    beyond_ascii = tuple(
+        Character(column, glyph.text, _hex(window.data[glyph.start : glyph.end]))
+        for column, glyph in enumerate(shown, 1)
+        if not glyph.text.isascii()
     )
-    return Explanation(sentences, places, rows, previews, tuple(sample.first_lines()))
+    is_truncated = len(glyphs) > len(shown) or reach < row.end
+    return Line(row.number, "".join(glyph.text for glyph in shown), is_truncated, row.ending, beyond_ascii)
 
 
-def explain(facts: Facts, decision: Decision, claims: list[Declared], options: Options) -> Explanation:
-    reasons = list(reasons_for(facts, decision, claims, options))
-    winner = decision.encoding
-    if not winner:
-        return build_explanation(b"", [], reasons, Counter())
-    tally = facts.total(winner)
-    is_padded = tally.trailing_zeros or tally.trailing_eof_marks
-    body = facts.sample[: tally.padding_offset - facts.start] if is_padded else facts.sample
-    rivals = [(e, round(chance, 4)) for e, chance in decision.alternatives if e.unit == winner.unit]
-    candidates = [(winner, round(decision.confidence, 4)), *rivals]
-    # People expect to see the page that they would have assumed, however badly it did.
-    usual = options.fallback or WINDOWS_1252
-    shown = {encoding.decode(body) for encoding, _ in candidates[:MAX_PREVIEWS]}
-    if decision.basis == "statistics" and options.allows(usual) and usual.decode(body) not in shown:
-        candidates.insert(MAX_PREVIEWS - 1, (usual, dict(rivals).get(usual, 0.0)))
-    counts = Counter({value: facts.counts.count(bytes([value])) for value in facts.counts.present()})
-    if facts.size > len(body) + facts.start:
-        facts.place_new_values()
-    return build_explanation(body, candidates[:MAX_PREVIEWS], reasons, counts, facts.passages)
+def _spot_at(windows: Sequence[Window], offset: int) -> Spot | None:
+    spots = (Spot(window, offset - window.place.offset) for window in windows)
+    return next((spot for spot in spots if 0 <= spot.at < len(spot.window.data)), None)
+
+
+def _excerpts(facts: Facts, windows: Sequence[Window], offsets: Sequence[int]) -> Iterator[Excerpt]:
+    """For those offsets whose bytes the scan has kept."""
+    for offset in offsets:
+        if facts.marks and offset < facts.start:
+            yield Excerpt(offset, 1, "", "\ufeff", _hex(facts.marks.encoding.encode("\ufeff")), "")
+        elif spot := _spot_at(windows, offset):
+            yield _excerpt(spot)
+        elif offset == facts.size and (last := _spot_at(windows, offset - 1)):
+            yield _excerpt(Spot(last.window, last.at + 1))
+
+
+def _excerpt(spot: Spot) -> Excerpt:
+    window, row, reach = spot.window, spot.row, (EXCERPT_CHARACTERS + 1) * LONGEST_CHARACTER
+    glyphs = list(window.glyphs(row, max(row.start, spot.at - reach), min(row.stop, spot.at + reach)))
+    before = "".join(glyph.text for glyph in glyphs if glyph.end <= min(spot.at, row.end))
+    rest = [glyph for glyph in glyphs if glyph.end > spot.at]
+    after = "".join(glyph.text for glyph in rest[1:] if glyph.start < row.end)
+    if rest and spot.at >= row.end:  # CR LF is one ending
+        character, data = (
+            window.text(row, row.end, row.stop, rest[0].encoding),
+            window.data[row.end : row.stop],
+        )
+    elif rest:
+        character, data = rest[0].text, window.data[rest[0].start : rest[0].end]
+    else:  # the bytes end here, or inside the character
+        data = window.data[spot.at : spot.at + LONGEST_CHARACTER]
+        character = REPLACEMENT if data else ""
+    before = f"…{before[-EXCERPT_CHARACTERS:]}" if len(before) > EXCERPT_CHARACTERS else before
+    after = f"{after[:EXCERPT_CHARACTERS]}…" if len(after) > EXCERPT_CHARACTERS else after
+    return Excerpt(*spot.place, before, character, _hex(data), after)

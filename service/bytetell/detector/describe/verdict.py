@@ -82,7 +82,7 @@ def describe(facts: Facts, decision: Decision, opening: Opening, early: Decision
     if options.explain:
         from bytetell.detector.describe.explanation import explain
 
-        explanation = explain(facts, decision, claims, options)
+        explanation = explain(facts, decision, claims, notes, options)
     garbling = decision.garblings[0] if decision.garblings else None
     is_thin = basis == "statistics" and counts.high_bytes < FEW_HIGH_BYTES
     return Verdict(
