@@ -69,8 +69,8 @@ class Facts:
 
     def advance(self, read_as: Encoding, kept: Iterable[Encoding]) -> None:
         """Closes the piece. Only the tallies of `read_as` and of `kept` stay exact."""
-        self._lead = self.tally(read_as)
         self._before = {self._key(encoding): self.tally(encoding) for encoding in (read_as, *kept)}
+        self._lead = self.tally(read_as)  # only now, since a new tally starts from the old lead
         self._escape_states = {encoding: state for encoding, (_, state, _) in self._escaped.items()}
         self.place_new_values()
         self.place = Place(self.size, self._lead.ended_lines + 1)
