@@ -1,0 +1,256 @@
+"""What the fuzzer asks of an input.
+
+Each check makes its input and yields it, so that a fault can be shown with it, and then goes on to test it.
+"""
+
+import dataclasses
+import io
+import json
+import re
+from array import array
+from functools import cache
+
+import bytetell
+from bytetell.conversion.mend import ungarble
+from bytetell.detector.model import knowledge
+from bytetell.encodings import trie
+from bytetell.encodings.catalogue import ASCII_BYTES, CATALOGUE, CESU8, UTF8
+from bytetell.encodings.languages import LANGUAGES
+from bytetell.kernel import scan, units
+from bytetell.kernel.reading import Misreading, Reading, Rendered
+from bytetell.kernel.words import Words
+from tests.kernel.inputs import any_input, chunks_of, long_input, short_input
+
+PAGES = [encoding for encoding in CATALOGUE if encoding.kind == "single"]
+MULTI_BYTE = [encoding for encoding in CATALOGUE if encoding.kind == "multi"]
+UNICODE = [encoding for encoding in CATALOGUE if encoding.kind in ("utf8", "wide")]
+ASCII_BASED = [encoding for encoding in CATALOGUE if encoding.kind in ("utf8", "single", "multi")]
+NAMES = [encoding.name for encoding in CATALOGUE]
+_ANY_LANGUAGE = array("h", [0]) * len(LANGUAGES)
+_LONGEST_CODE = 4
+
+
+def exactly_sized(data):
+    """Python ends `bytes` with a spare NUL, which would hide a read of one byte too many."""
+    copy = array("B", [0]) * len(data)
+    memoryview(copy)[:] = data
+    return copy
+
+
+@cache
+def _table(encoding):
+    return {code: text for code, text, _ in trie.walk(encoding.codes)}
+
+
+def _by_python(encoding, data):
+    """The text before Python's first error, and where that is."""
+    try:
+        return data.decode(encoding.names.python), len(data)
+    except UnicodeDecodeError as error:
+        return data[: error.start].decode(encoding.names.python), error.start
+
+
+def _by_table(encoding, data):
+    """The same by our table, which differs from Python's in a few codes on purpose. Python reads the rest."""
+    texts, at, table = [], 0, _table(encoding)
+    while at < len(data):
+        code = next((data[at:end] for end in range(at + 1, at + 4) if data[at:end] in table), None)
+        if code:
+            texts.append(table[code])
+        else:
+            code = data[at : at + _LONGEST_CODE]
+            text, good = _by_python(encoding, code) if encoding.name == "gb18030" else ("", 0)
+            if len(text) != 1 or good < _LONGEST_CODE:
+                break
+            texts.append(text)
+        at += len(code)
+    return "".join(texts), at
+
+
+def _check_text(encoding, data, whole):
+    text = whole.utf8.decode()
+    good = whole.first_bad if whole.bad_places else len(data)
+    if encoding is CESU8:  # Python has no codec for it, but can join the halves of each pair
+        halves = data[:good].decode("utf-8", "surrogatepass")
+        assert text.startswith(halves.encode("utf-16", "surrogatepass").decode("utf-16"))
+    elif encoding.kind in ("utf8", "wide"):
+        assert (text, good) == (data.decode(encoding.names.python, "replace"), _by_python(encoding, data)[1])
+    else:
+        ours = (encoding.decoding.transcode(data[:good]).utf8.decode() if whole.bad_places else text), good
+        assert (encoding.names.python and ours == _by_python(encoding, data)) or ours == _by_table(
+            encoding, data
+        )
+        assert text.startswith(ours[0])
+
+
+def _check_tally(tally, text):
+    tally.finish(True)
+    body = text.rstrip("\0\x1a")
+    lines, crlf = re.split("\r\n|\r|\n", body), body.count("\r\n")
+    counts = {
+        scan.CRLF: crlf,
+        scan.LF: body.count("\n") - crlf,
+        scan.CR: body.count("\r") - crlf,
+        scan.TAB: body.count("\t"),
+        scan.CONTROL: len(re.findall("[\0-\x08\x0b\x0e-\x1f]", body)),
+        scan.NUL_RUN: len(re.findall("\0\x1a*\0[\0\x1a]*", body)),
+    }
+    assert {finding: tally.count(finding) for finding in counts} == counts
+    assert tally.count(scan.ERROR) + tally.count(scan.WRITTEN_REPLACEMENT) == text.count("\ufffd")
+    assert (tally.characters, tally.longest) == (sum(map(len, lines)), max(map(len, lines)))
+
+
+def decoding(chance):
+    """The scanner and the decoder, fed in chunks, agree with Python's decoders on the whole."""
+    encoding = chance.choice(chance.choice((PAGES, MULTI_BYTE, MULTI_BYTE, UNICODE, UNICODE)))
+    data = short_input(chance, encoding)
+    yield encoding.name, data
+    transcode = encoding.decoding.transcode
+    whole = transcode(exactly_sized(data))
+    _check_text(encoding, data, whole)
+
+    tally, utf8, held = scan.Tally(encoding.decoding, 0), b"", b""
+    for chunk in chunks_of(data, chance):
+        tally.feed(chunk)
+        part = transcode(held + chunk, False)
+        utf8, held = utf8 + part.utf8, (held + chunk)[part.used :]
+    assert utf8 + transcode(held).utf8 == whole.utf8
+    assert tally.pending == held
+    assert tally.count(scan.ERROR) == whole.bad_places - bool(held)
+    assert not tally.count(scan.ERROR) or tally.place(scan.ERROR)[0] == whole.first_bad
+    _check_tally(tally, utf8.decode())
+
+
+def counting(chance):
+    """The loops that take eight bytes at a time agree with plain Python."""
+    data = short_input(chance)
+    yield (data,)
+    counts, tally = scan.Counts(), scan.Tally(None, 0)
+    for chunk in chunks_of(data, chance):
+        counts.feed(chunk)
+        tally.feed(chunk)
+    assert (counts.size, counts.high_bytes) == (len(data), len(data.translate(None, ASCII_BYTES)))
+    assert counts.present() == bytes(sorted(set(data)))
+    _check_tally(tally, data.decode("latin-1"))
+    at, exact = chance.randint(0, len(data)), exactly_sized(data)
+    assert scan.skip_ascii(exact, at) == len(data) - len(data[at:].lstrip(ASCII_BYTES))
+    assert scan.line_ends(exact, at) == len(re.findall(b"\r\n|\r|\n", data[:at]))
+
+
+@cache
+def _inverse(page):
+    return page.decoding.inverse()
+
+
+def _any_misreading(chance):
+    page = chance.choice(chance.choice((PAGES, MULTI_BYTE)))
+    written_in = chance.choice((UTF8, chance.choice(ASCII_BASED)))
+    by_character = written_in is UTF8 and page.has_table
+    return Misreading(_inverse(page), written_in.decoding, by_character, chance.random() < 0.2)
+
+
+def words(chance):
+    """Reading word by word loses nothing, and any chain of misreadings gives valid text."""
+    data = short_input(chance)
+    yield (data,)
+    found = Words(data)
+    labels = bytes(found.count)
+    assert Rendered(found, labels, [Reading(0, UTF8.decoding)]).utf8.decode() == data.decode(errors="replace")
+    misreadings = tuple(_any_misreading(chance) for _ in range(chance.getrandbits(2)))
+    reading = Reading(0, chance.choice((UTF8, chance.choice(ASCII_BASED))).decoding, misreadings)
+    text = Rendered(found, labels, [reading]).utf8.decode()
+    knowledge().scorer().text_cost(text[:24], _ANY_LANGUAGE)
+
+
+def code_units(chance):
+    """The stretches of bytewise text and of UTF-16 cover the input, in order."""
+    data = short_input(chance) + short_input(chance)
+    yield (data,)
+    costs = array("i", [18, 24, 96, 72])
+    ends = [
+        end for end, _ in units.stretches(knowledge().model, exactly_sized(data), chance.randrange(3), costs)
+    ]
+    assert ends == sorted(ends)
+    assert ends[-1] == len(data)
+
+
+def _some_options(chance, *, converting=False):
+    choices = {
+        "fallback": NAMES,
+        "charset": NAMES,
+        "language": ["ru", "ja", "fr", "pl,el"],
+        "include": [chance.sample(NAMES, 3), ["utf-8", "cp1252"]],
+        "exclude": ["utf-8", "cp1252", "utf-16le,utf-16be"],
+    }
+    if converting:
+        choices |= {"encoding": NAMES, "line_endings": ["lf", "crlf"], "fail_on": ["damage"]}
+    options = {name: chance.choice(values) for name, values in choices.items() if chance.random() < 0.08}
+    return options | {"explain": chance.random() < 0.3}
+
+
+def _answer(function, *arguments, **options):
+    """What it returns, or the code of its refusal."""
+    try:
+        return function(*arguments, **options)
+    except bytetell.Error as error:
+        return error.code
+
+
+def _check_verdict(verdict):
+    if isinstance(verdict, bytetell.Verdict):
+        assert 0 <= verdict.confidence <= 1
+        assert (verdict.kind == "text") == (verdict.encoding is not None)
+        assert all(0 <= (note.offset or 0) <= verdict.sample.bytes for note in verdict.notes)
+        json.dumps(verdict, default=_fields, ensure_ascii=False, allow_nan=False).encode()
+
+
+def _fields(instance):
+    return {field.name: getattr(instance, field.name) for field in dataclasses.fields(instance)}
+
+
+def detecting(chance):
+    data, options = any_input(chance), _some_options(chance)
+    yield data, options
+    _check_verdict(_answer(bytetell.detect, data, **options))
+
+
+def scanning(chance):
+    """A full scan's verdict does not depend on the chunks."""
+    data, options = long_input(chance), _some_options(chance)
+    yield data, options
+    verdict = _answer(bytetell.detect_stream, [data], **options)
+    _check_verdict(verdict)
+    assert _answer(bytetell.detect_stream, chunks_of(data, chance), **options) == verdict
+
+
+def converting(chance):
+    """Repair, ungarbling and the other conversions write UTF-8, or refuse."""
+    data = long_input(chance) if chance.random() < 0.04 else any_input(chance)
+    options = _some_options(chance, converting=True)
+    options |= {"errors": chance.choice(["repair", "repair", "replace", "strict"])}
+    options |= {"ungarble": chance.random() < 0.6}
+    yield data, options
+    target = io.BytesIO()
+    verdict = _answer(bytetell.convert, chunks_of(data, chance), target, **options)
+    _check_verdict(verdict)
+    assert isinstance(verdict, bytetell.Verdict) or not target.getvalue()
+    target.getvalue().decode()
+
+
+def ungarbling(chance):
+    text = any_input(chance).decode(chance.choice(["utf-8", "utf-8", "cp1252"]), "surrogateescape")
+    yield (text,)
+    assert isinstance(ungarble(text), str)
+
+
+# Each with its share of 10,000 inputs. Those through the public functions take a hundred times as long.
+CHECKS = {
+    decoding: 6500,
+    counting: 800,
+    words: 2100,
+    code_units: 513,
+    detecting: 50,
+    converting: 25,
+    ungarbling: 10,
+    scanning: 2,
+}
