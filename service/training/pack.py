@@ -15,6 +15,7 @@ from training.model_file import ID_BITS, ORDER, ModelFile
 _CACHE_LINE = 64
 _MOST_LOAD = 0.45  # of the slots: a key that is not there is then known after two probes
 _NO_NOTATION = 255
+_LOOK_ALIKES = dict(zip("aceijopxyABCEHIJKMOPTX", "асеіјорхуАВСЕНІЈКМОРТХ", strict=True))
 
 
 def _rows(model: ModelFile, keys: NDArray[np.uint64]) -> NDArray[np.uint8]:
@@ -74,6 +75,10 @@ def pack(model: ModelFile, notations: Mapping[str, Mapping[str, float]], path: P
         "shape_costs": ("B", model.shape_costs),
         "alone": ("B", model.alone_costs.T),
         "easiest": ("B", model.alone_costs.min(1)),
+        "look_alikes": (
+            "H",
+            np.array([ord(_LOOK_ALIKES.get(chr(point), "\0")) for point in range(0x80)], "<u2"),
+        ),
         "slots": ("I", _slots(hashed, letters)),
         "rows": ("B", np.concatenate([by_id, rows[~is_letter], token_rows])),
     }

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bytetell.conversion import prepare_conversion
+from bytetell.files.content import prepare
 from bytetell.options import parse_options
 
 
@@ -11,7 +11,7 @@ def convert():
     """Converts bytes, giving the `text`, the count `replaced` and the `verdict`."""
 
     def run(data, **options):
-        with prepare_conversion([data], parse_options(options, converting=True)) as conversion:
+        with prepare([data], parse_options(options, converting=True)) as conversion:
             text = b"".join(conversion.chunks()).decode()
         return SimpleNamespace(text=text, replaced=conversion.replaced, verdict=conversion.verdict)
 

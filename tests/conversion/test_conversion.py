@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 import bytetell
 from bytetell.conversion import prepare_conversion, spool
 from bytetell.encodings.catalogue import CATALOGUE
+from bytetell.encodings.catalogue import UTF8
 from bytetell.options import Options
 
 FRENCH = "Le cœur a ses raisons, déjà écrites.\r\nÇa coûte 5 €\rà Noël\n"
@@ -194,8 +195,9 @@ except bytetell.Error as error:
 
 def test_every_pass_over_the_spool_pauses():
     pauses = []
-    data = b"a" * (10 * spool.BLOCK_SIZE)
-    with prepare_conversion([data], Options(), pause=lambda: pauses.append(1)) as conversion:
+    data = b"a" * (10 * spool.BLOCK_SIZE) + b"\xff"
+    options = Options(encoding=UTF8, errors="replace")  # the bad byte calls for a dry run
+    with prepare_conversion([data], options, pause=lambda: pauses.append(1)) as conversion:
         while_checking = len(pauses)
-        assert b"".join(conversion.chunks()) == data
+        assert b"".join(conversion.chunks()) == data.decode(errors="replace").encode()
     assert 9 <= while_checking <= len(pauses) - 9

@@ -125,6 +125,7 @@ class Guess:
     length: Public[Int]  # their bytes
     values: Public[Int]  # the different bytes above 7F among them
     leader: Public[Int]
+    spread: Public[tuple]  # type: ignore[type-arg]  # the cost, bytes and number of the first few words
 
     def __init__(self, scorer: Scorer, words: Words, candidates: Candidates, odds: Floats) -> None:
         self.scorer = scorer
@@ -271,6 +272,7 @@ class Guess:
         index: Int
         for index in range(wanted):
             self._take(self.words.firsts[(2 * index + 1) * self.words.distinct // (2 * wanted)])
+        self.spread = self.fit(self.leader), self.length, self.count
 
     def settle(self) -> None:
         """Adds the words that part the leaders, until no rival is close or none is left."""

@@ -29,7 +29,7 @@ from bytetell.kernel.types import (
     native,
     with_objects,
 )
-from bytetell.kernel.words import Words
+from bytetell.kernel.words import SCORED_BYTES, Words
 
 # Stand-ins for bytes that are no character. They lie beyond Unicode.
 UNREADABLE: Final[Int] = 0x110000
@@ -167,7 +167,7 @@ class Misreading:
 
 @native
 class Reading:
-    """`strays`, if given, is a single-byte page for the bytes that `decoding` cannot read."""
+    """`strays`, if given, makes it a reading only of words in two encodings: its page, and `decoding`."""
 
     decoding: Decoding
     strays: Decoding
@@ -192,12 +192,16 @@ class Reading:
     def decode(self, words: Words, start: Int, end: Int, is_cut: Flag, points: Points) -> Int:
         points.length = points.unreadable = points.unreadable_bytes = 0
         points.mended = points.left_over = points.guessed = 0
-        points.is_possible = True
         at: Int = start
+        strays: Int = 0
+        sequences: Int = 0
         while at < end:
             step: Int = self.decoding.step(words.data, at, end)
-            if step & BAD and self.has_strays:
-                step = self.strays.step(words.data, at, end)
+            if self.has_strays:
+                sequences += step >> LENGTH_SHIFT > 1 and not step & BAD
+                if step & BAD and not (step & CUT and is_cut):
+                    step = self.strays.step(words.data, at, end)
+                    strays += 1
             at += step >> LENGTH_SHIFT
             if not step & (BAD | TWO):
                 points.add(step & POINT)
@@ -209,6 +213,7 @@ class Reading:
                 points.add(TRUNCATED if self._is_truncated(words, step, at, end, points) else bad)
                 points.unreadable += 1
                 points.unreadable_bytes += step >> LENGTH_SHIFT
+        points.is_possible = not self.has_strays or (strays > 0 and sequences > 0)
         return 0
 
     @inlined
@@ -241,6 +246,20 @@ class Reading:
             for index in range(points.length)
         ]
         return "".join(characters) if points.is_possible else None
+
+
+def sound_words(words: Words, reading: Reading, most: Int) -> tuple[int, int]:
+    """How many of some distinct words from all over the reading can read, and how many were tried."""
+    points: Points = Points(SCORED_BYTES)
+    tried: Int = min(most, words.distinct)
+    sound: Int = 0
+    index: Int
+    for index in range(tried):
+        span: Int = words.firsts[index * words.distinct // tried]
+        end: Int = min(words.end(span), words.start(span) + SCORED_BYTES)
+        reading.decode(words, words.start(span), end, end < words.end(span), points)
+        sound += not points.unreadable
+    return sound, tried
 
 
 @native

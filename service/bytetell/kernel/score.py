@@ -39,6 +39,7 @@ _DEAREST_SHAPES: Final[Int] = 9000
 _MOST_POINTS: Final[Int] = 100
 _FIRST_NOT_LATIN: Final[Int] = 0x370
 _LATIN_ADDITIONAL: Final[Int] = 0x1E  # the block 1E00 to 1EFF
+_CYRILLIC: Final[Int] = 0x04
 _FIRST_WIDE: Final[Int] = 0x2E80  # East Asian characters, from here on, each say as much as a syllable
 
 
@@ -71,6 +72,7 @@ class Model:
     rows: Bytes  # the first are the single letters, by id
     alone: Bytes  # [language, letter id], whatever comes before
     easiest: Bytes  # the least of those, by letter id
+    look_alikes: Table16  # for each ASCII letter, the Cyrillic one that people type it for, or 0
     shapes: Int
     letters: Int
     tuning: Tuning
@@ -84,6 +86,7 @@ class Model:
         self.rows = arrays["rows"]
         self.alone = arrays["alone"]
         self.easiest = arrays["easiest"]
+        self.look_alikes = arrays["look_alikes"]
         self.shape_shifts = shape_shifts
         self.shapes = len(shape_shifts)
         self.letters = len(self.alone) // COLUMNS
@@ -184,6 +187,7 @@ class Scorer:
         found: Int = 0
         index: Int
         change: Int = self._change_of_script(length)
+        is_disguised: Flag = change > 0 and self._is_cyrillic_in_disguise(length)
         was_latin: Int = -1  # whether the last character was a letter of ASCII; -1 if it was no letter
         self.usual = 0
         for index in range(length):
@@ -194,7 +198,10 @@ class Scorer:
             before, last = last, shape
             self.usual += self.model.usual_cost(point)
             letter: Int = self.model.letter(point)
-            if change:
+            if is_disguised and letter != BOUNDARY and point < 0x80:
+                letter = self.model.letter(self.model.look_alikes[point])
+                shapes += self.model.tuning.look_alike
+            elif change and not is_disguised:
                 # Latin letters inside a word of another script say nothing of its language.
                 is_latin: Int = -1 if letter == BOUNDARY else point < 0x80
                 shapes += change * (is_latin + was_latin == 1) + self.model.tuning.latin_letter * (
@@ -244,6 +251,18 @@ class Scorer:
                     self.model.tuning.wide_change if point >= _FIRST_WIDE else self.model.tuning.script_change
                 )
         return 0
+
+    @inlined
+    def _is_cyrillic_in_disguise(self, length: Int) -> Flag:
+        """Whether a Cyrillic word's Latin letters all look Cyrillic, as when a keyboard lacks some."""
+        is_cyrillic: Flag = False
+        index: Int
+        for index in range(length):
+            point: Int = self.points.at[index]
+            is_cyrillic |= point >> 8 == _CYRILLIC
+            if point < 0x80 and is_ascii_letter(point) and not self.model.look_alikes[point]:
+                return False
+        return is_cyrillic and not is_ascii_letter(self.lead)
 
     @inlined
     def _allow_notation(self, length: Int, ending: Int, extra: Int) -> Int:

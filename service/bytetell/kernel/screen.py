@@ -14,6 +14,7 @@ _SECTIONS: Final[Int] = (
     16  # each gives its two worst words an exact cost, so that no one fault hides the others
 )
 _NEIGHBOURS: Final[Int] = 5  # distinct words on each side of a suspect
+_AS_BAD: Final[Int] = 3  # a neighbour is part of the same fault if it has a third of the excess
 _UNKNOWN: Final[Int] = -0x10000
 
 
@@ -150,10 +151,7 @@ class Screen:
         total: Int = 0
         index: Int
         for index in range(max(middle - _NEIGHBOURS, 0), min(middle + _NEIGHBOURS + 1, self.words.distinct)):
-            # Further away, a word must be worse to be taken for part of the same fault.
-            if _NEIGHBOURS * self._excess(index) > self.scorer.model.tuning.suspicion * (
-                abs(index - middle) - 1
-            ):
+            if _AS_BAD * self._excess(index) >= self.exact[middle]:
                 spans.append(self.words.firsts[index])
                 total += self.exact[index]
         return spans, total
@@ -189,7 +187,7 @@ class Screen:
         if self.scorer.points.unreadable or not self.scorer.points.is_possible:
             return False
         points: Points = self.scorer.points
-        return not reading.misreadings or points.mended > max(points.left_over // 2, points.guessed - 1)
+        return not reading.misreadings or points.mended > max(points.left_over, points.guessed - 1)
 
     @with_objects
     def _in_any_language(self, reading: Reading, span: Int) -> Int:

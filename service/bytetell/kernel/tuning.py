@@ -19,6 +19,7 @@ class Tuning:
     latin_letter: Public[Int]
     script_change: Public[Int]
     wide_change: Public[Int]
+    look_alike: Public[Int]
     usual: Public[Int]
     usual_wide: Public[Int]
     # combine.py

@@ -57,6 +57,9 @@ def inverse(page: Encoding, is_lossy: bool = False) -> "array[int]":
         codes.byteswap()
         codes[:0x100] = array("H", [0]) * 0x100
         return codes
+    if page is UTF8:  # by accident, so only in pairs
+        pairs = (int.from_bytes(chr(point).encode()) for point in range(0x80, 0x800))
+        return array("H", [0]) * 0x80 + array("H", pairs) + array("H", [0]) * (0x10000 - 0x800)
     codes = array("H", page.decoding.inverse())
     if page.has_table:
         # Programs keep a byte with no character as the control of that number, as Latin-1 does with all.
@@ -97,9 +100,10 @@ def chain_of(
     return _chain(encoding, misreadings, strays)
 
 
-def through_a_mac(chain: Chain) -> Chain:
-    """Excel for Mac read UTF-8 as windows-1252 and saved it as Mac Roman. No single layer of that is text."""
+def through_a_mac(chain: Chain, read_as: Encoding | None = None) -> Chain:
+    """Excel for Mac read UTF-8 as windows-1252 and saved it as Mac Roman, which may be misread again.
+
+    No single layer of that is text, so they are proposed together.
+    """
     as_western = Misreading(UTF8, WINDOWS_1252)
-    if chain.encoding is MACINTOSH:
-        return chain.undoing(as_western)
-    return chain.undoing(Misreading(MACINTOSH, WINDOWS_1252), as_western)
+    return chain.undoing(Misreading(MACINTOSH, read_as), as_western) if read_as else chain.undoing(as_western)

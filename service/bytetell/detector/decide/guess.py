@@ -2,7 +2,6 @@
 
 import math
 from array import array
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +17,7 @@ _EVEN = array("d", [1.0]) * len(LANGUAGES)
 _ISO_CODES = list(map(iso_code, LANGUAGES))
 _FEW_BYTES = 5  # from this many, another script is no surprise
 _FEWEST_LANGUAGE_BYTES = 8
+_MOST_MISFIT = 2.0  # so that the best known reading keeps a chance, and can be told from the others
 _OWN_SCRIPT_BYTES = 3  # high bytes a word, from which the script is not Latin
 
 
@@ -26,11 +26,13 @@ class Opinion(NamedTuple):
 
     texts: list[tuple[Encoding, float]]  # each by its likeliest encoding; the winner first
     unknown: float  # that the right encoding or language is one that we lack
+    misfit: float  # the same as log odds, which have no limit
     by_language: "array[float]"  # given the winner
     column: int  # the likeliest of those
     length: int  # bytes of all the words that it rests on
     guess: Guess
     words: Words
+    field: Field
 
     @property
     def encoding(self) -> Encoding:
@@ -85,16 +87,11 @@ def high_values(data: bytes) -> bytes:
     return bytes(set(data.translate(None, ASCII_BYTES)))
 
 
-def weigh(
-    scorer: Scorer, words: Words, field: Field, around: Surroundings, spans: Sequence[int] = ()
-) -> Guess:
-    """Weighs `spans`, or else words from all over, and then as many more as it takes."""
+def weigh(scorer: Scorer, words: Words, field: Field, around: Surroundings) -> Guess:
+    """Weighs a few words from all over, and then as many more as it takes."""
     guess = Guess(scorer, words, field.candidates, around.odds)
-    if spans:
-        guess.take(list(spans))
-    else:
-        guess.take_spread()
-        guess.settle()
+    guess.take_spread()
+    guess.settle()
     return guess
 
 
@@ -105,22 +102,27 @@ def opinion(
     by_language = _EVEN[:]
     ranked = guess.posterior(values, by_language)
     winner = field.encodings[ranked[0][1]]
-    is_guessed = winner.kind in ("single", "multi", "ebcdic")
-    unknown = _chance_of_unknown(guess, ranked[0][1], winner, priors) if is_guessed else 0.0
+    misfit = (
+        misfit_of(guess.spread, winner, priors) if winner.kind in ("single", "multi", "ebcdic") else -math.inf
+    )
+    unknown = chance_of(min(misfit, _MOST_MISFIT))
     texts = [(field.encodings[number], chance * (1 - unknown)) for chance, number in ranked]
     column = by_language.index(max(by_language))
-    return Opinion(texts, unknown, by_language, column, guess.length + around.letters, guess, words)
+    return Opinion(
+        texts, unknown, misfit, by_language, column, guess.length + around.letters, guess, words, field
+    )
 
 
-def _chance_of_unknown(guess: Guess, number: int, winner: Encoding, priors: Priors) -> float:
-    """One more hypothesis: its odds against the known ones rise as the best of those fits worse."""
-    fitted = priors.knowledge.fitted
+def misfit_of(spread: tuple[int, int, int], winner: Encoding, priors: Priors) -> float:
+    """One more hypothesis, an encoding or a language that we lack: its log odds against the known ones.
+
+    They rise as the first words fit worse. The later ones were chosen for being odd.
+    """
+    fitted, (cost, length, count) = priors.knowledge.fitted, spread
     a_byte = fitted.unknown_byte + fitted.unknown_double_byte * (winner.kind == "multi")
-    excess = guess.fit(number) / STEPS_PER_NAT - a_byte * guess.length - fitted.unknown_word * guess.count
-    log_odds = fitted.unknown + fitted.unknown_slope * excess / max(guess.length, 1) ** fitted.unknown_power
-    if winner in priors.preferred:
-        log_odds -= fitted.unknown_hinted
-    return chance_of(min(log_odds, 2.0))  # the best known reading always keeps a chance
+    excess = cost / STEPS_PER_NAT - a_byte * length - fitted.unknown_word * count
+    log_odds = fitted.unknown + fitted.unknown_slope * excess / math.pow(max(length, 1), fitted.unknown_power)
+    return log_odds - fitted.unknown_hinted * (winner in priors.preferred)
 
 
 def chance_of(log_odds: float) -> float:

@@ -6,7 +6,7 @@ one that makes the best path cheaper by more than it costs to open becomes a tra
 
 import math
 from array import array
-from functools import cached_property
+from functools import cached_property, partial
 
 from bytetell.detector.decide.chains import Chain, chain_of
 from bytetell.detector.decide.guess import Opinion, opinion, surroundings, weigh
@@ -19,6 +19,7 @@ from bytetell.encodings.catalogue import ASCII, UTF8, Encoding
 from bytetell.kernel.familiar import Familiar
 from bytetell.kernel.path import MOST_READINGS, Path
 from bytetell.kernel.reading import LABEL
+from bytetell.kernel.scan import skip_ascii
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.screen import Screen
 from bytetell.kernel.shares import Share, count_words, divide_lines
@@ -39,7 +40,7 @@ class PathFinder:
     _current = 0  # the track of the last word
     _blocks = _trials = 0
     _familiar: Familiar | None = None
-    _unsaved: tuple[Words, list[int]] | None = None  # the first block, until there is a second
+    _unsaved: tuple[Words, Place] | None = None  # the first block, until there is a second
 
     def __init__(
         self, scorer: Scorer, priors: Priors, *, is_bytewise: bool, is_searched: bool = True
@@ -47,6 +48,7 @@ class PathFinder:
         self.scorer, self.priors = scorer, priors
         self._is_bytewise, self._is_searched = is_bytewise, is_searched
         self.tracks: list[Track] = []
+        self._costed: tuple[Words | None, dict[frozenset[Chain], tuple[int, array[int]]]] = None, {}
         self.rejected: dict[Chain, float] = {}  # readings that came close, with their log odds
 
     @cached_property
@@ -108,16 +110,15 @@ class PathFinder:
         """The track of the whole block, or each word's label. `words` and `screen` may be at hand already."""
         self._blocks += 1
         if self._unsaved:
-            first_block = self._unsaved[0].block
-            self.tracks[0].digest.add(*self._unsaved)
-            self._familiar, self._unsaved = Familiar(), None
-            self._familiar.learn(first_block)
+            self._familiar = Familiar()
+            self._familiar.learn(self._unsaved[0].block)
+            self._save_first_block()
         if self._familiar and self._passes_as_before(block, place, is_utf8):
             return self.give_all(self.current, high_bytes)
         words = words or Words(block)
         labels = self._search(words, place, screen, is_utf8)
         if not labels and self._blocks == 1 and self.current.opinion:
-            self._unsaved = words, words.distinct_spans()
+            self._unsaved = words, place
             return self.give_all(self.current, high_bytes)
         labels = labels or bytes(words.count)
         self._share_out(words, labels, place)
@@ -126,6 +127,12 @@ class PathFinder:
             self._familiar = Familiar()
             self._familiar.learn(block)
         return labels
+
+    def _save_first_block(self) -> None:
+        if self._unsaved:
+            (words, place), first, self._unsaved = self._unsaved, self.tracks[0], None
+            first.digest.add(words, words.distinct_spans())
+            first.first = place_in(words.block, place, skip_ascii(words.block)) if self._is_bytewise else None
 
     def give_all(self, track: Track, high_bytes: int) -> Track:
         track.high_bytes += high_bytes
@@ -170,7 +177,9 @@ class PathFinder:
             chains = self._chains()
             columns = [track.opinion.column if track.opinion else 0 for track in self.tracks]
             screen = screen or self._screen(words, chains, columns, labels)
-            proposer = Proposer(self.scorer, self.priors, words, screen, chains)
+            proposer = Proposer(
+                self.scorer, self.priors, words, screen, chains, partial(self._opening, others=chains)
+            )
             self._suspects = screen.suspects
             for chain in proposer.proposals(self._kin(None), self._is_bytewise, with_pages):
                 if chain not in tried and self._opens(chain, words):
@@ -261,6 +270,14 @@ class PathFinder:
 
     def _cheapest(self, words: Words, chains: list[Chain]) -> tuple[int, "array[int]"]:
         """The cost of the best path through these readings, and the way that it changes between them."""
+        if words is not self._costed[0]:
+            self._costed = words, {}
+        known, key = self._costed[1], frozenset(chains)
+        if key not in known:
+            known[key] = self._cost(words, chains)
+        return known[key]
+
+    def _cost(self, words: Words, chains: list[Chain]) -> tuple[int, "array[int]"]:
         readings, home, start = self._arguments(chains)
         temperature = self.priors.knowledge.fitted.path_temperature
         return min(
@@ -296,6 +313,8 @@ class PathFinder:
                 track.odds = (
                     self._odds(track.chain, others, words) if track.chain not in others else -math.inf
                 )
+                if track.chain.misreadings or not any(other.part is UTF8 for other in others):
+                    track.odds -= max(track.opinion.misfit, 0) if track.opinion else 0  # gibberish is no find
                 is_last = (
                     not track.chain.misreadings and all(other.misreadings for other in others) and share.spans
                 )
@@ -317,7 +336,11 @@ class PathFinder:
             chain = self.tracks[labels[span] & LABEL if labels else 0].chain
             if chain.encoding.kind not in ("single", "multi"):
                 # A sign may start in the word before, and end in the next.
-                nearby = words.block[max(start - 4, 0) : end + 3]
+                if span and words.bounds(span - 1)[1] == start:
+                    start = words.bounds(span - 1)[0]
+                if span + 1 < words.count and words.bounds(span + 1)[0] == end:
+                    end = words.bounds(span + 1)[1]
+                nearby = words.block[start:end]
                 if pattern.search(chain.reading.text(nearby) or ""):
                     self.remains = place_in(words.block, place, start)
                     return
@@ -348,10 +371,12 @@ class PathFinder:
         track.high_bytes += share.high_bytes
         track.changed += share.changed
         track.digest.add(words, share.firsts)
-        track.first = track.first or place_in(words.block, place, words.bounds(share.firsts[0])[0])
+        track.first = track.first or place_in(
+            words.block, place, skip_ascii(words.block, words.bounds(share.firsts[0])[0])
+        )
         for span in share.examples[: _MOST_EXAMPLES - len(track.examples)]:
             start, end = words.bounds(span)
-            where = place_in(words.block, place, start)
+            where = place_in(words.block, place, skip_ascii(words.block, start))
             track.first_change = track.first_change or where
             track.examples.append((where.line, words.block[start : min(end, start + SCORED_BYTES)]))
 
@@ -378,8 +403,7 @@ class PathFinder:
 
     def _pool(self) -> None:
         """Early blocks may have held too little to tell their page. Now all the blocks' words are at hand."""
-        if self._unsaved:
-            self.tracks[0].digest.add(*self._unsaved)
+        self._save_first_block()
         used = sorted([t for t in self.tracks if t.digest.excerpts and t.around], key=lambda t: t.high_bytes)
         for track in sorted(used, key=lambda t: t.chain.written_in.kind in ("single", "multi")):
             track.reconsider(

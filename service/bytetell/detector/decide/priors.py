@@ -72,12 +72,14 @@ class Priors:
                 return encoding
         return equivalents[0]
 
-    def _weights(self, encoding: Encoding) -> tuple[list[float], float]:
+    def weights_of(self, encoding: Encoding) -> tuple[list[float], float]:
         """The joint weight of this encoding with each language, and with many at once."""
         fitted = self.knowledge.fitted
         prior = self.knowledge.priors.get(encoding.name) if encoding.kind != "escape" else None
         use: Mapping[str, float] = prior["use"] if prior else {}
-        stray, many = (prior["stray"], prior["many"]) if prior else (math.exp(fitted.utf8), 1.0)
+        stray, many = (
+            (prior["stray"], prior["many"]) if prior else (math.exp(fitted.utf8), fitted.many_in_unicode)
+        )
         hint = sum(weight for hinted, weight in self._hinted if hinted is encoding)
         odds = math.exp(fitted.mac_with_cr) if self.hints.cr_only and "mac" in encoding.name else 1.0
         abroad = odds * stray + hint * (numbers.HINT_ABROAD if use else 1)
@@ -92,7 +94,7 @@ class Priors:
         chosen = list(encodings)
         weights, many = array("d"), array("d")
         for encoding in chosen:
-            by_language, as_many = self._weights(encoding)
+            by_language, as_many = self.weights_of(encoding)
             weights.fromlist(by_language)
             many.append(as_many)
         readings = readings or [chain_of(encoding).reading for encoding in chosen]
@@ -121,14 +123,14 @@ class Priors:
     def home(self, encoding: Encoding) -> "array[int]":
         """Each language's rarity in this encoding, in steps."""
         if encoding not in self._homes:
-            weights = self._weights(encoding)[0]
+            weights = self.weights_of(encoding)[0]
             total = sum(weights)
             self._homes[encoding] = array("h", [steps(math.log(total / weight)) for weight in weights])
         return self._homes[encoding]
 
     def rarity(self, page: Encoding) -> float:
         """Nats for this page, where all that is known is that some page is used."""
-        return max(-math.log(sum(self._weights(page)[0])), 0.0)
+        return max(-math.log(sum(self.weights_of(page)[0])), 0.0)
 
 
 priors_for = lru_cache(maxsize=128)(Priors)

@@ -1,7 +1,7 @@
 """Proposes other readings for the words that fit worst. The path decides whether any of them is there."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from bytetell.detector.decide.chains import (
@@ -51,8 +51,11 @@ _READ_AS = [
 ]
 _PAGES_READ_AS = _READ_AS[:11]  # each of these costs a whole guess
 _MOST_LAYERS = 4
-_RUNS, _MOST_PROPOSALS = 4, 3
+_RUNS, _MOST_PROPOSALS = 4, 8
+_EXPLAINS_ALL = 0.75  # of the suspects: a reading that betters so many is tried before any page is guessed
 _FAR_OFF = 3  # times a suspicious excess. Text that was misread as anything but Western is gibberish.
+
+_Gain = tuple[tuple[float, int, int], Chain, list[int]]  # a rank, the reading, and the spans that it betters
 
 
 def misreading_cost(misreading: Misreading, priors: Priors) -> float:
@@ -69,7 +72,7 @@ def misreading_cost(misreading: Misreading, priors: Priors) -> float:
 def garbling_cost(chain: Chain, priors: Priors) -> float:
     """Garbling once makes garbling again likely, so further layers are cheap."""
     costs = [misreading_cost(misreading, priors) for misreading in chain.misreadings]
-    if chain.encoding is MACINTOSH or chain == through_a_mac(chain.as_it_is()):
+    if chain.encoding is MACINTOSH or (chain.misreadings[0].written_in is MACINTOSH and len(costs) > 1):
         return costs[-1] + priors.knowledge.fitted.open_elsewhere
     return max(costs) + priors.knowledge.fitted.open_layer * (len(costs) - 1)
 
@@ -94,13 +97,17 @@ def _with_utf8_undone(chain: Chain) -> list[Chain]:
     if is_unicode and not chain.misreadings:
         lossy = [page for page in _READ_AS if page is WINDOWS_1252 or page.kind == "multi"]
         found += [chain.undoing(Misreading(UTF8, page, is_lossy=True)) for page in lossy]
-        found += [through_a_mac(chain), chain.undoing(Misreading(UTF8, UTF16LE))]
+        found += [
+            through_a_mac(chain, WINDOWS_1252),
+            through_a_mac(chain, UTF8),
+            chain.undoing(Misreading(UTF8, UTF16LE)),
+        ]
     return found
 
 
 @lru_cache(maxsize=256)
 def _by_structure(
-    chains: tuple[Chain, ...], priors: Priors, is_bytewise: bool
+    chains: tuple[Chain, ...], priors: Priors, is_bytewise: bool, with_pages: bool
 ) -> tuple[list[Chain], list[Reading]]:
     """The readings that only valid UTF-8 can satisfy, so that trying one on a word is nearly free."""
     found = []
@@ -108,7 +115,7 @@ def _by_structure(
         found += [chain_of(encoding) for encoding in (UTF8, CESU8) if priors.options.allows(encoding)]
         if chain_of(UTF8) in chains:
             found += [chain_of(UTF8, (), c.encoding) for c in chains if c.encoding.kind == "single"]
-        if priors.options.allows(MACINTOSH) and not priors.options.encoding:
+        if with_pages and priors.options.allows(MACINTOSH) and not priors.options.encoding:
             found.append(through_a_mac(chain_of(MACINTOSH)))
     found += [undone for chain in chains for undone in _with_utf8_undone(chain)]
     found = [chain for chain in dict.fromkeys(found) if chain not in chains]
@@ -119,24 +126,36 @@ class Proposer:
     """For one block, as the readings so far label it."""
 
     def __init__(
-        self, scorer: Scorer, priors: Priors, words: Words, screen: Screen, chains: Sequence[Chain]
+        self,
+        scorer: Scorer,
+        priors: Priors,
+        words: Words,
+        screen: Screen,
+        chains: Sequence[Chain],
+        opening: Callable[[Chain], float],
     ) -> None:
         self._scorer, self._priors, self._words, self._screen = scorer, priors, words, screen
         self._chains = tuple(chains)
-        self._least_gain = steps(priors.knowledge.fitted.least_gain)
+        self._opening = opening
 
     def proposals(self, kin: Opinion | None, is_bytewise: bool, with_pages: bool) -> Iterator[Chain]:
         """The likeliest first. Code pages are only proposed `with_pages`: valid UTF-8 is in none."""
         suspects = self._screen.suspects
         if not suspects:
             return
-        yield from self._gainful(
-            suspects, *_by_structure(self._chains, self._priors, is_bytewise), _MOST_PROPOSALS
-        )
-        plain = [c for c in self._chains if c.encoding.kind not in ("single", "multi") and not c.misreadings]
+        ranked = self._gains(suspects, *_by_structure(self._chains, self._priors, is_bytewise, with_pages))
+        tried = min(ranked)[1] if ranked and len(min(ranked)[2]) >= _EXPLAINS_ALL * len(suspects) else None
+        if tried:
+            yield tried
+        plain = [
+            c
+            for c in self._chains
+            if c.encoding.kind not in ("single", "multi") and not c.misreadings and not c.strays
+        ]
         least = steps(self._priors.knowledge.fitted.run_suspicion)
         covered: set[int] = set()
-        runs = 0
+        found: list[Chain] = []
+        judged, runs = list(suspects), 0
         for suspect in suspects:
             if suspect in covered or (runs := runs + 1) > _RUNS:
                 continue
@@ -144,28 +163,29 @@ class Proposer:
             covered.update(spans)
             if excess < least:
                 continue
+            judged += [span for span in spans if span not in judged]
             excerpts = list(map(self._words.excerpt, spans))
-            found = list(self._other_pages(spans, excerpts, kin)) if with_pages else []
-            if plain and (is_valid := [word for word in excerpts if _is_utf8(word)]):
-                found += self._misread_pages(plain[0], is_valid, is_far_off=excess > _FAR_OFF * least)
-            judged = spans + [span for span in suspects if span not in spans]
-            yield from self._gainful(judged, found, [chain.reading for chain in found], _MOST_PROPOSALS)
+            found += self._other_pages(spans, excerpts, kin) if with_pages else ()
+            if plain and (valid := list(filter(_is_utf8, excerpts))):
+                found += self._misread_pages(plain[0], valid, is_far_off=excess > _FAR_OFF * least)
+        found = [chain for chain in dict.fromkeys(found) if chain not in self._chains]
+        ranked += self._gains(judged, found, [chain.reading for chain in found])
+        # One that only betters the same words as a better one is left out.
+        covered.clear()
+        for _, chain, better in sorted(ranked)[:_MOST_PROPOSALS]:
+            if not covered.issuperset(better):
+                covered.update(better)
+                if chain is not tried:
+                    yield chain
 
-    def _gainful(
-        self, spans: list[int], chains: list[Chain], readings: list[Reading], most: int
-    ) -> Iterator[Chain]:
-        """The best few. One that only betters the same words as a better one is left out."""
+    def _gains(self, spans: list[int], chains: list[Chain], readings: list[Reading]) -> list[_Gain]:
         ranked = []
         for gain, number, better in self._screen.gains(spans, readings) if chains else ():
-            if gain >= self._least_gain and (chain := chains[number]) not in self._chains:
-                cost = garbling_cost(chain, self._priors) if chain.misreadings else 0.0
-                ranked.append((cost - gain / STEPS_PER_NAT, number, better))
-        covered: set[int] = set()
-        for _, number, better in sorted(ranked):
-            if most and not covered.issuperset(better):
-                covered.update(better)
-                most -= 1
-                yield chains[number]
+            chain = chains[number]
+            nats = gain / STEPS_PER_NAT - self._opening(chain)
+            if nats > self._priors.knowledge.fitted.least_gain:
+                ranked.append(((-nats, number, len(chains)), chain, better))
+        return ranked
 
     def _best_pages(self, data: bytes, around: Surroundings, priors: Priors) -> list[Encoding]:
         words = Words(data)
@@ -191,8 +211,11 @@ class Proposer:
             data, with_kin(around, kin, self._priors) if kin else around, self._priors
         ):
             yield chain_of(page)
-            if has_utf8 and page.has_table:
-                yield chain_of(UTF8, (), page)
+        if has_utf8 and (strays := without_utf8(data)) != data:
+            pages = self._best_pages(
+                strays, with_kin(around, kin, self._priors) if kin else around, self._priors
+            )
+            yield from (chain_of(UTF8, (), page) for page in pages if page.has_table)
 
     def _misread_pages(self, plain: Chain, excerpts: list[bytes], *, is_far_off: bool) -> Iterator[Chain]:
         texts = [word.decode(errors="replace") for word in excerpts]
@@ -213,6 +236,13 @@ class Proposer:
 
 def _is_utf8(word: bytes) -> bool:
     return not UTF8.decoding.transcode(word, False).bad_places
+
+
+def without_utf8(data: bytes) -> bytes:
+    """The stray bytes among their ASCII neighbours, with an e for each letter that is UTF-8."""
+    text = data.decode(errors="surrogateescape")
+    kept = (c if c.isascii() or "\udc80" <= c <= "\udcff" else "e" if c.isalpha() else " " for c in text)
+    return "".join(kept).encode(errors="surrogateescape")
 
 
 def as_written(text: str, read_as: Encoding) -> bytes | None:

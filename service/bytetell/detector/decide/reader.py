@@ -16,6 +16,7 @@ from bytetell.detector.decide.tracks import Extent, Track
 from bytetell.detector.facts import Facts, Place
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import ASCII, ASCII_BYTES, UTF8, Encoding
+from bytetell.kernel.reading import sound_words
 from bytetell.kernel.scan import skip_ascii
 from bytetell.kernel.words import Words
 
@@ -186,7 +187,7 @@ class Reader:
             finder.expect(piece.label)
         if not finder.tracks:
             words = Words(data, not facts.complete)
-            field, chain = self._first_field(unit, is_utf8)
+            field, chain = self._first_field(unit, words, is_utf8)
             values = high_values(data) if unit else facts.counts.present(0x80)
             screen = finder.begin(words, field, high_bytes, values, chain)
             finder.tracks[0].is_fixed = bool(unit and unit.kind != "ebcdic") or bool(
@@ -224,7 +225,7 @@ class Reader:
         is_cut = self.facts.complete and self.facts.tally(UTF8).pending
         return not self.facts.new_errors(UTF8) and not is_cut
 
-    def _first_field(self, unit: Encoding | None, is_utf8: bool) -> tuple[Field, Chain | None]:
+    def _first_field(self, unit: Encoding | None, words: Words, is_utf8: bool) -> tuple[Field, Chain | None]:
         """The candidates for the first track, and its reading if that needs no guess."""
         priors, facts = self.priors, self.facts
         known = priors.options.encoding or (unit if unit and unit.kind != "ebcdic" else None)
@@ -233,8 +234,8 @@ class Reader:
             return priors.ebcdic_pages, None
         if not known and marked in priors.preferred and marked.unit == 1 and not facts.new_errors(marked):
             known = marked
-        if not known and is_utf8 and priors.options.allows(UTF8) and not self._may_be_accident():
-            known = UTF8
+        if not known and priors.options.allows(UTF8):
+            known = UTF8 if (not self._may_be_accident() if is_utf8 else _is_mostly_utf8(words)) else None
         if not known:
             return priors.pages if priors.hints.delimiter and not is_utf8 else priors.pages_and_utf8, None
         chain = chain_of(known)
@@ -246,6 +247,14 @@ class Reader:
             return False
         text = self.facts.piece.translate(None, ASCII_BYTES).decode(errors="replace")
         return len(text) == 1 or (len(set(text)) == 1 and "\u0100" <= text[0] <= "\u07ff")
+
+
+def _is_mostly_utf8(words: Words) -> bool:
+    """Then the search starts from UTF-8, however odd its text, and finds a page for the other words."""
+    valid, tried = (
+        sound_words(words, chain_of(UTF8).reading, numbers.FIRST_WORDS) if words.distinct > 2 else (0, 0)
+    )
+    return 2 * valid > tried + 1
 
 
 def delimiting_letter(sample: bytes) -> bytes | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bytetell.detector.decide.chains import Chain, Misreading, chain_of
 from bytetell.detector.decide.guess import Opinion, Surroundings, high_values, opinion, weigh, with_kin
 from bytetell.detector.decide.priors import Priors
-from bytetell.detector.decide.proposals import any_page, as_written
+from bytetell.detector.decide.proposals import any_page, as_written, without_utf8
 from bytetell.detector.facts import Place
 from bytetell.encodings.catalogue import UTF8
 from bytetell.kernel.score import Scorer
@@ -89,7 +89,7 @@ class Track:
             priors = any_page(priors)
             field = priors.pages
         elif chain.strays:
-            data = _without_utf8(data)
+            data = without_utf8(data)
             field = priors.pages
         elif not chain.misreadings and not self.is_fixed:
             field = {"single": priors.pages, "multi": priors.pages}.get(chain.encoding.kind)
@@ -113,11 +113,3 @@ class Track:
                 self.chain = chain_of(UTF8, (), page) if page.has_table else chain
             else:
                 self.chain = chain_of(page)
-
-
-def _without_utf8(data: bytes) -> bytes:
-    """The stray bytes among their ASCII neighbours."""
-    text = data.decode(errors="surrogateescape")
-    return "".join(c if c.isascii() or "\udc80" <= c <= "\udcff" else " " for c in text).encode(
-        errors="surrogateescape"
-    )

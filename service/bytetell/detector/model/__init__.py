@@ -24,6 +24,7 @@ _IN_STEPS = (
     *("notation", "unreadable", "not_utf8", "truncated", "replacement", "left_over", "guessed", "usual"),
     *(
         "usual_wide",
+        "look_alike",
         "latin_letter",
         "script_change",
         "wide_change",
@@ -60,21 +61,23 @@ def mapped_arrays(path: Path = MODEL_PATH) -> dict[str, memoryview]:
 class Knowledge:
     """`fitted` is as in fitted.json."""
 
-    def __init__(self, arrays: dict[str, memoryview], fitted: Mapping[str, Any]) -> None:
+    def __init__(
+        self, arrays: dict[str, memoryview], fitted: Mapping[str, Any], beam: float = numbers.BEAM
+    ) -> None:
         self.arrays = arrays
         self.priors: Mapping[str, Any] = fitted["encodings"]
         self.fitted = numbers.Fitted()
         vars(self.fitted).update(fitted["numbers"])
         self.shares: list[float] = [fitted["languages"][language] for language in LANGUAGES]
-        self.model = Model(arrays, array("h", map(steps, fitted["shapes"])), self._tuning())
+        self.model = Model(arrays, array("h", map(steps, fitted["shapes"])), self._tuning(beam))
 
-    def _tuning(self) -> Tuning:
+    def _tuning(self, beam: float) -> Tuning:
         tuning = Tuning()
         for name in _IN_STEPS:
             setattr(tuning, name, steps(getattr(self.fitted, name)))
         for name in _AS_THEY_ARE:
             setattr(tuning, name, getattr(self.fitted, name))
-        tuning.steps_per_nat, tuning.beam = STEPS_PER_NAT, steps(numbers.BEAM)
+        tuning.steps_per_nat, tuning.beam = STEPS_PER_NAT, steps(beam)
         tuning.first_words, tuning.most_words = numbers.FIRST_WORDS, numbers.MOST_WORDS
         tuning.context_words = numbers.CONTEXT_WORDS
         return tuning

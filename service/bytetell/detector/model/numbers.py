@@ -52,6 +52,7 @@ class Fitted:
     latin_letter = 3.0  # an ASCII letter in a word of another script
     script_change = 6.0  # between the two
     wide_change = 3.0  # the same in East Asian text, which has no spaces
+    look_alike = 3.0  # a Latin letter typed for the Cyrillic one that it looks like
     usual = 3.2  # a character of real text
     usual_wide = 7.5  # an East Asian one
     hope = 2.6  # a byte, in a reading that has not weighed it yet
@@ -68,6 +69,7 @@ class Fitted:
     kinship = 0.7  # how often a part of a mixed file is in the language of the rest
     mac_with_cr = 4.6  # nats for the Mac pages, where lines end in CR alone
     weak_hint = 1.0  # the weight of a declaration that is often false
+    many_in_unicode = 0.05  # how often Unicode text is in many languages
     utf8 = 1.0  # nats for UTF-8, against all code pages together
 
     # The hypothesis that the encoding or the language is one that we lack, against the best known one.
@@ -82,7 +84,7 @@ class Fitted:
     # Mixed and garbled text, in nats.
     suspicion = 4.0  # excess from which a word is tried in other readings
     run_suspicion = 6.0  # the same for a run of words
-    least_gain = 6.0  # for a reading to be tried on the whole block
+    least_gain = -2.0  # on those words, less its opening, for a reading to be tried on the whole block
     left_over = 2.0  # a character that stands unharmed in garbled text
     guessed = 5.0  # a byte that a misreading changed or lost
     language_change = 3.0
