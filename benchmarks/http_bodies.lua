@@ -15,7 +15,8 @@ end
 function done(summary, latency)
   local errors = summary.errors
   io.write(string.format(
-    '{"rate": %f, "median": %f, "p99": %f, "errors": %d}\n',
+    '{"requests": %d, "rate": %f, "median": %f, "p99": %f, "errors": %d}\n',
+    summary.requests,
     summary.requests / summary.duration * 1e6,
     latency:percentile(50) / 1000,
     latency:percentile(99) / 1000,

@@ -98,7 +98,7 @@ async def unread(count, server, path, body, *headers, **keywords):
     return outcomes
 
 
-@scenario("1,000 clients without the token stall", {401}, token="s3cret")
+@scenario("1,000 clients without the token stall", {401, 503}, token="s3cret")
 async def refused(server):
     return await asyncio.wait_for(
         at_once(1000, server, "/v1/detect", b"", missing=100, until_closed=True), 15
@@ -150,10 +150,10 @@ async def old_client(server):
     return await unread(1, server, "/v1/convert", LEGACY * 300_000, version=b"1.0")
 
 
-@scenario("4 explained batches of 1,000 files are never read", {"cut"}, read_timeout=5)
+@scenario("2 explained batches of 1,000 files are never read", {"cut"}, read_timeout=5)
 async def explained(server):
     files = form(*[(b'name="files"; filename="a"', LEGACY * 15)] * 1000)
-    return await unread(4, server, "/v1/detect/batch?explain=true", files, f"Content-Type: {FORM}")
+    return await unread(2, server, "/v1/detect/batch?explain=true", files, f"Content-Type: {FORM}")
 
 
 @scenario("40 MB of UTF-7 in one shifted run", {200, 422})

@@ -47,7 +47,12 @@ def table(locale, codec):
         data = longer
 
 
-def run_wrk(url, files, connections):
+def processor_seconds(server):
+    return sum(int(Path(f"/proc/{pid}/schedstat").read_text().split()[0]) for pid in server.workers()) / 1e9
+
+
+def run_wrk(server, route, files, connections):
+    before = processor_seconds(server)
     script = Path(__file__).with_name("http_bodies.lua")
     command = [
         "wrk",
@@ -57,13 +62,13 @@ def run_wrk(url, files, connections):
         "--timeout=30s",
         "-s",
         script,
-        url,
+        server.url + route,
         "--",
         *files,
     ]
     result = json.loads(subprocess.run(command, capture_output=True, check=True).stdout.splitlines()[-1])
     assert result["errors"] == 0, result
-    return result
+    return result | {"cost": (processor_seconds(server) - before) / result["requests"]}
 
 
 def main(folder):
@@ -77,22 +82,24 @@ def main(folder):
             file.write_bytes(data := table(locale, codec))
             verdict = requests.post(f"{server.url}/v1/detect", data).json()
             assert data.decode(verdict["names"]["python"]) == data.decode(codec), verdict
-        run_wrk(f"{server.url}/v1/detect", files, connections)
+        run_wrk(server, "/v1/detect", files, connections)
         memory = server.peak_worker_megabytes()  # before chardet's models are loaded
         runs = {route: [] for route in ROUTES}
         requests.post(f"{server.url}/chardet", data)
         for _ in range(ROUNDS):
             for route in ROUTES:
-                runs[route].append(run_wrk(server.url + route, files, connections))
+                runs[route].append(run_wrk(server, route, files, connections))
 
     def typical(route, figure):
         return median(run[figure] for run in runs[route])
 
     ratios = {route: typical("/v1/detect", "rate") / typical(route, "rate") for route in ROUTES}
-    print("| Route | Requests a second | Median | p99 | `/v1/detect` against it |\n|---|--:|--:|--:|--:|")
+    print("| Route | Requests a second | Median | p99 | Processor time | `/v1/detect` against it |")
+    print("|---|--:|--:|--:|--:|--:|")
     for route, label in ROUTES.items():
         latency = f"{typical(route, 'median'):.1f} ms | {typical(route, 'p99'):.1f} ms"
-        print(f"| {label} | {typical(route, 'rate'):,.0f} | {latency} | {ratios[route]:.2f}× |")
+        cost = f"{typical(route, 'cost') * 1e6:,.0f} µs"
+        print(f"| {label} | {typical(route, 'rate'):,.0f} | {latency} | {cost} | {ratios[route]:.2f}× |")
     print(f"\nWorkers: {workers}. Connections: {connections}. A worker's peak memory: {memory:.0f} MB.\n")
     for route, least in LEAST_SHARE_OF_PEER.items():
         if ratios[route] < least:
