@@ -142,5 +142,5 @@ def test_open_text_leaves_a_file_open_and_fails_at_once():
 
 def test_ungarble_mends_text_and_takes_no_bytes():
     assert bytetell.ungarble(RUSSIAN.encode().decode("latin-1")) == bytetell.ungarble(RUSSIAN) == RUSSIAN
-    with pytest.raises(TypeError, match="decode"):
+    with pytest.raises(TypeError, match="bytes"):
         bytetell.ungarble(LEGACY)

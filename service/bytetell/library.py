@@ -57,10 +57,6 @@ def ungarble(text: str) -> str:
     """The text with its misreadings undone, such as `KÃ¶ln` for `Köln`. All other text is left alone."""
     from bytetell import conversion
 
-    if not isinstance(text, str):
-        raise TypeError(
-            f"ungarble reads text, not {type(text).__name__}: for bytes, use decode(ungarble=True)"
-        )
     return conversion.ungarble(text)
 
 
