@@ -1,6 +1,7 @@
 """Installs the package as a user would and runs all three commands. Run by `make test-package`."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -14,26 +15,48 @@ from tests.live import ROOT, free_port, is_listening, service_environment, wait_
 TEXT = "Съешь ещё этих мягких французских булок, да выпей же чаю.\n"
 
 
-def wheel(folder):
-    """Built from a copy, so that the leavings of an older build cannot hide a missing file."""
+@pytest.fixture(scope="module")
+def dist(tmp_path_factory):
+    """The sdist, and the wheel that is built from it.
+
+    They come from a copy, so that the leavings of an older build cannot hide a missing file.
+    """
+    folder = tmp_path_factory.mktemp("dist")
     source = folder / "source"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"))
-    subprocess.run(
-        [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", folder, source], check=True
+    leavings = shutil.ignore_patterns(
+        ".*", "build", "dist", "*.egg-info", "*.so", "__pycache__", "node_modules"
     )
+    shutil.copytree(ROOT, source, ignore=leavings)
+    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, source], check=True)
     shutil.rmtree(source)
-    return next(folder.glob("*.whl"))
+    return {"wheel": next(folder.glob("*.whl")), "sdist": next(folder.glob("*.tar.gz"))}
 
 
-def git_url(_):
-    return f"git+{ROOT.as_uri()}"
+def compiler_without_headers(folder):
+    """The real compiler, as it is where Python.h is not installed."""
+    script = folder / "cc"
+    script.write_text('#!/bin/bash\nexec cc "${@/#-I*/-I/nonexistent}"\n')
+    script.chmod(0o755)
+    return script
 
 
-@pytest.fixture(scope="module", params=[wheel, git_url])
-def venv(request, tmp_path_factory):
+@pytest.fixture(scope="module", params=["wheel", "git URL", "no compiler", "no Python.h"])
+def way(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def venv(way, dist, tmp_path_factory):
     folder = tmp_path_factory.mktemp("install")
+    source, variables = {
+        "wheel": (dist["wheel"], {}),
+        "git URL": (f"git+{ROOT.as_uri()}", {}),
+        "no compiler": (dist["sdist"], {"CC": str(folder / "missing")}),
+        "no Python.h": (dist["sdist"], {"CC": str(compiler_without_headers(folder))}),
+    }[way]
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-    subprocess.run([folder / "venv/bin/pip", "install", "-q", request.param(folder)], check=True)
+    environment = os.environ | variables | {"PYTHONPATH": ""}
+    subprocess.run([folder / "venv/bin/pip", "install", "-q", source], check=True, env=environment)
     return folder / "venv"
 
 
@@ -52,6 +75,21 @@ def test_every_file_of_the_package_is_installed_and_nothing_else(venv):
     assert "bytetell/py.typed" in tracked
     assert [name for name in tracked if not (site / name).is_file()] == []
     assert next(site.glob("bytetell-*/top_level.txt")).read_text().split() == ["bytetell"]
+
+
+def test_the_wheel_suits_every_later_python(dist):
+    assert "-cp311-abi3-" in dist["wheel"].name
+
+
+def test_the_kernel_is_compiled_where_it_can_be(venv, way):
+    version = subprocess.check_output([venv / "bin/bytetell", "--version"], text=True)
+    assert version.endswith("(uncompiled)\n" if way.startswith("no ") else "(compiled)\n")
+
+
+def test_the_tools_that_build_and_train_it_are_not_installed(venv):
+    installed = subprocess.check_output([venv / "bin/pip", "freeze"], text=True).lower()
+    assert "flask" in installed
+    assert [name for name in ("cython", "numpy", "scipy") if name in installed] == []
 
 
 def test_detect(venv):
