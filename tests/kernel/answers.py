@@ -13,10 +13,15 @@ from pathlib import Path
 import bytetell
 from bytetell.kernel import COMPILED
 from tests.cases import load
-from tests.kernel.inputs import any_input, long_input
+from tests.kernel.inputs import any_input
 
 FIELD = Path(__file__).parents[1] / "detector/field.jsonl.gz"
-SHORT_INPUTS, LONG_INPUTS = 30, 1  # the uncompiled kernel takes a second for a long one
+# Few, and mostly ASCII, since the uncompiled kernel may take a second to mend one.
+SHORT_INPUTS = 12
+TWO_BLOCKS = b"".join(
+    "Иванов,Москва\n".encode(codec) * 3 + b"1,a plain row of a table\n" * 1500
+    for codec in ("cp1251", "utf-8", "cp1251")
+)
 
 
 def _detected(data, **options):
@@ -37,9 +42,7 @@ def answers(paths):
     if not paths:
         chance = random.Random(0)
         found |= {f"short {number}": _mended(any_input(chance)) for number in range(SHORT_INPUTS)}
-        found |= {
-            f"long {number}": _detected(long_input(chance), scan="full") for number in range(LONG_INPUTS)
-        }
+        found["two blocks"] = _mended(TWO_BLOCKS)
     return json.dumps({"compiled": COMPILED, "answers": found})
 
 
