@@ -3,8 +3,9 @@ BIN := .venv/bin
 KERNEL := service/bytetell/kernel
 KERNEL_SOURCES := setup.py $(wildcard $(KERNEL)/*.py $(KERNEL)/*.pxi)
 
-.PHONY: stress test-lowest bench-drops tables test-package bench-scan bench-mend openapi bench-http serve test lint model bench
-.PHONY: wheel test-uncompiled test-image fuzz
+.PHONY: serve wheel lint openapi model tables calibrate
+.PHONY: test test-uncompiled test-package test-lowest test-image fuzz stress
+.PHONY: bench bench-scan bench-mend bench-drops bench-http
 
 serve: .venv/.run
 	$(BIN)/bytetell serve
@@ -43,7 +44,7 @@ test-lowest: .venv/.dev
 	SERVICE_PYTHON=$(CURDIR)/.cache/lowest/bin/python $(BIN)/pytest tests/server
 
 stress: .venv/.dev
-	$(BIN)/python -m benchmarks.http_stress
+	$(BIN)/python -m benchmarks.http_stress $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -54,6 +55,9 @@ lint: .venv/.dev
 model: .venv/.dev
 	PYTHONPATH=service $(BIN)/python -m training
 
+calibrate: .venv/.dev
+	PYTHONPATH=service $(BIN)/python -m training.calibration $(CASES) $(ARGS)
+
 tables: .venv/.dev
 	PYTHONPATH=service $(BIN)/python -m training.tables
 
@@ -61,7 +65,7 @@ bench: .venv/.bench
 	$(BIN)/python -m benchmarks.compare $(CASES) $(ARGS)
 
 bench-drops: .venv/.bench
-	$(BIN)/python -m benchmarks.drops
+	$(BIN)/python -m benchmarks.drops $(ARGS)
 
 bench-scan: .venv/.run
 	$(BIN)/python -m benchmarks.scan $(ARGS)
