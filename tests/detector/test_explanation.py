@@ -94,6 +94,11 @@ def test_previews_include_the_one_byte_on_which_close_relatives_differ(copies):
     assert (4 * copies + 1, "’ρης") in shown["ISO-8859-7"]
 
 
+def test_a_passage_is_not_repeated():
+    shown = passages(explain(("Køge\n" * 20 + "Søby\n").encode("cp1252"), include="cp1252,cp1250"))
+    assert shown["windows-1252"] == [(1, "Køge"), (21, "Søby")]
+
+
 def test_no_two_readings_look_alike_after_a_full_scan():
     late = "Café\n".encode("cp1250") + PLAIN + "Nájem\nJiří\nDvořák\ngaráže\n".encode("cp1250") * 50
     shown = passages(explain(late + PLAIN))

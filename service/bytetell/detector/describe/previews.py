@@ -54,13 +54,16 @@ def _read(spot: Spot, encoding: Encoding) -> str:
 
 
 def _apart(spots: Iterable[Spot], limit: int) -> list[Spot]:
-    """The first spots that no passage before them shows already, in the order of the input."""
+    """The first spots that no passage before them shows or repeats, in the order of the input."""
     chosen: dict[range, Spot] = {}
+    seen: set[bytes] = set()
     for spot in spots:
         offset = spot.window.place.offset
         if not any(offset + spot.at in shown for shown in chosen):
             start, end = spot.bounds(PASSAGE_LEAD_IN, PASSAGE_UNITS)
-            chosen[range(offset + start, offset + max(end, spot.at + 1))] = spot
+            if (passage := spot.window.data[start:end]) not in seen:
+                seen.add(passage)
+                chosen[range(offset + start, offset + max(end, spot.at + 1))] = spot
         if len(chosen) == limit:
             break
     return sorted(chosen.values(), key=lambda spot: spot.place)

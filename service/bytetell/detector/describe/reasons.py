@@ -79,7 +79,7 @@ def _readings(decision: Decision, encoding: Encoding, windows: Sequence[Window])
             word for word in decision.words if rival.unit == 1 and rival.read(word) != encoding.read(word)
         ]
         if words := _whole_words(differing, encoding, windows):
-            odds = f"{chance:.1%}" if chance >= 0.001 else "under 0.1%"
+            odds = f"{int(chance * 1000) / 1000:.1%}" if chance >= 0.001 else "under 0.1%"
             ours = _quoted(word.text for word in words)
             theirs = _quoted(
                 rival.read(word.data) if word.place else bare(word.data, rival) for word in words
