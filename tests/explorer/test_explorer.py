@@ -1,104 +1,92 @@
-"""The explorer in a real browser, against the real service."""
+"""What the explorer shows, in a real browser, against the real service."""
 
-import base64
-import gzip
 import re
-import shutil
-import subprocess
 
-import pandas
 import pytest
 from playwright.sync_api import expect
 
-expect.set_options(timeout=15_000)
-
-RUSSIAN = "товар;цена\r\nМолоко цельное;89\r\nХлеб ржаной;45\r\nМасло сливочное;210\r\n"
-TREE = "C:.\r\n├───exports\r\n│   └───2024\r\n└───logs\r\n"
-JAPANESE = (
-    "商品名,単価,備考\r\nボールペン,120,在庫を確認しています\r\nコピー用紙,450,来週までに納品します\r\n"
+from tests.explorer.driving import (
+    APPENDED,
+    GERMAN,
+    JAPANESE,
+    LATE,
+    MIXED,
+    PLAIN,
+    RUSSIAN,
+    TREE,
+    downloaded,
+    drop,
+    fetch,
+    first_download,
+    held_back,
 )
-ASCII_ROWS = "1,plain row,100\n" * 6000
-
-DRAG = """([type, name, content]) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([Uint8Array.from(atob(content), (c) => c.charCodeAt(0))], name));
-    const event = new DragEvent(type, { dataTransfer, bubbles: true, cancelable: true });
-    return !document.querySelector("h1").dispatchEvent(event);
-}"""
-RECORD_UPLOADS = """() => {
-    const send = XMLHttpRequest.prototype.send;
-    window.uploads = [];
-    XMLHttpRequest.prototype.send = function (body) { uploads.push(body.size); send.call(this, body); };
-}"""
 
 
-def drop(page, name, data, shown):
-    for event in ("dragover", "drop"):
-        assert page.evaluate(DRAG, [event, name, base64.b64encode(data).decode()]), (
-            "the page refused the drag"
-        )
-    expect(page.locator("#encoding:visible")).to_have_text(shown)
-
-
-def downloaded(page, control):
-    with page.expect_download() as download:
-        control.click()
-    return download.value.suggested_filename, download.value.path().read_bytes().decode()
-
-
-def download_button(page, rank=0):
-    return page.locator(".reading").nth(rank).get_by_role("button")
-
-
-def snippet(page, runtime):
-    return page.locator(f"[data-runtime={runtime}] code").text_content()
-
-
-def test_windows_1251_is_shown_as_a_guess_and_downloads(page):
+def test_a_guess_is_shown_with_its_evidence(page):
     drop(page, "цены.csv", RUSSIAN.encode("cp1251"), "windows-1251")
-    expect(page.locator(".badge.guess")).to_have_text("a guess")
+    expect(page.locator(".badge")).to_have_text(["a guess"])
     expect(page.locator("#confidence")).to_have_text(re.compile(r"(99.*|100)% confidence"))
+    expect(page.locator("#advice")).to_have_text("You can trust this.")
     expect(page.locator("#verdict")).to_contain_text("Russian")
     expect(page.locator(".reasons li").first).to_be_visible()
-    assert page.locator("#bytes tr :nth-child(2)").all_text_contents()[:3] == [
-        "EE",
-        str(RUSSIAN.count("о")),
-        "о",
-    ]
+    commonest = page.locator("#bytes tr :nth-child(2)").all_text_contents()
+    assert commonest[:3] == ["EE", str(RUSSIAN.count("о")), "о"]
     expect(page.locator("#line-2 .line-text")).to_have_text("Молоко цельное;89CR LF")
     expect(page.locator("#line-2 .high").first).to_have_attribute("data-bytes", "CC")
-    assert "WIN1251" in snippet(page, "PostgreSQL")
-    assert 'Charset.forName("windows-1251")' in snippet(page, "Java")
-    assert downloaded(page, download_button(page)) == ("цены.utf8.csv", RUSSIAN)
+    assert downloaded(page) == ("цены.utf8.csv", RUSSIAN)
 
 
-def test_dos_tree_with_its_end_mark_and_padding(page):
-    drop(page, "TREE", TREE.encode("cp437") + b"\x1a" + bytes(5), "IBM437")
-    expect(page.locator("#notes")).to_contain_text("box_drawing")
+def test_the_examples_stay_and_each_says_whether_to_trust_it(page):
+    for label, shown, advice in [
+        ("Czech", "windows-1250", "rests on only 9 bytes"),
+        ("joined", "UTF-8 + windows-1252", "No single encoding"),
+        ("garbled", "UTF-8", "damaged"),
+        ("DOS", "IBM866", "trust"),
+    ]:
+        page.locator("#examples").get_by_role("button", name=label).click()
+        expect(page.locator("#encoding")).to_have_text(shown)
+        expect(page.locator("#advice")).to_contain_text(advice)
+        expect(page.locator("#reasons")).not_to_contain_text(re.compile("errors=|ungarble"))
+
+
+def test_box_art_joins_up(page):
+    drop(page, "TREE", TREE.encode("cp437"), "IBM437")
+    upper, beside, *_, lower = page.locator(":is(#line-2 .high, #line-3 .high:first-child)").evaluate_all(
+        "(all) => all.map((each) => each.getBoundingClientRect().toJSON())"
+    )
+    assert lower["x"] == upper["x"]
+    assert lower["y"] <= upper["y"] + upper["height"] + 0.5
+    assert beside["x"] == pytest.approx(upper["x"] + upper["width"], abs=0.1)
+    expect(page.locator("#show-bytes")).not_to_be_checked()
+
+
+@pytest.mark.parametrize(
+    ("tail", "marks"),
+    [
+        (b"\x1a" + bytes(5), ["End-of-file mark (Ctrl-Z)", "Padding: 5 NULs"]),
+        (bytes(5) + b"\x1a", ["Padding: 5 NULs", "End-of-file mark (Ctrl-Z)"]),
+        (b"\x1a" + bytes(500), ["End-of-file mark (Ctrl-Z)", "Padding: 500 NULs"]),
+    ],
+    ids=["mark first", "mark last", "mostly padding"],
+)
+def test_padded_text_keeps_its_structure(page, tail, marks):
+    drop(page, "TREE", TREE.strip().encode("cp437") + tail)
     expect(page.locator("#line-2")).to_contain_text("├───exports")
-    expect(page.locator(".marker")).to_have_text(["End-of-file mark (Ctrl-Z)", "Padding: 5 NULs"])
-    expect(page.locator("[data-runtime=PostgreSQL]")).to_contain_text("Cannot read IBM437")
-    name, text = downloaded(page, download_button(page))
-    assert (name, text.rstrip("\x1a\x00")) == ("TREE.utf8", TREE)
+    expect(page.locator("#line-4 .marker")).to_have_text(marks)
+    expect(page.locator(".lines li")).to_have_count(4)
 
 
 def test_shift_jis_shows_both_bytes_of_a_character(page):
     drop(page, "stock.csv", JAPANESE.encode("cp932"), "Shift_JIS")
     expect(page.locator("#line-1 .high").first).to_have_attribute("data-bytes", "8FA4")
-    assert 'encoding="cp932"' in snippet(page, "pandas")
-    assert downloaded(page, download_button(page)) == ("stock.utf8.csv", JAPANESE)
 
 
-def test_binary_offers_no_download_but_an_archive_can_be_opened(page):
-    drop(page, "prices.csv.gz", gzip.compress(RUSSIAN.encode("cp1251")), "Binary (gzip)")
-    expect(page.locator("#readings, #structure, #snippets, .badge")).to_have_count(0)
-    page.get_by_role("button", name="Look inside").click()
-    expect(page.locator("#encoding")).to_have_text("windows-1251")
-    assert downloaded(page, download_button(page)) == ("prices.utf8.csv", RUSSIAN)
-
-
-def test_empty_file(page):
-    drop(page, "nothing.csv", b"", "Empty")
+@pytest.mark.parametrize(
+    ("data", "shown"), [(b"", "Empty"), (b"\x89PNG\r\n\x1a\n" + bytes(99), "Binary (png)")]
+)
+def test_what_is_not_text_offers_no_download(page, data, shown):
+    drop(page, "nothing.csv", data, shown)
+    expect(page.locator("#readings, #structure, #snippets, #result button")).to_have_count(0)
 
 
 def test_html_in_text_name_and_label_stays_text(page):
@@ -108,86 +96,62 @@ def test_html_in_text_name_and_label_stays_text(page):
     expect(page.locator("#name")).to_have_text(name.replace("\u202e", "U+202E"))
     expect(page.locator("#line-2")).to_contain_text(text.splitlines()[1])
     expect(page.locator("#verdict")).to_contain_text("<b>x</b>")
+    assert downloaded(page)[1].endswith(text.splitlines(keepends=True)[1])
     expect(page.locator("main :is(img, script, b, meta)")).to_have_count(0)
-    expect(page.locator(".badge.guess")).to_have_count(0)
-    assert downloaded(page, download_button(page))[1].endswith(text.splitlines(keepends=True)[1])
 
 
-def test_rivals_have_their_differences_marked_and_can_be_chosen(page):
-    data = b"id,code\n1,Z\xf8x\n"
-    drop(page, "codes.csv", data, re.compile(".+"))
-    expect(page.locator(".badge.weak")).to_be_visible()
-    page.locator("#snippets select").select_option(index=1)
-    codec = re.search(r'encoding="(.+?)"', snippet(page, "Python"))[1]
-    rival_text = data.decode(codec)
-    expect(page.locator(".reading").nth(1).locator("mark")).to_have_text(
-        [re.sub("[\x00-\x7f]", "", rival_text)]
-    )
-    assert rival_text != downloaded(page, download_button(page))[1]
-    assert rival_text == downloaded(page, download_button(page, 1))[1]
+def test_rivals_show_where_they_differ_however_late(page):
+    drop(page, "late.csv", (LATE + PLAIN).encode("cp1250"))
+    page.get_by_role("button", name="Scan the whole file").click()
+    expect(page.locator(".reading.winner")).to_contain_text("10,0022;Dvořák")
+    expect(page.get_by_role("article", name="windows-1252").locator("mark").first).to_have_text("ø")
 
 
-@pytest.mark.parametrize("rows_before", [2, 3000])
-def test_a_note_links_to_its_line(page, rows_before):
-    drop(page, "a.csv", b"a,b\r\n" * rows_before + b"odd,one\n" + b"a,b\r\n" * 5, "UTF-8")
-    page.locator("#notes li", has_text="mixed_line_endings").get_by_role("link").click()
-    expect(page.locator(":target")).to_contain_text(f"{rows_before + 1:,}odd,one")
+@pytest.mark.parametrize("plain", ["", PLAIN], ids=["early", "late"])
+def test_a_mixed_file_is_a_strip_whose_parts_link_to_their_lines(page, plain):
+    drop(page, "joined.csv", (GERMAN + plain).encode("cp1252") + APPENDED.encode())
+    if plain:
+        page.get_by_role("button", name="Scan the whole file").click()
+    expect(page.locator(".strip a")).to_have_text(["windows-1252", "UTF-8"])
+    expect(page.get_by_role("article", name="Part in UTF-8")).to_contain_text("Schäfer")
+    page.locator(".strip a").last.click()
+    expect(page.locator(":target")).to_contain_text(re.compile("Sch.*äfer"))
     expect(page.locator(":target")).to_be_in_viewport()
 
 
-def test_only_the_sample_is_uploaded_until_a_full_scan_is_asked_for(page):
-    data = (ASCII_ROWS + RUSSIAN).encode("cp1251")
-    page.evaluate(RECORD_UPLOADS)
-    drop(page, "big.csv", data, "UTF-8")
-    page.get_by_role("button", name="Scan the whole file").click()
-    expect(page.locator("#encoding")).to_have_text("windows-1251")
-    expect(page.locator(".reading.winner")).to_contain_text("товар;цена")
-    assert page.evaluate("uploads") == [65537, len(data)]
-
-
-def test_a_download_that_would_lose_bytes_asks_first(page):
-    drop(page, "mixed.csv", ("Orléans\n" * 30).encode() + "Besançon\n".encode("cp1252"), "UTF-8")
-    download_button(page).click()
-    expect(page.get_by_role("alert")).to_contain_text("31")
-    _, text = downloaded(page, page.get_by_role("button", name="Repair"))
-    assert text == "Orléans\n" * 30 + "Besançon\n"
-
-
 @pytest.mark.parametrize(
-    ("mark", "codec", "shown"),
+    ("row", "codec", "odd", "code", "marked"),
     [
-        (b"", "cp1251", "windows-1251"),
-        (b"\xef\xbb\xbf", "cp1251", "windows-1251"),
-        (b"\xef\xbb\xbf" * 2, "utf-8", "UTF-8"),
-        (b"\xff\xfe", "utf-16-le", "UTF-16LE"),
+        ("Köln\n", "utf-8", "\a", "control_characters", "^G07"),  # within the sample
+        ("Jürgen Müller aus Köln\n", "cp1252", "\a", "control_characters", "^G07"),
+        ("Jürgen Müller aus Köln\n", "utf-16-le", "\ufeff", "inner_bom", "U+FEFFFF FE"),
+        ("ボールペンの在庫を確認しています\n", "cp932", "\r\n", "mixed_line_endings", "CR LF0D 0A"),
     ],
 )
-def test_snippets_and_download_give_the_text_whatever_the_marks(
-    page, tmp_path, monkeypatch, mark, codec, shown
-):
-    name = '-it\'s "$(a)".csv'
-    (tmp_path / name).write_bytes(mark + RUSSIAN.encode(codec))
-    monkeypatch.chdir(tmp_path)
-    page.locator("#file").set_input_files(tmp_path / name)
-    expect(page.locator("#encoding")).to_have_text(shown)
-    assert downloaded(page, download_button(page))[1] == RUSSIAN
-    page.get_by_role("button", name="Copy the Python code").click()
-    expect(page.get_by_text("Copied")).to_be_visible()
-    made = {"pd": pandas}
-    exec(page.evaluate("navigator.clipboard.readText()") + "\n" + snippet(page, "pandas"), made)
-    assert (made["text"], list(made["table"])) == (RUSSIAN, ["товар;цена"])
-    if shutil.which("iconv"):
-        assert subprocess.check_output(["sh", "-c", snippet(page, "iconv")]).decode() == RUSSIAN
+def test_a_note_links_to_its_very_byte_in_column_500_of_line_5000(page, row, codec, odd, code, marked):
+    long_line = (row.strip() * 499)[:499]
+    data = (row * 4999 + long_line + odd + row * 5000).encode(codec)
+    drop(page, "long.csv", data)
+    if len(data) > 65536:
+        page.get_by_role("button", name="Scan the whole file").click()
+    page.locator("#notes li", has_text=code).get_by_role("link", name="line 5,000").click()
+    expect(page.locator(":target mark")).to_have_text(marked)
+    expect(page.locator(":target bdi").first).to_have_text("…" + long_line[-30:])
+    expect(page.locator(":target mark")).to_be_in_viewport()
 
 
-def test_url_and_its_failure(page, origin):
-    page.locator("#url").fill(origin.serve(RUSSIAN.encode("cp1251")))
-    page.keyboard.press("Enter")
+def test_failures_of_a_url_give_the_next_step_in_plain_words(page, origin, start_server):
+    fetch(page, origin.serve(RUSSIAN.encode("cp1251")))
     expect(page.locator("#encoding")).to_have_text("windows-1251")
-    page.locator("#url").fill(origin.answer(404))
-    page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("404")
+    fetch(page, origin.answer(404))
+    expect(page.get_by_role("alert")).to_have_text(
+        "The web server answered with status 404. Check the address, or save the file and drop it here."
+    )
     expect(page.locator("#result")).to_be_hidden()
+    page.goto(start_server(url_fetch="off").url)
+    fetch(page, origin.answer(404))
+    expect(page.get_by_role("alert")).to_contain_text("save the file and drop it here")
+    expect(page.get_by_role("alert")).not_to_contain_text("BYTETELL")
 
 
 def test_options_are_sent_and_a_bad_one_is_named(page):
@@ -195,32 +159,41 @@ def test_options_are_sent_and_a_bad_one_is_named(page):
     expect(page.locator("#encoding")).to_have_text("windows-1252")
     page.get_by_label("Local code page").fill("klingon")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("klingon")
-    expect(page.locator("#encodings option[value=KOI8-R]")).to_have_count(1)
+    expect(page.get_by_role("alert")).to_contain_text("Local code page: 'klingon'")
+    expect(page.locator("#encodings option", has_text="KOI8-R").first).to_be_attached()
+    page.get_by_label("Local code page").fill("")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("alert")).to_be_hidden()
 
 
-def test_by_keyboard_with_a_token(page, start_server):
-    page.goto(start_server(token="open-sesame").url)
+def test_by_keyboard(page):
     with page.expect_file_chooser() as chooser:
-        for stop in (page.get_by_role("link", name="API"), page.get_by_role("button", name="Choose a file")):
+        for stop in (page.get_by_role("link", name="API"), page.get_by_role("button", name="Choose files")):
             page.keyboard.press("Tab")
             expect(stop).to_be_focused()
         page.keyboard.press("Enter")
     chooser.value.set_files({"name": "a.csv", "mimeType": "text/csv", "buffer": RUSSIAN.encode("cp1251")})
-    for problem, typed in [("needs a token", "wrong"), ("refused this token", "open-sesame")]:
-        expect(page.get_by_role("alert")).to_contain_text(problem)
-        page.keyboard.press("ControlOrMeta+a")
-        page.keyboard.type(typed + "\n")
-    expect(page.locator("#encoding")).to_have_text("windows-1251")
     with page.expect_download() as download:
-        download_button(page).press("Enter")
+        first_download(page).press("Enter")
     assert download.value.path().read_bytes().decode() == RUSSIAN
+    expect(page.locator("#saved")).to_be_focused()
 
 
-def test_fits_a_phone_and_follows_the_colour_scheme(page):
+def test_on_a_phone_buttons_are_large_and_the_focus_is_never_hidden(page):
     page.set_viewport_size({"width": 340, "height": 700})
-    drop(page, "long" * 40 + ".csv", (RUSSIAN.replace("\r\n", ";") * 9).encode("cp1251"), "windows-1251")
+    drop(page, "long" * 40 + ".csv", MIXED)
+    held_back(page, re.compile("/v1/convert"))
+    first_download(page).click()  # the status bar now sticks to the top
     assert page.evaluate("document.documentElement.scrollWidth") == 340
+    assert min(each.bounding_box()["height"] for each in page.locator("button:visible").all()) >= 44
+    page.get_by_role("button", name="Copy").last.focus()
+    while not first_download(page).evaluate("(button) => button === document.activeElement"):
+        page.keyboard.press("Shift+Tab")
+        bar, focused = page.locator("#status").bounding_box(), page.locator(":focus").bounding_box()
+        assert focused["y"] + min(focused["height"], 44) > bar["y"] + bar["height"] or focused["height"] > 200
+
+
+def test_follows_the_colour_scheme(page):
     red = {}
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)

@@ -1,65 +1,105 @@
 // Calls to the service. XMLHttpRequest, because fetch cannot report an upload's progress.
+//
+// An input is a `name` with a `file` or a `url`. Its `reach` is how many of its bytes may be sent.
 
 // One byte more than the sample tells the service that the file goes on.
-const SAMPLE_UPLOAD = 65536 + 1;
+export const SAMPLE_REACH = 65536 + 1;
 // Enough packed bytes for any sample: bzip2 yields nothing before the end of a 900 KB block.
-const PACKED_SAMPLE_UPLOAD = 2 * 1024 * 1024;
+export const PACKED_REACH = 2 * 1024 * 1024;
+export const WHOLE = Infinity;
+const PACKED_FORMATS = ["gzip", "bzip2", "xz", "zstd"];
 
 export const credentials = { token: "" };
 
-/** A refusal by the service, with its stable `code`, or a failure to reach it. */
+/** A refusal by the service, or a failure to ask it. It has the members of the service's JSON. */
 export class Problem extends Error {
-  constructor({ code, detail }) {
-    super(detail);
-    this.code = code;
+  constructor(members) {
+    super(members.detail);
+    Object.assign(this, members);
   }
 }
 
-async function problemOf(request) {
+async function refusalOf(request) {
   if (request.getResponseHeader("Content-Type")?.startsWith("application/problem+json")) {
     return new Problem(JSON.parse(await request.response.text()));
   }
-  return new Problem({ detail: `The server answered ${request.status} ${request.statusText}.` });
+  const detail = `The service answered with status ${request.status}.`;
+  return new Problem({ code: request.status === 413 ? "too_large" : "unreachable", detail });
 }
 
-function call(path, body, { type = "application/octet-stream", signal, onProgress } = {}) {
+/** A browser reports a file that it cannot read just as it does an outage. */
+async function failureOf(body) {
+  try {
+    if (body instanceof Blob) await body.slice(0, 1).arrayBuffer();
+    return new Problem({ code: "unreachable", detail: "The service cannot be reached." });
+  } catch {
+    return new Problem({ code: "unreadable" });
+  }
+}
+
+function call(path, body, { signal, onProgress } = {}) {
   return new Promise((resolve, reject) => {
+    signal?.throwIfAborted();
     const request = new XMLHttpRequest();
     request.open(body ? "POST" : "GET", `v1/${path}`);
     request.responseType = "blob";
+    const type = body instanceof Blob ? "application/octet-stream" : "application/json";
     if (body) request.setRequestHeader("Content-Type", type);
     if (credentials.token) request.setRequestHeader("Authorization", `Bearer ${credentials.token}`);
     request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
     request.onload = () =>
-      request.status === 200 ? resolve(request) : problemOf(request).then(reject, reject);
-    request.onerror = () =>
-      reject(new Problem({ detail: "The service could not be reached, or the file could not be read." }));
+      request.status === 200 ? resolve(request) : refusalOf(request).then(reject, reject);
+    request.onerror = () => failureOf(body).then(reject);
     request.onabort = () => reject(signal.reason);
     signal?.addEventListener("abort", () => request.abort());
     request.send(body);
   });
 }
 
+function post(route, { file, url, reach }, options, control) {
+  if (url) return call(`${route}/url`, JSON.stringify({ url, ...options }), control);
+  const body = file.size > reach ? file.slice(0, reach) : file;
+  return call(`${route}?${new URLSearchParams(options)}`, body, control);
+}
+
 const json = async (answer) => JSON.parse(await (await answer).response.text());
 
-/** The explained verdict on `input`, which has a `file` or a `url`. */
-export function detect({ file, url }, chosen, control) {
-  const options = { ...chosen, explain: true };
-  if (url) {
-    return json(
-      call("detect/url", JSON.stringify({ url, ...options }), { ...control, type: "application/json" }),
-    );
+export const isPacked = (verdict) => PACKED_FORMATS.includes(verdict.format);
+
+/** The verdict on what `input` holds. A packed one gains `outside`, the verdict on the packing. */
+export async function detect(input, options, control) {
+  const scan = input.reach === WHOLE ? "full" : "sample";
+  const ask = (unpack) => json(post("detect", input, { ...options, scan, unpack }, control));
+  if (!input.outside) {
+    const verdict = await ask(false);
+    if (!isPacked(verdict)) return verdict;
+    input.outside = verdict;
   }
-  const sample = file.slice(0, options.unpack ? PACKED_SAMPLE_UPLOAD : SAMPLE_UPLOAD);
-  return json(
-    call(`detect?${new URLSearchParams(options)}`, options.scan === "full" ? file : sample, control),
-  );
+  try {
+    return await ask(true);
+  } catch (problem) {
+    if (problem.code === "broken_archive" && input.file?.size > input.reach) return input.outside;
+    throw problem;
+  }
 }
 
-export async function convert(file, options, control) {
-  const request = await call(`convert?${new URLSearchParams(options)}`, file, control);
-  return { text: request.response, replaced: Number(request.getResponseHeader("Bytetell-Replaced")) };
+/** A result for each member of a zip or tar. */
+export const members = async ({ file }, options, control) =>
+  (await json(post("detect/archive", { file, reach: WHOLE }, { ...options, unpack: true }, control))).results;
+
+export async function convert(input, options, control) {
+  const unpack = Boolean(input.outside);
+  const request = await post("convert", { ...input, reach: WHOLE }, { ...options, unpack }, control);
+  const header = (name) => request.getResponseHeader(`Bytetell-${name}`);
+  return {
+    text: request.response,
+    encoding: header("Encoding"),
+    confidence: Number(header("Confidence")),
+    replaced: Number(header("Replaced")),
+    lost: Number(header("Lost")),
+    notes: header("Notes")?.split(",") ?? [],
+  };
 }
 
-export const encodings = async () =>
-  (await json(call("encodings"))).encodings.map(({ encoding }) => encoding);
+export const encodings = async (control) =>
+  (await json(call("encodings", null, control))).encodings.map(({ encoding }) => encoding);

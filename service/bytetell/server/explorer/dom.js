@@ -17,14 +17,19 @@ export function section(id, title, hint, ...children) {
   const heading = element("h2", { id: `${id}-title` }, title);
   return element(
     "section",
-    { id, class: "card", "aria-labelledby": heading.id },
+    { id, class: "card", tabindex: -1, "aria-labelledby": heading.id },
     element("header", {}, heading, hint && element("p", { class: "muted" }, hint)),
     children,
   );
 }
 
-export const button = (label, onclick, attributes = {}) =>
-  element("button", { type: "button", onclick, ...attributes }, label);
+/** The second click of a double click does nothing, even if another button has moved under it. */
+export const button = (label, act, attributes = {}) =>
+  element(
+    "button",
+    { type: "button", onclick: (event) => event.detail > 1 || act(event), ...attributes },
+    label,
+  );
 
 /** A box that scrolls, and so must be reachable by keyboard. */
 export const scroller = (label, ...children) =>
@@ -53,6 +58,14 @@ export const visible = (text) => text.split(UNSEEN).map((part, index) => (index 
 export const number = (value) => value.toLocaleString("en");
 
 export const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names);
+
+export const size = (bytes) =>
+  bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KB` : `${number(Math.ceil(bytes / 2 ** 20))} MB`;
+
+/** Whether a text draws boxes, whose lines join only if they stand close. */
+export const hasBoxes = (text) => /[─-▟]/.test(text);
 
 /** Rounds towards doubt, so that only certainty shows as 100%. */
 export function percent(probability) {

@@ -1,6 +1,7 @@
 // The candidates side by side: their passages, and their character for each common byte.
 
-import { button, element, number, percent, scroller, section, visible } from "./dom.js";
+import { button, element, hasBoxes, number, percent, scroller, section, visible } from "./dom.js";
+import { forced } from "./download.js";
 
 /** For each character of `text`, whether `other` reads it differently. */
 function differences(text, other) {
@@ -35,13 +36,13 @@ function marked(text, others) {
   return runs.map((run) => (run.differs ? element("mark", {}, visible(run.text)) : visible(run.text)));
 }
 
-function reading(preview, previews, download) {
+function reading(preview, previews, download, isMixed) {
   const wins = preview === previews[0];
   const others = wins ? previews.slice(1) : previews.slice(0, 1);
   const passage = ({ line, text }, index) =>
     element(
       "li",
-      { id: wins && `passage-${line}`, tabindex: wins && -1 },
+      {},
       element("span", { class: "line-number" }, number(line)),
       element(
         "bdi",
@@ -54,38 +55,39 @@ function reading(preview, previews, download) {
     );
   return element(
     "article",
-    { class: wins ? "reading winner" : "reading", "aria-label": preview.encoding },
+    { class: wins && !isMixed ? "reading winner" : "reading", "aria-label": preview.encoding },
     element(
       "header",
       {},
       element("h3", {}, preview.encoding),
-      element("span", {}, percent(preview.confidence)),
+      !isMixed && element("span", {}, percent(preview.confidence)),
     ),
-    element("ol", {}, preview.passages.map(passage)),
+    element(
+      "ol",
+      { class: previews[0].passages.some(({ text }) => hasBoxes(text)) && "art" },
+      preview.passages.map(passage),
+    ),
     download &&
-      button("Download as UTF-8", () => download(preview.encoding), {
-        class: wins && "primary",
-        "aria-label": `Download as UTF-8, read as ${preview.encoding}`,
+      button("Download this reading", () => download(forced(preview.encoding)), {
+        class: "saves",
+        "aria-label": `Download this reading, ${preview.encoding}`,
       }),
   );
 }
 
-/** `download` takes an encoding. It is null for a URL, which the service cannot convert. */
-export function readingsSection({ previews }, download) {
-  const hint = [
-    previews.length > 1
-      ? "The same bytes in each candidate, with the differences marked."
-      : "No rival reading.",
-    download ? "" : "To convert this file, save it and drop it here.",
-  ];
+/** `download` takes a choice. It is null where the page cannot convert the file. */
+export function readingsSection({ parts, explanation: { previews } }, download) {
+  const rivals = parts.length
+    ? "What goes wrong if all of it is read in one encoding."
+    : "The same bytes in each candidate, with the differences marked.";
   return section(
     "readings",
     "Readings",
-    hint.join(" "),
+    previews.length > 1 ? rivals : "No rival reading.",
     element(
       "div",
       { class: "readings" },
-      previews.map((preview) => reading(preview, previews, download)),
+      previews.map((preview) => reading(preview, previews, download, parts.length > 0)),
     ),
   );
 }

@@ -1,9 +1,10 @@
 // The file as it is laid out: mark, lines, endings, the bytes of each character, and what trails.
 
-import { codePoint, counted, element, number, scroller, section, visible } from "./dom.js";
+import { codePoint, counted, element, hasBoxes, number, scroller, section, visible } from "./dom.js";
+import { colourOf } from "./mending.js";
 
 const ENDINGS = { lf: "LF", crlf: "CR LF", cr: "CR" };
-const CONTEXT_BYTES = 120; // either side of a far note's place; a multiple of every code unit
+const ENDING_CHARACTERS = { "\n": "LF", "\r\n": "CR LF", "\r": "CR" };
 
 const chip = (text, kind = "") => element("span", { class: `chip ${kind}` }, text);
 
@@ -43,24 +44,21 @@ function lineRow({ number: line, text, truncated, ending, characters }) {
   );
 }
 
-/** Lines that notes point to past the listed ones, read from the file if the browser can decode it. */
-export async function farLines({ notes, names, explanation, bom }, file) {
-  const far = new Map();
-  if (!file || !names?.whatwg) return far;
-  const read = async (start, end) =>
-    new TextDecoder(names.whatwg).decode(await file.slice(start, end).arrayBuffer()).split(/[\r\n]/);
-  for (const { line, offset } of notes) {
-    if (line > explanation.lines.length && offset != null) {
-      const before = await read(Math.max(bom?.bytes ?? 0, offset - CONTEXT_BYTES), offset);
-      const after = await read(offset, offset + CONTEXT_BYTES);
-      far.set(line, [
-        before.length === 1 && chip("…"),
-        visible(before.at(-1) + after[0]),
-        after.length === 1 && chip("…"),
-      ]);
-    }
-  }
-  return far;
+/** One character, marked and in hex, among its neighbours. */
+function placeRow({ offset, line, before, character, bytes, after }) {
+  const shown = ENDING_CHARACTERS[character] ?? visible(character);
+  return element(
+    "li",
+    { id: `byte-${offset}`, tabindex: -1 },
+    element("span", { class: "place" }, `line ${number(line)}, byte ${number(offset)}`),
+    element(
+      "span",
+      { class: "excerpt" },
+      element("bdi", {}, visible(before)),
+      element("mark", {}, element("bdi", {}, shown), element("code", {}, bytes || "end of file")),
+      element("bdi", {}, visible(after)),
+    ),
+  );
 }
 
 function counts({ lines, characters, longest_line, line_endings }) {
@@ -75,19 +73,39 @@ function counts({ lines, characters, longest_line, line_endings }) {
   ].join(" · ");
 }
 
-export function structureSection({ bom, text, notes, sample, explanation: { lines } }, far) {
-  const noted = (code) => notes.find((note) => note.code === code);
-  const padding = noted("zero_padding");
-  const unlisted = text.lines - lines.length;
-  const marker = (label) => row(null, chip(label, "marker"));
+/** `places` are the excerpts that links lead to. */
+export function structureSection({ bom, text, parts, sample, explanation: { lines, padding } }, places) {
+  const marker = (label) => chip(label, "marker");
+  const rows = lines.map(lineRow);
+  rows.forEach((item, index) => {
+    const holds = ([first, last]) => first <= index + 1 && index + 1 <= last;
+    const owners = parts.filter((part) => part.lines.some(holds));
+    if (owners.length === 1) item.className = colourOf(parts.indexOf(owners[0]));
+  });
+  const unlisted = (text?.lines ?? 0) - lines.length;
+  const trailing = padding.map(({ byte, count }) =>
+    marker(
+      byte === "1A"
+        ? `${count > 1 ? `${number(count)} × ` : ""}End-of-file mark (Ctrl-Z)`
+        : `Padding: ${counted(count, "NUL")}`,
+    ),
+  );
+  // Padding that follows no line ending stands on the last line.
+  const isOpen = unlisted <= 0 && lines.at(-1)?.ending === null;
+  if (isOpen) rows.at(-1).lastChild.append(...trailing);
   return section(
     "structure",
     "Structure",
-    counts(text),
+    text && counts(text),
     element(
       "label",
       { class: "toggle" },
-      element("input", { id: "show-bytes", type: "checkbox", checked: "" }),
+      // The bytes would push the lines of a drawing apart.
+      element("input", {
+        id: "show-bytes",
+        type: "checkbox",
+        checked: !lines.some((line) => hasBoxes(line.text)) && "",
+      }),
       " Show the bytes beyond ASCII",
     ),
     scroller(
@@ -96,14 +114,16 @@ export function structureSection({ bom, text, notes, sample, explanation: { line
         "ol",
         { class: "lines" },
         bom &&
-          marker(`${counted(bom.count, `${bom.encoding} byte order mark`)}, ${counted(bom.bytes, "byte")}`),
-        lines.map(lineRow),
+          row(
+            null,
+            marker(`${counted(bom.count, `${bom.encoding} byte order mark`)}, ${counted(bom.bytes, "byte")}`),
+          ),
+        rows,
         unlisted > 0 && row(null, chip(`${counted(unlisted, "more line")} examined`)),
-        [...far].sort(([a], [b]) => a - b).map(([line, content]) => row(line, content)),
-        noted("eof_mark") && marker("End-of-file mark (Ctrl-Z)"),
-        padding && marker(`Padding: ${counted(padding.count, "NUL")}`),
+        !isOpen && trailing.length > 0 && row(null, trailing),
         !sample.complete && row(null, chip("The rest was not examined")),
       ),
     ),
+    places.length > 0 && element("ol", { class: "places", "aria-label": "Places" }, places.map(placeRow)),
   );
 }
