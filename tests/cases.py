@@ -1,18 +1,18 @@
 """Labelled inputs, and the rule that says whether an answer to one is right.
 
 A case file is JSON Lines, gzipped or not, with `id`, `group`, `encoding` (a Python codec, null for
-binary) and `data` (base64). `expect` may name a note code or format that the verdict needs.
+binary) and `data` (base64). `expect` may name a note code or format that the verdict needs. A case of
+conversion has `text`, which is what was written (null if that is lost), in place of `encoding`.
 """
 
 import base64
 import codecs
 import gzip
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
-# Case files that are other people's text, and so are kept beside the repository. Often absent.
-SHARED = Path(__file__).resolve().parents[2] / "shared"
 JUDGED_BYTES = 65536
 SURE = 0.95
 
@@ -49,6 +49,20 @@ class Case:
         return codec.incrementaldecoder("replace").decode(self.data[:JUDGED_BYTES]).lstrip("\ufeff")
 
 
+@dataclass(frozen=True)
+class TextCase:
+    id: str
+    group: str
+    text: str | None
+    data: bytes
+
+
+def outside_file(name: str) -> Path | None:
+    """A case file of other people's text. Those are kept out of the repository, under $CASE_FOLDER."""
+    folder = os.getenv("CASE_FOLDER")
+    return Path(folder, f"{name}.jsonl.gz") if folder else None
+
+
 def case_files(paths: list[Path]) -> list[Path]:
     """The paths, with each folder's case files in its place."""
     return [file for path in paths for file in (sorted(path.glob("*.jsonl*")) if path.is_dir() else [path])]
@@ -64,6 +78,12 @@ def load(path: Path | str) -> list[Case]:
     return [
         Case(row["id"], row["group"], row["encoding"], base64.b64decode(row["data"]), row.get("expect"))
         for row in rows_of(path)
+    ]
+
+
+def load_texts(path: Path | str) -> list[TextCase]:
+    return [
+        TextCase(row["id"], row["group"], row["text"], base64.b64decode(row["data"])) for row in rows_of(path)
     ]
 
 

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 import bytetell
 from bytetell.conversion import prepare_conversion, spool
-from bytetell.encodings.catalogue import CATALOGUE
-from bytetell.encodings.catalogue import UTF8
+from bytetell.encodings.catalogue import CATALOGUE, UTF8
 from bytetell.options import Options
+from tests.conversion.checks import refusal
 
 FRENCH = "Le cœur a ses raisons, déjà écrites.\r\nÇa coûte 5 €\rà Noël\n"
 each_encoding = pytest.mark.parametrize("encoding", CATALOGUE, ids=lambda encoding: encoding.name)
@@ -28,14 +28,6 @@ def repertoire(encoding):
     spread = map(chr, [*range(0x100), *range(0x100, 0xD800, 37), *range(0x1F600, 0x21000, 97)])
     # In ISO 2022, escape and the shifts are syntax.
     return [c for c in spread if c not in "\x0e\x0f\x1b" and encoding.decode(encoding.encode(c)) == c]
-
-
-def refusal(data, **options):
-    target = io.BytesIO()
-    with pytest.raises(bytetell.Error) as caught:
-        bytetell.convert(io.BytesIO(data), target, **options)
-    assert target.getvalue() == b""
-    return caught.value
 
 
 @each_encoding

@@ -1,34 +1,53 @@
-"""Floors on accuracy and calibration. All the cases but `field` are kept outside the repository."""
+"""Model-labelled cases, written after public bug reports; and floors on the sets kept outside."""
 
+import base64
 from pathlib import Path
 
 import pytest
 
 from bytetell import detect
-from tests.cases import SHARED, SURE, calibration_error, load
+from tests.cases import SURE, calibration_error, load, outside_file, rows_of
+from tests.conversion.checks import refusal
 from tests.detector.checks import codes
 
-FLOORS = {"snippets": 0.992, "tables": 0.993, "wild": 0.985, "suite": 0.995, "breadth": 0.993}
-FIELD = load(Path(__file__).with_name("field.jsonl.gz"))  # model-labelled, after public bug reports
+HERE = Path(__file__).parent
+CASES = load(HERE / "field.jsonl.gz") + load(HERE / "reports.jsonl.gz")
+RECORDS = rows_of(HERE / "records.jsonl.gz")
+UNDECIDABLE = {"el-iso-apostrophe-4"}  # one byte is ’ or Ά, and either could stand there
+FLOORS = {"fresh": 0.985} | dict.fromkeys(["snippets", "tables", "wild", "suite", "breadth"], 0.996)
 
 
-@pytest.mark.parametrize("case", FIELD, ids=lambda case: case.id)
-def test_field_case(case):
+def is_right(case, verdict):
+    return case.accepts(verdict.names and verdict.names.python)
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
+def test_reported_case(case):
     verdict = detect(case.data)
-    assert case.accepts(verdict.names and verdict.names.python)
+    assert is_right(case, verdict) or (case.id in UNDECIDABLE and verdict.weak)
     assert case.expect in (None, verdict.format, *codes(verdict))
+
+
+@pytest.mark.parametrize("row", [r for r in RECORDS if r["group"] == "dbf"], ids=lambda row: row["id"])
+def test_a_dbase_table_is_binary_and_has_its_declaration(row):
+    data = base64.b64decode(row["data"])
+    verdict = detect(data)
+    declared = {"cp1251": None, "cp866": "IBM866", "gbk": "GBK"}[row["encoding"]]  # the first names none
+    assert (verdict.kind, verdict.format) == ("binary", "dbf")
+    assert (verdict.declared and verdict.declared.encoding) == declared
+    assert refusal(data).code == "not_text"
+
+
+@pytest.mark.parametrize("row", [r for r in RECORDS if r["group"] != "dbf"], ids=lambda row: row["id"])
+def test_ebcdic_records_with_binary_fields_are_noted(row):
+    assert "ebcdic_suspected" in codes(detect(base64.b64decode(row["data"])))
 
 
 @pytest.mark.parametrize("name", FLOORS)
 def test_floor(name):
-    path = SHARED / "cases" / f"{name}.jsonl.gz"
-    if not path.exists():
-        pytest.skip(f"{path.name} is not beside the repository")
+    path = outside_file(f"cases/{name}") or pytest.skip("CASE_FOLDER is not set")
     verdicts = [(case, detect(case.data)) for case in load(path)]
-    answers = [
-        (verdict.confidence, case.accepts(verdict.names and verdict.names.python))
-        for case, verdict in verdicts
-    ]
+    answers = [(verdict.confidence, is_right(case, verdict)) for case, verdict in verdicts]
     sure = [right for confidence, right in answers if confidence >= SURE]
     assert sum(right for _, right in answers) / len(answers) >= FLOORS[name]
     assert calibration_error(answers) <= 0.02

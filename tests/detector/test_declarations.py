@@ -10,7 +10,7 @@ from bytetell.detector.sniff.declarations import binary_declaration, find_declar
 from bytetell.detector.sniff.markup import find_markup
 from bytetell.detector.sniff.signatures import binary_format
 from bytetell.encodings.catalogue import BY_NAME
-from tests.cases import SHARED, load
+from tests.cases import load, outside_file
 
 OFX = b"OFXHEADER:100\r\nDATA:OFXSGML\r\nVERSION:102\r\n"
 HL7 = b"MSH|^~\\&|LAB|SITE|EHR|SITE|20240105||ORU^R01|77|P|2.5||||||"
@@ -253,10 +253,10 @@ def test_other_binary_inputs_name_none():
     assert binary_declaration(dbase_table(0x65), "zip") is None
 
 
-HTML5LIB_CASES = SHARED / "declarations" / "html.jsonl.gz"
+HTML5LIB_CASES = outside_file("declarations/html")
 
 
-@pytest.mark.skipif(not HTML5LIB_CASES.exists(), reason=f"{HTML5LIB_CASES} is absent")
+@pytest.mark.skipif(not HTML5LIB_CASES, reason="CASE_FOLDER is not set")
 def test_html5lib_cases():
     cases, wrong = load(HTML5LIB_CASES), []
     for case in cases:

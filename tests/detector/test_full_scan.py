@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bytetell import detect, detect_stream
-from bytetell.detector.decide.scans import BLOCK_SIZE
 from bytetell.encodings.catalogue import BY_NAME
 from tests.detector.checks import codes, note
 from tests.detector.phrases import PHRASES, phrase
 from tests.detector.test_properties import SPECIAL, check_verdict, inputs
 
 ROW = b"17,plain row,2.50\r\n"
-ROWS = 40_000  # three blocks
+ROWS = 40_000  # several blocks
+BLOCK_SIZE = 65536
 ASCII = ROW * ROWS
 IN_BYTES = [
     (language, codec)
@@ -83,6 +83,7 @@ def test_notes_have_their_places_in_the_whole_input():
     places = {n.code: (n.count, n.offset, n.line) for n in verdict.notes}
     end = len(head) + 5 + len(ASCII), 2 * ROWS + 3
     assert places == {
+        "mixed_encodings": (2, len(head), ROWS + 2),
         "mostly_utf8": (1, len(head) + 3, ROWS + 2),
         "mixed_line_endings": (1, len(head) + 4, ROWS + 2),
         "eof_mark": (1, *end),
@@ -127,10 +128,18 @@ def test_any_chunking_gives_the_same_verdict(parts, chance):
         assert verdict.text.longest_line == max(map(len, lines))
 
 
-@settings(max_examples=100, deadline=None, derandomize=True)
-@given(inputs)
-def test_within_the_sample_both_scans_agree(data):
-    assert scan(data) == detect(data)
+@pytest.mark.parametrize(("language", "codec"), IN_BYTES[::4])
+def test_one_row_past_the_sample_changes_only_the_counts(language, codec):
+    row = f"{phrase(language)}\r\n".encode(codec)
+    rows = BLOCK_SIZE // len(row)
+    within, beyond = detect(row * rows), scan(row * (rows + 1))
+    assert (within.sample.complete, within.text.lines, beyond.text.lines) == (True, rows, rows + 1)
+    assert (beyond.encoding, beyond.language, codes(beyond)) == (
+        within.encoding,
+        within.language,
+        codes(within),
+    )
+    assert beyond.confidence == pytest.approx(within.confidence, abs=0.02)
 
 
 @pytest.mark.parametrize(
@@ -142,12 +151,14 @@ def test_one_repeated_word_rules_no_encoding_out(flag, language, codec):
     assert verdict.names.python == codec
 
 
-def test_an_encoding_that_was_ruled_out_leaves_an_unsure_verdict():
+def test_an_encoding_that_the_start_ruled_out_may_still_be_the_largest_part():
     data = f"{phrase('fr')}\n".encode("cp1252") * 9000 + f"{phrase('ja')}\n".encode("cp932") * 90_000
     verdict = scan(data)
     check_verdict(verdict, data)
-    assert verdict.kind == "text"
-    assert verdict.weak or "unassigned_bytes" in codes(verdict)
+    assert [(part.encoding, part.lines) for part in verdict.parts] == [
+        ("Shift_JIS", ((9001, 99_000),)),
+        ("windows-1252", ((1, 9000),)),
+    ]
 
 
 def test_a_file_may_turn_to_utf8_however_late():
@@ -156,9 +167,14 @@ def test_a_file_may_turn_to_utf8_however_late():
     assert (verdict.encoding, note(verdict, "mostly_utf8").line, verdict.text.lines) == ("UTF-8", 1, 65_000)
 
 
-@pytest.mark.parametrize("rest", [bytes(300_000) + ASCII, bytes(2 * len(ASCII))], ids=["hole", "tail"])
-def test_late_runs_of_zeros_are_no_delimiters(rest):
-    verdict = scan(ASCII + rest)
+def test_a_late_hole_of_zeros_leaves_it_text():
+    verdict = scan(ASCII + bytes(300_000) + ASCII)
+    runs = note(verdict, "nul_runs")
+    assert (verdict.kind, runs.count, runs.offset, runs.line) == ("text", 1, len(ASCII), ROWS + 1)
+
+
+def test_a_longer_tail_of_zeros_makes_it_binary():
+    verdict = scan(ASCII + bytes(2 * len(ASCII)))
     assert (verdict.kind, note(verdict, "sample_misleading").offset) == ("binary", len(ASCII))
 
 

@@ -6,12 +6,15 @@ import pytest
 
 from bytetell import detect
 from bytetell.verdict import LineEndings, NoteCode, Text
+from tests.conversion.checks import MEND, converted
 from tests.detector.checks import codes, note
 from tests.detector.phrases import phrase
 
 FRENCH = f"{phrase('fr')}\n".encode("cp1252")
 UTF8 = "été déjà\n".encode()  # 13 bytes
 CHINESE = f"{phrase('zh')}\n".encode("gbk")
+RUSSIAN = f"{phrase('ru')}\n"
+SIE = b"#FLAGGA 0\n#FORMAT PC8\n#FNAMN "
 MARK = b"\xef\xbb\xbf"
 PLAIN = b"plain row\n"
 UNKNOWN = "Ðàë ýøþæ ÿõìñ ðãîû æþýê ùïåð çõÿà".encode("cp1252").replace(b"\xe0", b"\xa4q")
@@ -39,15 +42,31 @@ NOTES = {
     "zero_padding": (PLAIN + b"\0\0\0", (3, 10, 2), "ab".encode("utf-16-le")),
     "control_characters": (PLAIN + b"a\x1ab\x1b\n\x1a", (2, 11, 2), PLAIN + b"a\tb\x0c\n\x1a\0"),
     "cut_character": (UTF8 + b"\xe2\x82", (1, 13, 2), b"a" + "é".encode() * 40000),
-    "double_encoded": (UTF8 + "cafÃ©\n".encode(), (1, 16, 2), "“IRMÃ” é\xa0» SÃO Ä–Ö\n".encode()),
+    "double_encoded": (UTF8 + "cafÃ©\n".encode(), (1, 16, 2), "“IRMÃ” é\xa0» SÃO K√∂ln\n".encode()),
     "replacement_characters": (UTF8 + "a\ufffd\n".encode(), (1, 14, 2), UTF8 + b"a\xff\n"),
     "box_drawing": ("a\n├───b\n└───c\n".encode("cp437"), (8, 2, 2), phrase("de").encode("cp437")),
     "excel_unreadable": ("a,b\n".encode("utf-16-be"), (None, None, None), "a,b\n".encode("utf-16-le")),
+    "vendor_characters": (CHINESE + b"\x805\n", (1, len(CHINESE), 2), CHINESE + "€5\n".encode("gb18030")),
+    "nul_runs": (PLAIN * 30 + bytes(100) + PLAIN, (1, 300, 31), PLAIN * 30 + bytes(100)),
+    "escaped_text": (b"{\\rtf1\\ansi caf\\'e9}\n", (None, 0, 1), b"caf\\'e9\n"),
+    "mixed_encodings": (
+        FRENCH * 3 + RUSSIAN.encode("cp1251"),
+        (2, len(FRENCH) * 3, 4),
+        UTF8 + RUSSIAN.encode(),
+    ),
+    "garbled": (UTF8 + "K√∂ln\n".encode(), (1, 14, 2), UTF8 + "V/√2\n".encode()),
+}
+# The same for the notes of a conversion that repairs and ungarbles.
+CONVERSION_NOTES = {
+    "repaired": (UTF8 * 3 + b"d\xe9j\xe0\n", (2, 40, 4), FRENCH),
+    "ungarbled": (UTF8 + "cafÃ© KÃ¶ln\n".encode(), (2, 16, 2), UTF8 + "NÃO\n".encode()),
+    "lost": (RUSSIAN.encode()[:13] + b"\n", (1, 12, 1), UTF8 + "a\ufffd\n".encode()),
+    "stale_declaration": (SIE + FRENCH.decode("cp1252").encode("cp437"), (None, 18, 2), SIE + PLAIN),
 }
 
 
 def test_every_note_is_tested():
-    assert set(get_args(NoteCode)) - set(NOTES) == {"sample_misleading"}  # in test_full_scan
+    assert set(get_args(NoteCode)) - {*NOTES, *CONVERSION_NOTES} == {"sample_misleading"}  # in test_full_scan
 
 
 @pytest.mark.parametrize("code", NOTES)
@@ -56,6 +75,15 @@ def test_note(code):
     found = note(detect(data), code)
     assert (found.count, found.offset, found.line) == place
     assert code not in codes(detect(near_miss))
+
+
+@pytest.mark.parametrize("code", CONVERSION_NOTES)
+def test_note_of_a_conversion(code):
+    data, place, near_miss = CONVERSION_NOTES[code]
+    found = note(converted(data, **MEND).verdict, code)
+    assert (found.count, found.offset, found.line) == place
+    assert code not in codes(converted(near_miss, **MEND).verdict)
+    assert code not in codes(detect(data))
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "utf-16", "utf-32-be", "cp932", "iso2022_jp", "gb18030"])

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bytetell import Error, detect
-from bytetell.detector import SAMPLE_SIZE
 from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
 from tests.detector.checks import codes
 from tests.detector.phrases import PHRASES
 
+SAMPLE_SIZE = 65536
 quick = settings(max_examples=400, deadline=None, derandomize=True)
 
 SPECIAL = [
@@ -134,7 +134,8 @@ def test_the_named_codec_decodes_unless_a_note_says_why_not(data):
 def test_utf8_cut_anywhere_by_the_sample_is_not_damaged(text, shift):
     verdict = detect(b"row\n" * (SAMPLE_SIZE // 4 - 5) + b"x" * (20 - shift) + text.encode() * 10)
     assert not {"mostly_utf8", "cut_character", "invalid_sequences"} & set(codes(verdict))
-    assert verdict.encoding == "UTF-8" or len(set(text)) == 1  # a lone character may read as nonsense
+    seen = (text.encode() * 10)[:shift].decode("utf-8", "ignore")
+    assert verdict.encoding == "UTF-8" or len(set(seen)) == 1  # a lone character may read as nonsense
 
 
 @quick

@@ -7,7 +7,7 @@ import pytest
 
 from bytetell import detect
 from bytetell.verdict import Bom
-from tests.detector.checks import codes, reads_right, text_by
+from tests.detector.checks import codes, note, reads_right, text_by
 from tests.detector.phrases import phrase
 
 TABLE = "id,town,total\r\n1,Springfield,12\r\n2,Riverside,40\r\n"
@@ -286,9 +286,52 @@ def test_ascii_honours_a_declared_escape_encoding():
 
 
 @pytest.mark.parametrize("appended", [5, 100])
-def test_ascii_appended_to_utf16_is_flagged(appended):
+def test_ascii_appended_to_utf16_is_mixed(appended):
     verdict = detect((TABLE * 10).encode("utf-16") + TABLE.encode() * appended)
-    assert {"poor_fit", "bom_mismatch"} & set(codes(verdict))
+    assert {part.encoding: part.lines for part in verdict.parts} == {
+        "UTF-16LE": ((1, 30),),
+        "UTF-8": ((31, 30 + 3 * appended),),
+    }
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ['{"a":"Москва","b":"Пётр"}', '{"a":"北京","b":["上海"]}', "[]", "{}"])
+def test_compact_json_in_utf16_is_text(text, codec):
+    assert reads_right(text, codec)
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("lines_before", [0, 20])
+def test_a_log_with_a_run_of_zeros_is_text(lines_before, codec):
+    line = f"{phrase('de')}\n"
+    log = line * lines_before + "\0" * 600 + line * 20
+    assert reads_right(log, codec)
+    assert note(detect(log.encode(codec)), "nul_runs").line == lines_before + 1
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "cp1252"])
+def test_a_load_file_is_text(codec):
+    assert reads_right("þidþ\x14þnameþ\r\nþ1þ\x14þMüllerþ\r\nþ2þ\x14þSmithþ\r\n", codec)
+
+
+def test_text_that_is_mostly_padding_is_binary_but_not_surely():
+    verdict = detect((phrase("de") * 3).encode("cp1252")[:218].ljust(512, b"\0"))
+    padding = note(verdict, "zero_padding")
+    assert (verdict.kind, padding.offset, padding.count) == ("binary", 218, 294)
+    assert "windows-1252" in padding.message
+    assert 0.5 <= verdict.confidence < 0.9
+
+
+@pytest.mark.parametrize("text", ["Ã©", "é", "ÄÖ"])
+def test_valid_utf8_does_not_lose_to_ebcdic(text):
+    assert summary(text.encode() * 1000) == ("UTF-8", "structure")
+
+
+@pytest.mark.parametrize("data", [b"Under \xb6 3 and \xb6 7 of the lease.", b"Under \xa7 3 of the lease."])
+def test_no_ebcdic_page_is_an_equivalent_of_an_ascii_page(data):
+    verdict = detect(data)
+    assert verdict.equivalents
+    assert not {"IBM037", "IBM500", "IBM1047", "IBM01140"} & set(verdict.equivalents)
 
 
 def test_a_utf8_mark_before_another_is_skipped_too():
