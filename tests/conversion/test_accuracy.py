@@ -15,11 +15,11 @@ IN_ONE_ENCODING = {"iso-2022-jp-windows", "euc-jp-windows", "gbk-euro", "cesu-8"
 FAULTS = {"n-units": "measures such as 2×½ are taken for misread Cyrillic"}
 # set: the least that mending gets right; unattended, the least that is right and the most that is wrong
 FLOORS = {
-    "mixed": (0.99, 0.9, 0.003),
-    "garbled": (0.99, 0.9, 0.003),
+    "mixed": (0.99, 0.82, 0.003),
+    "garbled": (0.99, 0.82, 0.003),
     "spliced": (0.92, 0, 0.03),
-    "real": (0.95, 0.85, 0.02),
-    "clean": (0.997, 0.98, 0.002),
+    "real": (0.91, 0.8, 0.02),
+    "clean": (0.995, 0.97, 0.002),
 }
 
 

@@ -125,6 +125,15 @@ def test_where_bytes_or_case_were_lost_it_warns_and_invents_nothing(garbled, tex
     assert refusal(garbled.encode(), **MEND, fail_on="damage").code == "has_note"
 
 
+@pytest.mark.parametrize(
+    "rest", ["?", "\ufffd", known_fault("", reason="the blank is taken for a dagger's last byte")]
+)
+def test_a_closing_quote_that_lost_its_last_byte_is_not_invented(rest):
+    data = f"Itâ€™s a â€œgreatâ€{rest} buy\n".encode()
+    assert converted(data, **MEND).text == f"It’s a “greatâ€{rest} buy\n"
+    assert refusal(data, **UNATTENDED).code == "has_note"
+
+
 @pytest.mark.parametrize("text", ODD_BUT_RIGHT)
 def test_odd_but_right_text_stays(text):
     table = f"{ROWS}30,{text},sold\n"

@@ -66,7 +66,7 @@ def by_iconv(text, name):
         ("Vegurinn yfir heiðina er ófær og sendingin kemur á föstudaginn.", "IBM871"),
         (phrase("ru"), "IBM1025"),
         *(
-            known_fault(f"{phrase(language)} 40 €", page, reason="€ is read as the older page's ¤")
+            known_fault(f"{phrase(language)} Total: 40 €.", page, reason="€ is read as the older page's ¤")
             for language, page in [("de", "IBM1141"), ("da", "IBM1142"), ("fr", "IBM1147")]
         ),
     ],
