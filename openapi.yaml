@@ -8,7 +8,7 @@ info:
     name: MIT
     identifier: MIT
   title: bytetell
-  version: 1.0.0
+  version: 1.1.0
 paths:
   /v1/detect:
     post:
