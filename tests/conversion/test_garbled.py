@@ -134,6 +134,13 @@ def test_a_closing_quote_that_lost_its_last_byte_is_not_invented(rest):
     assert refusal(data, **UNATTENDED).code == "has_note"
 
 
+@pytest.mark.xfail(strict=True, reason="the text is half mended, and passes as sure and undamaged")
+@pytest.mark.parametrize("language", ["ru", "el", "pl", "cs", "zh", "ko"])
+def test_a_misreading_that_dropped_the_unassigned_bytes_is_held(language):
+    garbled = f"{phrase(language)}\n".encode().decode("cp1252", "ignore")
+    assert refusal(garbled.encode() * 4, **UNATTENDED).code in ("has_note", "low_confidence")
+
+
 @pytest.mark.parametrize("text", ODD_BUT_RIGHT)
 def test_odd_but_right_text_stays(text):
     table = f"{ROWS}30,{text},sold\n"
