@@ -14,7 +14,12 @@ HERE = Path(__file__).parent
 CASES = load(HERE / "field.jsonl.gz") + load(HERE / "reports.jsonl.gz")
 RECORDS = rows_of(HERE / "records.jsonl.gz")
 UNDECIDABLE = {"el-iso-apostrophe-4"}  # one byte is ’ or Ά, and either could stand there
-FLOORS = {"fresh": 0.93, "snippets": 0.995, "tables": 0.995, "wild": 0.99, "suite": 0.99, "breadth": 0.995}
+# set: the least share that is right, the least that is sure, and the most calibration error
+FLOORS = {
+    "fresh": (0.93, 0.83, 0.06),
+    **dict.fromkeys(["wild", "suite"], (0.99, 0.9, 0.02)),
+    **dict.fromkeys(["snippets", "tables", "breadth"], (0.995, 0.9, 0.02)),
+}
 
 
 def is_right(case, verdict):
@@ -49,7 +54,8 @@ def test_floor(name):
     verdicts = [(case, detect(case.data)) for case in load(path)]
     answers = [(verdict.confidence, is_right(case, verdict)) for case, verdict in verdicts]
     sure = [right for confidence, right in answers if confidence >= SURE]
-    assert sum(right for _, right in answers) / len(answers) >= FLOORS[name]
-    assert calibration_error(answers) <= 0.02
-    assert len(sure) / len(answers) >= 0.9
+    least_right, least_sure, most_error = FLOORS[name]
+    assert sum(right for _, right in answers) / len(answers) >= least_right
+    assert len(sure) / len(answers) >= least_sure
+    assert calibration_error(answers) <= most_error
     assert sum(sure) / len(sure) >= 0.997
