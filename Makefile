@@ -13,9 +13,13 @@ serve: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest
 
+# Only those on short inputs, as the others are too slow. `make test` holds both builds to the same answers.
+UNCOMPILED_TESTS ?= tests/kernel/test_fuzz.py tests/conversion/test_relabel.py \
+	$(foreach name,declarations facts guess mail notes rules signatures,tests/detector/test_$(name).py)
+
 test-uncompiled: .venv/.dev
 	$(call copy_package,.cache/uncompiled)
-	PYTHONPATH=$(CURDIR)/.cache/uncompiled $(BIN)/pytest -o pythonpath=. --uncompiled tests/detector $(ARGS)
+	PYTHONPATH=$(CURDIR)/.cache/uncompiled $(BIN)/pytest -o pythonpath=. --uncompiled $(UNCOMPILED_TESTS) $(ARGS)
 
 # Python allocates with malloc here, so that AddressSanitizer sees the end of every buffer.
 fuzz: .cache/sanitized/.built
