@@ -99,6 +99,12 @@ def test_a_passage_is_not_repeated():
     assert shown["windows-1252"] == [(1, "Køge"), (21, "Søby")]
 
 
+@pytest.mark.parametrize("text", ["Monat;Stückzahl\n1;42\n", "X2071;80,95 €\nX1111;72,95 €\n"])
+def test_a_rival_that_reads_like_a_better_one_is_left_out(text):
+    shown = passages(explain(text.encode("cp1252")))
+    assert len({tuple(each) for each in shown.values()}) == len(shown) > 1
+
+
 def test_no_two_readings_look_alike_after_a_full_scan():
     late = "Café\n".encode("cp1250") + PLAIN + "Nájem\nJiří\nDvořák\ngaráže\n".encode("cp1250") * 50
     shown = passages(explain(late + PLAIN))

@@ -73,13 +73,16 @@ def _candidates(decision: Decision, options: Options, kept: bytes) -> list[tuple
     if not winner:
         return []
     rivals = dict.fromkeys([*(part.encoding for part in decision.parts), *chances])
-    encodings = [winner, *(each for each in rivals if each is not winner and each.unit == winner.unit)]
+    by_text: dict[str, Encoding] = {}  # a rival that reads like a better one has nothing to show
+    for each in (winner, *rivals):
+        if each.unit == winner.unit and len(by_text) < MAX_PREVIEWS:
+            by_text.setdefault(each.decode(kept), each)
+    encodings = list(by_text.values())
     # People expect to see the page that they would have assumed, however badly it did.
     usual = options.fallback or WINDOWS_1252
-    if decision.basis == "statistics" and options.allows(usual) and usual.unit == winner.unit:
-        shown = {encoding.decode(kept) for encoding in encodings[:MAX_PREVIEWS]}
-        if usual.decode(kept) not in shown:
-            encodings.insert(MAX_PREVIEWS - 1, usual)
+    is_rival = decision.basis == "statistics" and options.allows(usual) and usual.unit == winner.unit
+    if is_rival and usual.decode(kept) not in by_text:
+        encodings.insert(MAX_PREVIEWS - 1, usual)
     chances[winner] = decision.confidence
     return [(encoding, chances.get(encoding, 0.0)) for encoding in encodings[:MAX_PREVIEWS]]
 
