@@ -64,6 +64,20 @@ def test_the_first_button_saves_the_best_text_of_the_whole_file(page, origin, wa
     assert "nájem 1.csv" in snippet(page, "Python")
 
 
+def test_a_changed_declaration_is_told(page):
+    xml = '<?xml version="1.0" encoding="{}"?>\n<town>Köln</town>\n'
+    drop(page, "towns.xml", xml.format("windows-1252").encode("cp1252"))
+    assert downloaded(page)[1] == xml.format("UTF-8")
+    expect(page.locator("#saved")).to_contain_text("Changed its declaration")
+
+
+def test_mainframe_text_is_saved_with_a_warning(page):
+    text = "0001 JOHN SMITH, 12 HIGH STREET, LONDON\n0002 MARY JONES, 4 PARK ROAD, LEEDS\n"
+    drop(page, "CUSTOMER", text.encode("cp037"))
+    assert downloaded(page, page.get_by_role("button", name="this reading").first)[1] == text
+    expect(page.locator("#saved .warning")).to_contain_text("packed numbers")
+
+
 def test_garbling_beyond_the_sample_stops_the_download(page):
     drop(page, "late.csv", (PLAIN + GARBLED).encode())
     expect(refused(page)).to_contain_text("garbled words, first on line 10,001")
@@ -209,6 +223,7 @@ def test_only_the_sample_is_sent_until_a_button_says_more(page):
     drop(page, "small.csv.xz", lzma.compress(RUSSIAN.encode("cp1251")), "windows-1251")
     page.evaluate("uploads.length = 0")
     drop(page, "big.csv", data, "windows-1252")
+    expect(page.locator("#snippets")).to_contain_text("rests on the first 64 KB")
     page.get_by_role("button", name="Scan the whole file (sends 123 KB)").click()
     expect(page.locator("#encoding")).to_have_text("windows-1250")
     drop(page, "next.csv", data, "windows-1252")

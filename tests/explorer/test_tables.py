@@ -61,6 +61,13 @@ def test_files_give_a_table_whose_rows_open_and_download(page, tmp_path, way):
     expect(page.locator("#encoding")).to_have_text("windows-1251")
 
 
+def test_on_a_phone_a_row_shows_its_warnings(page):
+    page.set_viewport_size({"width": 340, "height": 700})
+    drop(page, "drop.zip", zipped(FILES), None)
+    warning = page.get_by_text("mixed encodings").bounding_box()
+    assert warning["x"] + warning["width"] <= 340
+
+
 def test_an_empty_folder_is_called_that(page, tmp_path):
     drop_paths(page, tmp_path)
     expect(page.get_by_role("alert")).to_contain_text("holds no files")

@@ -36,6 +36,13 @@ function account(verdict, choice, output) {
   const read = verdict.parts.length
     ? `Read each part in its own encoding: ${namesOf(verdict.parts)}`
     : `Read all of it as ${encoding}`;
+  const { declared } = verdict;
+  const wasRelabelled =
+    declared?.encoding &&
+    declared.encoding !== "UTF-8" &&
+    declared.source !== "transport" &&
+    verdict.text.high_bytes > 0 && // a declaration that is still true may stay
+    !notes.includes("stale_declaration");
   return [
     choice.encoding ? `Read it as ${encoding}, as you chose.` : `${read} (${percent(confidence)} sure).`,
     choice.encoding &&
@@ -45,6 +52,7 @@ function account(verdict, choice, output) {
       notes.includes("sample_misleading") &&
       "The first 64 KB alone had suggested otherwise.",
     notes.includes("ungarbled") && "Mended the garbled words.",
+    wasRelabelled && "Changed its declaration to say UTF-8.",
   ];
 }
 
@@ -67,6 +75,7 @@ function doubts(verdict, choice, { confidence, lost, notes }) {
     lost > 0 && `The text is lost in ${counted(lost, "place")}, where it now has �.`,
     notes.includes("replacement_characters") && "It has � where an earlier program lost text.",
     noted(verdict, "garbled") && !choice.fail_on?.includes("garbled") && "It still has garbled words.",
+    notes.includes("ebcdic_suspected") && "If its records hold packed numbers, those are now spoiled.",
     notes.includes("stale_declaration") &&
       "It still declares its old encoding, so tell its reader that it is UTF-8.",
   ];

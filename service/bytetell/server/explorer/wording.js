@@ -3,7 +3,7 @@
 import { element, visible } from "./dom.js";
 
 const REWORDINGS = [
-  ["Convert with errors=repair.", "The download reads each part in its own encoding."],
+  ["Convert with errors=repair.", "The download repairs this where it can."],
   ["Convert with ungarble.", "The download can mend it."],
   ["The sample is all", "The first 64 KB are all"],
   ["Scan in full", "Scan the whole file"],
