@@ -79,5 +79,6 @@ def test_an_archive_stays_within_the_spool_budget(start_server):
     large = tar_of({b"a": LATE_LEGACY * 2})
     for data in (large, iter([large]), gzip.compress(large)):
         problem(detect(server, data), 413, "too_large")
-    for _ in range(2):
+    # Only one fits at a time, so each finds the room that the last gave back.
+    for _ in range(100):
         assert answers(detect(server, tar_of({b"a": LATE_LEGACY}))) == [("a", "UTF-8", None)]

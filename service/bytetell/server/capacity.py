@@ -80,7 +80,11 @@ class Job:
         self._spooled = 0
         if long:
             self.held.enter_context(capacity.job_place())
-        self.held.callback(self._give_back)
+
+    def end(self) -> None:
+        """The room goes back first: freeing the files takes a while, and the client may already be back."""
+        self._give_back()
+        self.held.close()
 
     def reserve(self, size: int) -> None:
         """Takes room for `size` more bytes of spool."""

@@ -19,4 +19,4 @@ def start_job(*, long: bool) -> Job:
 
 def end_job(_error: BaseException | None) -> None:
     if job := g.pop("job", None):
-        job.held.close()
+        job.end()
