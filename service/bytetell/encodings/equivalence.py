@@ -1,7 +1,7 @@
 """Which encodings read an input's bytes as the same text. A set of encodings is an int, one bit each."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import compress
 
 from bytetell.encodings.catalogue import CATALOGUE, Encoding
@@ -57,5 +57,6 @@ def differing(one: Encoding, other: Encoding, values: Iterable[int]) -> list[int
     return [value for value in values if (ones[value] ^ others[value]) & _MEANING]
 
 
-def members(encodings: int) -> list[Encoding]:
-    return list(compress(CATALOGUE, map("1".__eq__, reversed(bin(encodings)))))
+@lru_cache(maxsize=1024)
+def members(encodings: int) -> tuple[Encoding, ...]:
+    return tuple(compress(CATALOGUE, map("1".__eq__, reversed(bin(encodings)))))

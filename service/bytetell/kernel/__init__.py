@@ -11,6 +11,7 @@ from importlib.util import find_spec
 
 # In the order of their dependencies. setup.py reads this line.
 FILES = (
+    "space",
     "decode",
     "scan",
     "familiar",
@@ -20,7 +21,9 @@ FILES = (
     "tuning",
     "score",
     "context",
+    "candidates",
     "combine",
+    "posterior",
     "screen",
     "path",
     "shares",

@@ -6,14 +6,13 @@ that falls behind waits, with a bound on what the later words could cost it. It 
 does worse than that bound, and otherwise the bound stands in for it in the posterior.
 """
 
-from array import array
 from math import exp, log
 from typing import Final
 
+from bytetell.kernel.candidates import Candidates, in_steps
 from bytetell.kernel.columns import COLUMNS, add_capped, copy_capped, least_sum, least_total, put_sum
-from bytetell.kernel.decode import NEXT, POINT
-from bytetell.kernel.reading import Reading
 from bytetell.kernel.score import IMPOSSIBLE, Scorer
+from bytetell.kernel.space import ONE_INT, ONE_LONG, ONE_SHORT
 from bytetell.kernel.tuning import Tuning
 from bytetell.kernel.types import (
     Buffer,
@@ -33,9 +32,8 @@ from bytetell.kernel.types import (
 )
 from bytetell.kernel.words import SCORED_BYTES, Words, scattered
 
-_HIGH_VALUES: Final[Int] = 0x80
-_REMEMBERED: Final[Int] = 32  # rows, by the hash of their text: many pages read a word alike
-_NEGLIGIBLE_NATS: Final[Int] = 22
+_REMEMBERED: Final[Int] = 64  # rows, by the hash of their text: many pages read a word alike
+_GLIMPSE: Final[Int] = 6  # bytes of a long word, which show most wrong readings to be so
 
 # What is kept of each reading.
 _DONE: Final[Int] = 0  # words weighed
@@ -44,66 +42,8 @@ _MANY: Final[Int] = 2  # the cost of its words as many languages
 _SEARCHED: Final[Int] = 3  # distinct words looked through for one that parts it from the leader
 _AGAINST: Final[Int] = 4  # that leader
 _TEXT: Final[Int] = 5  # a hash of the text of its words
-_STATE: Final[Int] = 6
-
-
-@native
-class Candidates:
-    """Readings with their priors. `weights` is by reading and language, and the others by reading.
-
-    A multi-byte reading has the number of its family, whose members differ only in rare characters; others 0.
-    """
-
-    readings: list[Reading]
-    count: Int
-    prior: Shorts
-    home: Shorts  # each language's rarity in a reading's own page
-    many: Ints
-    characters: Ints  # of the high bytes; in a multi-byte reading, NEXT and its family
-
-    def __init__(
-        self,
-        readings: list[Reading],
-        weights: Floats,
-        many: Floats,
-        families: list[int],
-        steps_per_nat: Float,
-    ) -> None:
-        self.readings = readings
-        self.count = len(readings)
-        self.prior = array("h", [0]) * len(weights)
-        self.home = array("h", [0]) * len(weights)
-        self.many = array("i", [0]) * self.count
-        self.characters = array("i", [0]) * (self.count * _HIGH_VALUES)
-        number: Int
-        index: Int
-        for number in range(self.count):
-            total: Float = 0.0
-            for index in range(COLUMNS * number, COLUMNS * (number + 1)):
-                total += weights[index]
-            for index in range(COLUMNS * number, COLUMNS * (number + 1)):
-                self.prior[index] = round(-steps_per_nat * log(weights[index]))
-                self.home[index] = round(-steps_per_nat * log(weights[index] / total))
-            self.many[number] = round(-steps_per_nat * log(many[number]))
-            reading: Reading = readings[number]
-            family: Int = families[number]
-            for index in range(_HIGH_VALUES):
-                point: Int = reading.decoding.codes[0x80 + index] & POINT if not family else NEXT + family
-                self.characters[_HIGH_VALUES * number + index] = point
-
-    @inner
-    def differ(self, one: Int, other: Int, data: Bytes, start: Int, end: Int) -> Flag:
-        """Whether two readings make different text of these bytes."""
-        at: Int
-        for at in range(start, end):
-            index: Int = data[at] - 0x80
-            if (
-                index >= 0
-                and self.characters[_HIGH_VALUES * one + index]
-                != self.characters[_HIGH_VALUES * other + index]
-            ):
-                return True
-        return False
+_GLIMPSED: Final[Int] = 6  # what a glimpse of its next word adds to its bound, and 1; 0 before the glimpse
+_STATE: Final[Int] = 7
 
 
 @native
@@ -114,36 +54,38 @@ class Guess:
     tuning: Tuning
     words: Words
     candidates: Candidates
+    occurring: Bytes  # the bytes above 7F that the words have
     state: Ints
     totals: Ints  # by reading and language
     rows: Shorts  # the priors with the odds, by reading; then the odds alone; then the remembered rows
     keys: Longs  # of the remembered rows
     taken: Ints  # for each word: its span, and the bound on all the words up to it
-    is_taken: set[int]
-    is_seen: Buffer  # by byte value
+    is_seen: Buffer  # by byte value, and then by span
     count: Public[Int]  # of words
     length: Public[Int]  # their bytes
     values: Public[Int]  # the different bytes above 7F among them
     leader: Public[Int]
+    temperature: Public[Float]
     spread: Public[tuple]  # type: ignore[type-arg]  # the cost, bytes and number of the first few words
 
-    def __init__(self, scorer: Scorer, words: Words, candidates: Candidates, odds: Floats) -> None:
+    def __init__(self, scorer: Scorer, words: Words, candidates: Candidates, odds: Floats, occurring: Bytes) -> None:
         self.scorer = scorer
         self.tuning = scorer.model.tuning
         self.words = words
         self.candidates = candidates
-        self.state = array("i", [0]) * (_STATE * candidates.count)
-        self.totals = array("i", [0]) * (COLUMNS * candidates.count)
-        self.rows = array("h", [0]) * (COLUMNS * (candidates.count + 1 + _REMEMBERED))
-        self.keys = array("q", [-1]) * _REMEMBERED
-        self.taken = array("i", [0]) * (2 * self.tuning.most_words + 2)
-        self.is_taken = set()
-        self.is_seen = bytearray(0x100)
+        self.occurring = occurring
+        self.state = ONE_INT * (_STATE * candidates.count)
+        self.totals = ONE_INT * (COLUMNS * candidates.count)
+        self.keys = ONE_LONG * min(candidates.count, _REMEMBERED)
+        self.rows = ONE_SHORT * (COLUMNS * (candidates.count + 1 + len(self.keys)))
+        self.taken = ONE_INT * (2 * min(self.tuning.most_words, words.distinct) + 2)
+        self.is_seen = bytearray(0x100 + words.count)
         self.count = self.length = self.values = self.leader = 0
+        self.temperature = self.tuning.temperature
         at: Int = COLUMNS * candidates.count
         index: Int
         for index in range(COLUMNS):
-            self.rows[at + index] = round(-self.tuning.steps_per_nat * log(odds[index]))
+            self.rows[at + index] = in_steps(odds[index], self.tuning.steps_per_nat)
         for index in range(candidates.count):
             best: Int = put_sum(
                 self.rows, COLUMNS * index, candidates.prior, COLUMNS * index, self.rows, at, 0
@@ -154,41 +96,56 @@ class Guess:
                 self.leader = index
 
     @inlined
-    def _bound(self, number: Int) -> Int:
-        """The least that a reading can be hoped to cost, with the words that it has not weighed."""
-        unweighed: Int = (
-            self.taken[2 * self.count + 1] - self.taken[2 * self.state[_STATE * number + _DONE] + 1]
-        )
-        return self.state[_STATE * number + _BEST] + unweighed
-
-    def temperature(self) -> float:
-        return self._temperature()
+    def unweighed(self, number: Int) -> Int:
+        """The least that the words which a reading has not weighed can be hoped to cost it."""
+        done: Int = self.state[_STATE * number + _DONE]
+        hope: Int = self.taken[2 * self.count + 1] - self.taken[2 * done + 1]
+        return hope + self.state[_STATE * number + _GLIMPSED]
 
     @inlined
-    def _temperature(self) -> Float:
-        """Words of one file are far from independent, least of all if they share their bytes above 7F.
+    def bound(self, number: Int) -> Int:
+        return self.state[_STATE * number + _BEST] + self.unweighed(number)
 
-        So their costs count for less, the more there are.
-        """
-        growth: Float = self.tuning.temperature_growth * log(max(self.count, 1))
-        repeats: Float = log(max(self.count, self.values, 1)) - log(max(self.values, 1))
-        return self.tuning.temperature * exp(growth + self.tuning.repeat_growth * repeats)
+    @inlined
+    def as_many(self, number: Int) -> Int:
+        return self.state[_STATE * number + _MANY]
+
+    @inlined
+    def text_key(self, number: Int) -> Int:
+        return self.state[_STATE * number + _TEXT]
+
+    @with_objects
+    def _row(self, number: Int, start: Int, end: Int, is_cut: Flag) -> Int:
+        """Where the costs of these bytes in a reading stand, once they are scored."""
+        has_table: Flag = self.candidates.has_table(number)
+        key: Int
+        if has_table:
+            key = self.candidates.text_key(number, self.words.data, start, end)
+        else:
+            self.scorer.decode_bytes(self.candidates.readings[number], self.words, start, end, is_cut)
+            key = self.scorer.text_key()
+        key = (key ^ start << 30 ^ end << 9) | 1 << 8
+        slot: Int = scattered(key) % len(self.keys)
+        row: Int = COLUMNS * (self.candidates.count + 1 + slot)
+        if self.keys[slot] != key:
+            self.keys[slot] = key
+            if has_table:
+                self.scorer.decode_bytes(self.candidates.readings[number], self.words, start, end, is_cut)
+            self.scorer.score()
+            copy_capped(self.rows, row, self.scorer.row, 0, IMPOSSIBLE)
+        return row
 
     @with_objects
     def _advance(self, number: Int) -> Int:
         """Weighs a reading's next word."""
         at: Int = _STATE * number
         self.state[at + _DONE] += 1
+        self.state[at + _GLIMPSED] = 0
         span: Int = self.taken[2 * self.state[at + _DONE]]
-        self.scorer.read(self.candidates.readings[number], self.words, span)
-        key: Int = self.scorer.text_key ^ span << 8
+        end: Int = self.words.scored_end(span)
+        row: Int = self._row(number, self.words.start(span), end, end < self.words.end(span))
+        key: Int = self.keys[row // COLUMNS - self.candidates.count - 1]
         self.state[at + _TEXT] = scattered(key ^ self.state[at + _TEXT])
-        slot: Int = (key ^ key >> 21 ^ key >> 42) % _REMEMBERED
-        row: Int = COLUMNS * (self.candidates.count + 1 + slot)
-        if self.keys[slot] != key:
-            self.keys[slot] = key
-            self.scorer.score()
-            copy_capped(self.rows, row, self.scorer.row, 0, IMPOSSIBLE)
         as_any: Int = least_sum(self.rows, row, self.candidates.home, COLUMNS * number)
         add_capped(self.totals, COLUMNS * number, self.rows, row, as_any + self.tuning.foreign)
         self.state[at + _MANY] += as_any
@@ -197,69 +154,116 @@ class Guess:
         return 0
 
     @with_objects
+    def _glimpse(self, number: Int) -> Int:
+        """Raises a reading's bound by what the start of its next word costs beyond hope."""
+        word: Int = self.state[_STATE * number + _DONE] + 1
+        span: Int = self.taken[2 * word]
+        start: Int = self.words.start(span)
+        end: Int = start
+        while self.words.data[end] < 0x80:
+            end += 1
+        end += _GLIMPSE
+        length: Int = self.words.scored_end(span) - start
+        beyond: Int = 0
+        if 2 * (end - start) <= length:
+            row: Int = self._row(number, start, end, True)
+            hope: Int = (self.taken[2 * word + 1] - self.taken[2 * word - 1]) * (end - start) // length
+            beyond = least_sum(self.rows, row, self.candidates.home, COLUMNS * number) - hope
+        self.state[_STATE * number + _GLIMPSED] = 1 + max(beyond - self.tuning.beam // 2, 0)
+        return 0
+
+    @with_objects
+    def _catch_up(self, number: Int, reach: Int) -> Int:
+        """Weighs a reading's words while it is within reach of the leader, and lets it take the lead."""
+        at: Int = _STATE * number
+        while self.state[at + _DONE] < self.count and self.bound(number) < self.bound(self.leader) + reach:
+            if self.state[at + _GLIMPSED] or self.state[at + _DONE]:
+                self._advance(number)
+            else:
+                self._glimpse(number)
+        if self.state[at + _DONE] == self.count and self.bound(number) < self.bound(self.leader):
+            self.leader = number
+        return 0
+
+    @with_objects
     def _take(self, span: Int) -> Int:
         """Adds a word, for every reading that is still within reach."""
-        if self.count == self.tuning.most_words or span in self.is_taken:
+        if self.count == self.tuning.most_words or self.is_seen[0x100 + span]:
             return 0
-        self.is_taken.add(span)
+        self.is_seen[0x100 + span] = 1
         self.count += 1
-        length: Int = min(self.words.end(span) - self.words.start(span), SCORED_BYTES)
+        length: Int = self.words.scored_end(span) - self.words.start(span)
         self.length += length
         at: Int
         for at in range(self.words.start(span), self.words.start(span) + length):
             self.values += self.words.data[at] > 0x7F and not self.is_seen[self.words.data[at]]
             self.is_seen[self.words.data[at]] = 1
+        self.temperature = self._temperature()
         self.taken[2 * self.count] = span
         before: Int = self.state[_STATE * self.leader + _BEST]
         self._advance(self.leader)
-        least: Int = self.state[_STATE * self.leader + _BEST]
-        hope: Int = min(least - before, self.tuning.hope * length)
+        hope: Int = min(self.state[_STATE * self.leader + _BEST] - before, self.tuning.hope * length)
         self.taken[2 * self.count + 1] = self.taken[2 * self.count - 1] + hope
-        reach: Int = self._reach()
-        number: Int
-        for number in range(self.candidates.count):
-            while self.state[_STATE * number + _DONE] < self.count and self._bound(number) < least + reach:
-                self._advance(number)
-            if self.state[_STATE * number + _DONE] == self.count and self._bound(number) < least:
-                self.leader, least = number, self._bound(number)
+        reach: Int = int(self.tuning.beam * self.temperature)
+        if self.count == 1:
+            self._catch_up(self._best_at_a_glimpse(reach), reach)
+        for at in range(self.candidates.count):
+            if self.bound(at) < self.bound(self.leader) + reach:
+                self._catch_up(at, reach)
         return 0
 
     @with_objects
-    def _reach(self) -> Int:
-        return round(self.tuning.beam * self._temperature())
-
-    @with_objects
-    def _disputed(self) -> Int:
-        """A new word on which the leader and its closest rival differ, or -1 if no rival is close."""
-        limit: Int = self._bound(self.leader) + self._reach()
+    def _best_at_a_glimpse(self, reach: Int) -> Int:
+        """It goes first, since a good leader spares most other readings the whole word."""
+        best: Int = self.leader
         number: Int
-        while True:
-            rival: Int = -1
-            for number in range(self.candidates.count):
-                if self.state[_STATE * number + _AGAINST] != self.leader:
-                    self.state[_STATE * number + _AGAINST] = self.leader
-                    self.state[_STATE * number + _SEARCHED] = 0
-                is_close: Flag = self._bound(number) < (limit if rival < 0 else self._bound(rival))
-                if (
-                    is_close
-                    and number != self.leader
-                    and self.state[_STATE * number + _SEARCHED] < self.words.distinct
-                ):
-                    rival = number
-            if rival < 0:
-                return -1
-            while self.state[_STATE * rival + _SEARCHED] < self.words.distinct:
-                span: Int = self.words.firsts[self.state[_STATE * rival + _SEARCHED]]
-                self.state[_STATE * rival + _SEARCHED] += 1
-                if self.words.touches_nul(span):
-                    continue
-                start: Int = self.words.start(span)
-                end: Int = min(self.words.end(span), start + SCORED_BYTES)
-                if (
-                    self.candidates.differ(self.leader, rival, self.words.data, start, end)
-                    and span not in self.is_taken
-                ):
-                    return span
+        for number in range(self.candidates.count):
+            if number != self.leader and self.bound(number) < self.bound(self.leader) + reach:
+                self._glimpse(number)
+                best = number if self.bound(number) < self.bound(best) else best
+        return best
+
+    @inlined
+    def _temperature(self) -> Float:
+        """Words of one file are far from independent, least of all if they share their bytes above 7F.
+
+        So their costs count for less, the more there are.
+        """
+        growth: Float = self.tuning.temperature_growth * log(self.count)
+        repeats: Float = log(max(self.count, self.values)) - log(max(self.values, 1))
+        return self.tuning.temperature * exp(growth + self.tuning.repeat_growth * repeats)
+
+    @inner
+    def _closest_rival(self) -> Int:
+        """Among those within reach that may still differ from the leader on a new word; or -1."""
+        limit: Int = int(self.bound(self.leader) + self.tuning.beam * self.temperature)
+        rival: Int = -1
+        number: Int
+        for number in range(self.candidates.count):
+            at: Int = _STATE * number
+            if self.bound(number) < limit and number != self.leader:
+                if self.state[at + _AGAINST] != self.leader:
+                    self.state[at + _AGAINST] = self.leader
+                    is_alike: Flag = self.candidates.has_table(number) and not self.candidates.differ(
+                        self.leader, number, self.occurring, 0, len(self.occurring)
+                    )
+                    self.state[at + _SEARCHED] = self.words.distinct if is_alike else 0
+                if self.state[at + _SEARCHED] < self.words.distinct:
+                    rival, limit = number, self.bound(number)
+        return rival
+
+    @inner
+    def _disputed(self, rival: Int) -> Int:
+        """A new word on which the leader and a rival differ, or -1."""
+        while self.state[_STATE * rival + _SEARCHED] < self.words.distinct:
+            span: Int = self.words.firsts[self.state[_STATE * rival + _SEARCHED]]
+            self.state[_STATE * rival + _SEARCHED] += 1
+            if self.is_seen[0x100 + span] or self.words.touches_nul(span):
+                continue
+            start: Int = self.words.start(span)
+            if self.candidates.differ(self.leader, rival, self.words.data, start, self.words.scored_end(span)):
+                return span
+        return -1
 
     def take(self, spans: list[int]) -> None:
         span: Int
@@ -276,11 +280,13 @@ class Guess:
 
     def settle(self) -> None:
         """Adds the words that part the leaders, until no rival is close or none is left."""
-        while self.count < self.tuning.most_words:
-            span: Int = self._disputed()
-            if span < 0:
+        while self.count < min(self.tuning.most_words, self.words.distinct):
+            rival: Int = self._closest_rival()
+            if rival < 0:
                 break
-            self._take(span)
+            span: Int = self._disputed(rival)
+            if span >= 0:
+                self._take(span)
 
     def spans(self) -> list[int]:
         index: Int
@@ -298,74 +304,16 @@ class Guess:
 
     def fit(self, number: Int) -> int:
         """What the words cost in a reading's best hypothesis, without the prior."""
-        least: Int = self.state[_STATE * number + _MANY]
+        least: Int = self.as_many(number)
         index: Int
         for index in range(COLUMNS * number, COLUMNS * (number + 1)):
             least = min(least, self.totals[index])
-        return least + self._bound(number) - self.state[_STATE * number + _BEST]
+        return least + self.unweighed(number)
 
     def evidence(self, number: Int) -> list[int]:
         """For calibration: a reading's cost in each language and as many, then each language's odds."""
-        unweighed: Int = self._bound(number) - self.state[_STATE * number + _BEST]
+        unweighed: Int = self.unweighed(number)
         index: Int
         costs = [self.totals[COLUMNS * number + index] + unweighed for index in range(COLUMNS)]
         odds = [self.rows[COLUMNS * self.candidates.count + index] for index in range(COLUMNS)]
-        return [*costs, self.state[_STATE * number + _MANY] + unweighed, *odds]
-
-    def posterior(self, values: Bytes, by_language: Floats) -> list[tuple[float, int]]:
-        """Each text that `values` can make, likeliest first: its probability and its likeliest reading.
-
-        `by_language` gets the probability of each language, given the first.
-        """
-        scale: Float = self.tuning.steps_per_nat * self._temperature()
-        least: Int = self.fit(self.leader)
-        limit: Float = self._bound(self.leader) + _NEGLIGIBLE_NATS * scale
-        texts: list[list[float]] = []  # the weight of each text, that of its best reading, and its number
-        total: Float = 0.0
-        number: Int
-        for number in range(self.candidates.count):
-            if self._bound(number) < limit:
-                weight: Float = self._weight(number, least, scale, by_language, False)
-                total += weight
-                for text in texts:
-                    if self._same_text(int(text[2]), number, values):
-                        text[0] += weight
-                        if weight > text[1]:
-                            text[1], text[2] = weight, number
-                        break
-                else:
-                    texts.append([weight, weight, number])
-        texts.sort(reverse=True)
-        self._weight(int(texts[0][2]), least, scale, by_language, True)
-        index: Int
-        for index in range(COLUMNS):
-            by_language[index] /= texts[0][1]
-        return [(text[0] / total, int(text[2])) for text in texts]
-
-    @inner
-    def _same_text(self, one: Int, other: Int, values: Bytes) -> Flag:
-        characters: Int = (
-            self.candidates.characters[_HIGH_VALUES * one] & self.candidates.characters[_HIGH_VALUES * other]
-        )
-        if characters & NEXT:
-            return self.state[_STATE * one + _TEXT] == self.state[_STATE * other + _TEXT]
-        return not self.candidates.differ(one, other, values, 0, len(values))
-
-    @inner
-    def _weight(self, number: Int, least: Int, scale: Float, by_language: Floats, keep: Flag) -> Float:
-        """Prior times likelihood, over a reading's hypotheses. Costs are taken from `least`, to stay in range."""
-        lead: Int = least - (self._bound(number) - self.state[_STATE * number + _BEST])
-        steps: Float = self.tuning.steps_per_nat
-        weight: Float = exp(
-            min((lead - self.state[_STATE * number + _MANY]) / scale, 99)
-            - self.candidates.many[number] / steps
-        )
-        index: Int
-        for index in range(COLUMNS):
-            at: Int = COLUMNS * number + index
-            nats: Float = min((lead - self.totals[at]) / scale, 99) - self.rows[at] / steps
-            chance: Float = exp(nats) if nats > -2 * _NEGLIGIBLE_NATS else 0.0
-            weight += chance
-            if keep:
-                by_language[index] = chance
-        return max(weight, 1e-300)
+        return [*costs, self.as_many(number) + unweighed, *odds]

@@ -6,6 +6,7 @@ from typing import Final
 
 from bytetell.kernel.columns import COLUMNS, add_capped, least_sum
 from bytetell.kernel.score import Scorer
+from bytetell.kernel.space import ONE_FLOAT, ONE_INT, ONE_LONG
 from bytetell.kernel.types import Bytes, Flag, Float, Floats, Int, Ints, Longs, Shorts, native
 from bytetell.kernel.words import hashed, is_ascii_letter
 
@@ -31,8 +32,8 @@ class Languages:
     def hear(self, scorer: Scorer, data: Bytes, middle: Int, odds: Floats) -> int:
         """Multiplies `odds` by what the words around `middle` say. Returns how many letters they have."""
         wanted: Int = scorer.model.tuning.context_words
-        totals: Ints = array("i", [0]) * COLUMNS
-        keys: Longs = array("q", [0]) * wanted
+        totals: Ints = ONE_INT * COLUMNS
+        keys: Longs = ONE_LONG * wanted
         at: Int = max(min(middle, len(data) - _REACH_A_WORD * wanted) - _REACH_A_WORD * wanted, 0)
         end: Int = min(at + 2 * _REACH_A_WORD * wanted, len(data))
         taken: Int = 0
@@ -65,7 +66,7 @@ class Languages:
         for index in range(COLUMNS):
             least = min(least, totals[index])
         scale: Float = scorer.model.tuning.steps_per_nat * scorer.model.tuning.context_temperature
-        chances: Floats = array("d", [0.0]) * COLUMNS
+        chances: Floats = ONE_FLOAT * COLUMNS
         total: Float = 0.0
         leaving: Float = 0.0
         for index in range(COLUMNS):
@@ -76,3 +77,9 @@ class Languages:
             staying: Float = self.stays[index] * chances[index] / self.shares[index]
             odds[index] *= (staying + leaving * self.reached[index]) / total
         return letters
+
+    def lean_to(self, odds: Floats, kin: Floats, kinship: Float) -> None:
+        """Mixes into `odds` the probabilities that another text gives its languages."""
+        index: Int
+        for index in range(COLUMNS):
+            odds[index] = (1 - kinship) * odds[index] + kinship * kin[index] / self.shares[index]

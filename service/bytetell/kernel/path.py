@@ -13,6 +13,7 @@ from bytetell.kernel.context import Languages
 from bytetell.kernel.reading import Reading
 from bytetell.kernel.score import IMPOSSIBLE, Scorer
 from bytetell.kernel.tuning import Tuning
+from bytetell.kernel.space import ONE_INT, ONE_LONG, ONE_SHORT
 from bytetell.kernel.types import (
     Buffer,
     Float,
@@ -74,8 +75,8 @@ class Path:
         self.languages = languages
         self.cached = array("h", [0])
         self.cache_keys = array("q", [0])
-        self.work = array("h", [0]) * (COLUMNS * _WORK_ROWS)
-        self.state = array("h", [0]) * (COLUMNS * MOST_READINGS)
+        self.work = ONE_SHORT * (COLUMNS * _WORK_ROWS)
+        self.state = ONE_SHORT * (COLUMNS * MOST_READINGS)
         self.certainty = 1.0
 
     @with_objects
@@ -87,9 +88,9 @@ class Path:
         while size < min(8 * words.distinct, _MOST_CACHE):
             size *= 2
         if 2 * size > len(self.cache_keys):
-            self.cached = array("h", [0]) * (COLUMNS * size)
+            self.cached = ONE_SHORT * (COLUMNS * size)
             self.cache_keys = array("q", [-1]) * (2 * size)
-        self.misfit = array("h", [0]) * len(home)
+        self.misfit = ONE_SHORT * len(home)
         index: Int
         for index in range(len(home)):
             self.misfit[index] = max(home[index] - self.languages.rarity[index % COLUMNS], 0)
@@ -105,14 +106,14 @@ class Path:
             key: Int = hashed(words.key(span), reading.number)
             slot: Int = scattered(key) & len(self.cache_keys) // 2 - 1
             if self.cache_keys[2 * slot] != key:
-                self.scorer.read(reading, words, words.first(span))
+                self.scorer.decode(reading, words, words.first(span))
                 self.scorer.score()
                 as_foreign: Int = (
                     least_sum(self.scorer.row, 0, self.languages.rarity, 0) + self.tuning.path_foreign
                 )
                 copy_capped(self.cached, COLUMNS * slot, self.scorer.row, 0, min(as_foreign, IMPOSSIBLE))
                 self.cache_keys[2 * slot] = key
-                self.cache_keys[2 * slot + 1] = self.scorer.text_key << 1 | (self.scorer.points.mended > 0)
+                self.cache_keys[2 * slot + 1] = self.scorer.text_key() << 1 | (self.scorer.points.mended > 0)
             at: Int = step * self.count + number
             copy_capped(self.costs, COLUMNS * at, self.cached, COLUMNS * slot, IMPOSSIBLE)
             self.texts[at] = self.cache_keys[2 * slot + 1]
@@ -167,11 +168,11 @@ class Path:
 
     @with_objects
     def _make_room(self, steps: Int) -> Int:
-        self.costs = array("h", [0]) * (COLUMNS * steps * self.count)
-        self.ahead = array("h", [0]) * (COLUMNS * steps * self.count)
-        self.texts = array("q", [0]) * (steps * self.count)
-        self.through = array("i", [0]) * (steps * self.count)
-        self.gaps = array("i", [0]) * steps
+        self.costs = ONE_SHORT * (COLUMNS * steps * self.count)
+        self.ahead = ONE_SHORT * (COLUMNS * steps * self.count)
+        self.texts = ONE_LONG * (steps * self.count)
+        self.through = ONE_INT * (steps * self.count)
+        self.gaps = ONE_INT * steps
         return 0
 
     def cost(self, words: Words, readings: list[Reading], home: Shorts, changes: Ints, start: Int) -> int:

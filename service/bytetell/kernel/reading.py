@@ -16,6 +16,7 @@ from bytetell.kernel.decode import (
     put_utf8,
     step_utf8,
 )
+from bytetell.kernel.space import ONE_INT
 from bytetell.kernel.types import (
     Buffer,
     Bytes,
@@ -54,7 +55,7 @@ class Points:
     is_possible: Flag
 
     def __init__(self, longest: Int) -> None:
-        self.at = array("i", [0]) * (4 * longest + 8)
+        self.at = ONE_INT * (4 * longest + 8)
         self.raw = bytearray(4 * longest + 8)
         self.length = self.unreadable = self.unreadable_bytes = self.mended = self.left_over = (
             self.guessed
@@ -172,6 +173,7 @@ class Reading:
     decoding: Decoding
     strays: Decoding
     has_strays: Flag
+    is_garbled: Flag
     misreadings: Public[tuple]  # type: ignore[type-arg]
     number: Public[Int]  # tells it from the other readings in a cache
 
@@ -185,6 +187,7 @@ class Reading:
         self.number = number
         self.decoding = decoding
         self.misreadings = misreadings
+        self.is_garbled = bool(misreadings)
         self.has_strays = strays is not None
         self.strays = strays or decoding
 
@@ -230,6 +233,8 @@ class Reading:
     def read(self, words: Words, start: Int, end: Int, is_cut: Flag, points: Points) -> Int:
         """Fills `points`. If `is_cut`, the word goes on beyond `end`."""
         self.decode(words, start, end, is_cut, points)
+        if not self.is_garbled:
+            return 0
         misreading: Misreading
         for misreading in self.misreadings:
             if points.is_possible:
@@ -256,7 +261,7 @@ def sound_words(words: Words, reading: Reading, most: Int) -> tuple[int, int]:
     index: Int
     for index in range(tried):
         span: Int = words.firsts[index * words.distinct // tried]
-        end: Int = min(words.end(span), words.start(span) + SCORED_BYTES)
+        end: Int = words.scored_end(span)
         reading.decode(words, words.start(span), end, end < words.end(span), points)
         sound += not points.unreadable
     return sound, tried

@@ -4,7 +4,8 @@ from array import array
 from typing import Any, Final
 
 from bytetell.kernel.decode import BAD, CESU_8, CUT, LENGTH_SHIFT, POINT, TWO, VENDOR, Decoding
-from bytetell.kernel.types import Bytes, Flag, Int, Longs, Public, inlined, inner, native, nogil, unchecked
+from bytetell.kernel.space import ONE_LONG
+from bytetell.kernel.types import Buffer, Bytes, Flag, Int, Longs, Public, inlined, inner, native, nogil, unchecked
 
 # What a Tally finds.
 LF: Final[Int] = 0
@@ -20,8 +21,9 @@ VENDOR_CHARACTER: Final[Int] = 9
 NUL_RUN: Final[Int] = 10  # two or more NULs, and then more text
 FINDINGS: Final[Int] = 11
 
-_NO_COUNTS = array("q", [0]) * 256
-_NO_FINDINGS = array("q", [0]) * (3 * FINDINGS)
+_LANES: Final[Int] = 4  # of counts, so that a run of one byte need not wait for its own count
+_NO_COUNTS = ONE_LONG * (256 * _LANES)
+_NO_FINDINGS = ONE_LONG * (3 * FINDINGS)
 
 
 @inlined
@@ -40,18 +42,61 @@ def eight_bytes(data: Bytes, at: Int) -> Int:
 
 
 @inlined
+def _first_hit(hits: Int) -> Int:
+    """Of eight bytes that are each 0 or 1, the index of the first 1. It saves a loop that is hard to predict."""
+    indexes: Int = 0x0001020304050607
+    return (hits & -hits) * indexes >> 56 & 7
+
+
+@inlined
+def skip_high(data: Bytes, at: Int) -> Int:
+    """The next place of an ASCII byte, or the end."""
+    ones: Int = 0x0101010101010101
+    while 0 <= at <= len(data) - 8:
+        hits: Int = ~eight_bytes(data, at) >> 7 & ones
+        if hits:
+            return at + _first_hit(hits)
+        at += 8
+    while at < len(data) and data[at] > 0x7F:
+        at += 1
+    return at
+
+
+@inlined
 def skip_plain(data: Bytes, at: Int, controls: Flag, high: Flag) -> Int:
     """The next place of a control, or of a byte above 7F, as asked; or the end. Eight bytes at a time."""
     end: Int = len(data)
     ones: Int = 0x0101010101010101
     while 0 <= at <= end - 8:
         eight: Int = eight_bytes(data, at)
-        if ((eight if high else 0) | ((eight - ones * 0x20) & ~eight if controls else 0)) >> 7 & ones:
-            break
+        hits: Int = ((eight if high else 0) | ((eight - ones * 0x20) & ~eight if controls else 0)) >> 7 & ones
+        if hits:
+            return at + _first_hit(hits)
         at += 8
     while at < end and not (controls and data[at] < 0x20) and not (high and data[at] > 0x7F):
         at += 1
     return at
+
+
+@inner
+@unchecked
+def _count(data: Bytes, counts: Longs) -> Int:
+    """Adds to the first lane's counts. No byte can lead beyond the lanes."""
+    if len(counts) < 256 * _LANES:
+        raise IndexError
+    shared: Int = len(data) - len(data) % _LANES if len(data) > 256 * _LANES else 0
+    at: Int
+    for at in range(0, shared, 4):
+        counts[data[at]] += 1
+        counts[256 + data[at + 1]] += 1
+        counts[512 + data[at + 2]] += 1
+        counts[768 + data[at + 3]] += 1
+    for at in range(shared, len(data)):
+        counts[data[at]] += 1
+    for at in range(256, 256 * _LANES if shared else 0):
+        counts[at & 0xFF] += counts[at]
+        counts[at] = 0
+    return 0
 
 
 @native
@@ -62,22 +107,24 @@ class Counts:
     size: Public[Int]
     high_bytes: Public[Int]
     different: Public[Int]  # values
+    high_values: Public[bytes]  # those above 7F
 
     def __init__(self) -> None:
         self.of = _NO_COUNTS[:]
         self.size = self.high_bytes = self.different = 0
+        self.high_values = b""
 
     def feed(self, data: Bytes) -> None:
         counts: Longs = self.of
         at: Int
         with nogil:
-            for at in range(len(data)):
-                counts[data[at]] += 1
+            _count(data, counts)
         self.size += len(data)
         self.high_bytes = self.different = 0
         for at in range(256):
             self.different += counts[at] > 0
             self.high_bytes += counts[at] if at > 0x7F else 0
+        self.high_values = self.present(0x80)
 
     def count(self, values: bytes) -> int:
         total: Int = 0
@@ -88,12 +135,14 @@ class Counts:
 
     def present(self, first: Int = 0) -> bytes:
         """The values that occur, from `first` on."""
-        values = bytearray()
+        found = bytearray(257)
+        values: Buffer = found
+        count: Int = 0
         value: Int
         for value in range(first, 256):
-            if self.of[value]:
-                values.append(value)
-        return bytes(values)
+            values[count] = value
+            count += self.of[value] > 0
+        return bytes(found[:count])
 
 
 @native
@@ -299,3 +348,10 @@ def line_ends(data: Bytes, end: Int) -> int:
         count += data[at] == 13 or (data[at] == 10 and not (at and data[at - 1] == 13))
         at = skip_plain(data, at + 1, True, False)
     return count
+
+
+def high_values(data: Bytes) -> bytes:
+    """The different bytes above 7F, in order."""
+    counts: Counts = Counts()
+    counts.feed(data)
+    return counts.high_values

@@ -11,6 +11,7 @@ from typing import Final
 from bytetell.kernel.columns import COLUMNS, add_bytes, fill_row, least_sum, lower_to_bytes
 from bytetell.kernel.reading import NOT_UTF8, TRUNCATED, UNREADABLE, Points, Reading
 from bytetell.kernel.tuning import Tuning
+from bytetell.kernel.space import ONE_INT, ONE_SHORT
 from bytetell.kernel.types import (
     Bytes,
     Flag,
@@ -135,7 +136,6 @@ class Scorer:
     points: Points
     row: Shorts
     found: Ints
-    text_key: Int  # a hash of the last word's text
     usual: Int  # what real text of its length costs
     lead: Int  # the two bytes before the word, and the one after; 0 where there is none to tell
     second_lead: Int
@@ -144,17 +144,20 @@ class Scorer:
     def __init__(self, model: Model) -> None:
         self.model = model
         self.points = Points(SCORED_BYTES)
-        self.row = array("h", [0]) * COLUMNS
-        self.found = array("i", [0]) * _MOST_POINTS
-        self.text_key = self.usual = self.lead = self.second_lead = self.trail = 0
+        self.row = ONE_SHORT * COLUMNS
+        self.found = ONE_INT * _MOST_POINTS
+        self.usual = self.lead = self.second_lead = self.trail = 0
 
     @with_objects
     def decode(self, reading: Reading, words: Words, span: Int) -> Int:
         """Makes a word ready to be scored."""
-        start: Int = words.start(span)
-        end: Int = min(words.end(span), start + SCORED_BYTES)
+        end: Int = words.scored_end(span)
+        return self.decode_bytes(reading, words, words.start(span), end, end < words.end(span))
+
+    @with_objects
+    def decode_bytes(self, reading: Reading, words: Words, start: Int, end: Int, is_cut: Flag) -> Int:
         is_last: Flag = end == len(words.data)
-        is_cut: Flag = end < words.end(span) or (is_last and words.is_open)
+        is_cut = is_cut or (is_last and words.is_open)
         reading.read(words, start, end, is_cut, self.points)
         if is_last and not is_cut and (words.data[end - 1] > 0x7F or is_ascii_letter(words.data[end - 1])):
             self.points.add(10)
@@ -163,16 +166,14 @@ class Scorer:
         self.trail = words.data[end] if not is_last and not is_cut and words.data[end] < 0x80 else 0
         return 0
 
-    @with_objects
-    def read(self, reading: Reading, words: Words, span: Int) -> Int:
-        """`decode`, and sets `text_key`."""
-        self.decode(reading, words, span)
+    @inlined
+    def text_key(self) -> Int:
+        """A hash of the last word's text."""
         key: Int = self.points.is_possible
         index: Int
         for index in range(self.points.length):
             key = hashed(key, self.points.at[index])
-        self.text_key = key
-        return 0
+        return key
 
     @inner
     def score(self) -> Int:

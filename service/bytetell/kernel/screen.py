@@ -7,6 +7,7 @@ from bytetell.kernel.columns import least_sum
 from bytetell.kernel.context import Languages
 from bytetell.kernel.reading import LABEL, Points, Reading
 from bytetell.kernel.score import IMPOSSIBLE, Scorer
+from bytetell.kernel.space import ONE_INT
 from bytetell.kernel.types import Bytes, Flag, Int, Ints, Public, native, with_objects
 from bytetell.kernel.words import Words
 
@@ -52,7 +53,7 @@ class Screen:
         self.readings = readings
         self.languages = languages
         self.labels = labels
-        self.rough = array("i", [0]) * words.distinct
+        self.rough = ONE_INT * words.distinct
         self.exact = array("i", [_UNKNOWN]) * words.distinct
         index: Int
         if words.distinct <= 2 * _SECTIONS:
@@ -82,7 +83,7 @@ class Screen:
     @with_objects
     def _estimate(self) -> Int:
         """Each word's rough cost, less what so many characters cost on average here."""
-        lengths: Ints = array("i", [0]) * self.words.distinct
+        lengths: Ints = ONE_INT * self.words.distinct
         total: Int = 0
         characters: Int = 1
         index: Int
@@ -191,6 +192,6 @@ class Screen:
 
     @with_objects
     def _in_any_language(self, reading: Reading, span: Int) -> Int:
-        self.scorer.read(reading, self.words, span)
+        self.scorer.decode(reading, self.words, span)
         self.scorer.score()
         return least_sum(self.scorer.row, 0, self.rarity.rarity, 0)

@@ -5,6 +5,7 @@ from typing import Final
 
 from bytetell.kernel.path import CHANGED
 from bytetell.kernel.reading import LABEL
+from bytetell.kernel.space import ONE_INT
 from bytetell.kernel.types import Bytes, Int, Ints, Public, inner, native
 from bytetell.kernel.words import NEW_LINE, Words
 
@@ -66,7 +67,7 @@ def _border(words: Words, span: Int, earliest: Int) -> Int:
 
 def count_words(words: Words, labels: Bytes, readings: Int) -> list[Share]:
     shares = [Share() for _ in range(readings)]
-    seen: Ints = array("i", [0]) * words.count
+    seen: Ints = ONE_INT * words.count
     span: Int
     at: Int
     for span in range(words.count):

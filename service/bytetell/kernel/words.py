@@ -7,7 +7,8 @@ word starts and ends between characters, whatever the encoding.
 from array import array
 from typing import Final
 
-from bytetell.kernel.scan import skip_plain
+from bytetell.kernel.scan import eight_bytes, skip_high, skip_plain
+from bytetell.kernel.space import ONE_INT, ONE_LONG
 from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs, Public, inlined, inner, native, nogil
 
 _LETTERS_AROUND: Final[Int] = 12  # ASCII letters kept on each side of a high byte
@@ -47,6 +48,35 @@ def scattered(key: Int) -> Int:
     return (key ^ key >> 29) * multiplier >> 32 & 0x7FFFFFFF
 
 
+@inlined
+def _goes_on(data: Bytes, at: Int, start: Int, last_high: Int) -> Flag:
+    """Whether the ASCII byte at `at` is part of the word."""
+    if is_ascii_letter(data[at]):
+        return at - last_high <= _LETTERS_AROUND and at - start < _SPLIT_FROM
+    # A digit between high bytes may be the second of a four-byte code.
+    return 0x30 <= data[at] <= 0x39 and last_high == at - 1 and at + 1 < len(data) and data[at + 1] > 0x7F
+
+
+@inlined
+def _hash_of(data: Bytes, at: Int, end: Int) -> Int:
+    """Seven bytes at a time."""
+    mask: Int = 0x3FFFFFFFFFFFFFFF
+    multiplier: Int = 0x1E3779B97F4A7C15
+    one: Int = 1
+    key: Int = 0
+    index: Int
+    while at < end:
+        seven: Int = 0
+        if 0 <= at <= len(data) - 8:
+            seven = eight_bytes(data, at) & (one << 8 * min(end - at, 7)) - 1
+        else:
+            for index in range(min(end, at + 7) - 1, at - 1, -1):
+                seven = seven << 8 | data[index]
+        key = (key ^ key >> 31 ^ seven) * multiplier & mask
+        at += 7
+    return key
+
+
 @native
 class Words:
     """The spans of a block, in order, and the distinct words among them."""
@@ -64,65 +94,56 @@ class Words:
         self.block = self.data = block
         self.is_open = is_open
         self.count = self.distinct = self.longest = 0
-        spans = array("q", [0]) * (_SPAN * (16 + len(block) // 64))
+        spans = ONE_LONG * (_SPAN * (16 + len(block) // 64))
         at: Int = 0
         while True:
             self.spans = spans
             with nogil:
-                at = self._find(at)
+                at = self._find(self.data, self.spans, at)
             if at == len(block):
                 break
-            spans = spans * 4
+            spans = spans + ONE_LONG * (len(spans) * (len(block) - at) // at * 5 // 4 + 16 * _SPAN)
         size: Int = 4
         while size < 2 * self.count:
             size *= 2
-        self.firsts = array("i", [-1]) * (self.count + size)  # the hash table follows the list
+        self.firsts = ONE_INT * (self.count + size)  # the hash table follows the list
         self._number(size)
 
     @inner
-    def _find(self, at: Int) -> Int:
+    def _find(self, data: Bytes, spans: Longs, at: Int) -> Int:
         """Adds spans until the data or the room runs out, and returns where it stopped."""
-        end: Int = len(self.data)
-        while _SPAN * self.count < len(self.spans):
+        end: Int = len(data)
+        row: Int = _SPAN * self.count
+        longest: Int = self.longest
+        while row + _SPAN <= len(spans):
             earliest: Int = at
-            if at < end and self.data[at] < 0x80:
-                at = skip_plain(self.data, at, False, True)
+            last_high: Int = skip_plain(data, at, False, True)
+            at = last_high
             if at == end:
                 break
             earliest = max(earliest, at - _LETTERS_AROUND)
-            while at > earliest and is_ascii_letter(self.data[at - 1]):
+            while at > earliest and is_ascii_letter(data[at - 1]):
                 at -= 1
             start: Int = at
-            key: Int = 0
-            last_high: Int = at
+            at = last_high
             while at < end:
-                byte: Int = self.data[at]
+                byte: Int = data[at]
                 if byte > 0x7F:
-                    last_high = at
-                elif not self._goes_on(byte, at, start, last_high):
-                    key = hashed(key, byte) if byte >= 0x40 and last_high == at - 1 else key
+                    at = skip_high(data, at)
+                    last_high = at - 1
+                elif _goes_on(data, at, start, last_high):
                     at += 1
+                else:
                     break
-                key = hashed(key, byte)
-                at += 1
-            self.spans[_SPAN * self.count + _START] = start
-            self.spans[_SPAN * self.count + _END] = at
-            self.spans[_SPAN * self.count + _HASH] = key
-            self.count += 1
-            self.longest = max(self.longest, at - start)
+            is_trail: Flag = at < end and last_high == at - 1 and data[at] >= 0x40
+            spans[row + _HASH] = _hash_of(data, start, at + is_trail)
+            at = min(at + 1, end)
+            spans[row + _START] = start
+            spans[row + _END] = at
+            row += _SPAN
+            longest = max(longest, at - start)
+        self.count, self.longest = row // _SPAN, longest
         return at
-
-    @inlined
-    def _goes_on(self, byte: Int, at: Int, start: Int, last_high: Int) -> Flag:
-        if is_ascii_letter(byte):
-            return at - last_high <= _LETTERS_AROUND and at - start < _SPLIT_FROM
-        # A digit between high bytes may be the second of a four-byte code.
-        return (
-            0x30 <= byte <= 0x39
-            and last_high == at - 1
-            and at + 1 < len(self.data)
-            and self.data[at + 1] > 0x7F
-        )
 
     @inner
     def _number(self, size: Int) -> Int:
@@ -133,11 +154,11 @@ class Words:
             first: Int = span
             for probe in range(_PROBES):
                 slot: Int = self.count + (scattered(key) + probe & size - 1)
-                if self.firsts[slot] < 0:
-                    self.firsts[slot] = span
+                if not self.firsts[slot]:
+                    self.firsts[slot] = span + 1
                     break
-                if self.key(self.firsts[slot]) == key:
-                    first = self.firsts[slot]
+                if self.key(self.firsts[slot] - 1) == key:
+                    first = self.firsts[slot] - 1
                     break
             self.spans[_SPAN * span + _FIRST] = first
             if first == span:
@@ -152,6 +173,10 @@ class Words:
     @inlined
     def end(self, span: Int) -> Int:
         return self.spans[_SPAN * span + _END]
+
+    @inlined
+    def scored_end(self, span: Int) -> Int:
+        return min(self.end(span), self.start(span) + SCORED_BYTES)
 
     @inlined
     def key(self, span: Int) -> Int:
@@ -210,7 +235,7 @@ class Digest:
     def __init__(self, quota: Int) -> None:
         self.excerpts = []
         self.keys = set()
-        self.uses = array("i", [0]) * 0x100
+        self.uses = ONE_INT * 0x100
         self.quota = quota
 
     def add(self, words: Words, spans: list[int], quotas: Int = 1) -> None:
@@ -219,7 +244,7 @@ class Digest:
         at: Int
         for span in spans:
             start: Int = words.start(span)
-            end: Int = min(words.end(span), start + SCORED_BYTES)
+            end: Int = words.scored_end(span)
             is_wanted: Flag = False
             for at in range(start, end):
                 is_wanted |= words.data[at] > 0x7F and self.uses[words.data[at]] < quotas * self.quota

@@ -85,7 +85,7 @@ def _evidence(case: Case, knowledge: Knowledge) -> Evidence | None:
         return None
     guess, priors, values = opinion.guess, scan.reader.priors, scan.facts.counts.present()
     plain = priors_for(knowledge, Options(), Hints())
-    scale = guess.temperature() * STEPS_PER_NAT
+    scale = guess.temperature * STEPS_PER_NAT
     words = [opinion.words.block[slice(*opinion.words.bounds(span))][:SCORED_BYTES] for span in guess.spans()]
     rows, shapes = [], list[Counter[int]]()
     truth: dict[int, bool] = {}

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from bytetell.detector.decide.priors import Field, Priors
 from bytetell.detector.model import STEPS_PER_NAT, numbers
-from bytetell.encodings.catalogue import ASCII_BYTES, Encoding
+from bytetell.encodings.catalogue import Encoding
 from bytetell.encodings.languages import LANGUAGES, OTHER_SCRIPTS, iso_code
 from bytetell.kernel.combine import Guess
+from bytetell.kernel.posterior import Posterior
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.words import Words
 
@@ -75,42 +76,29 @@ def surroundings(
 
 def with_kin(around: Surroundings, kin: Opinion, priors: Priors) -> Surroundings:
     """A part of a mixed file is most often in the language of the rest."""
-    kinship, shares = priors.knowledge.fitted.kinship, priors.knowledge.shares
-    odds = [
-        (1 - kinship) * own + kinship * chance / share
-        for own, chance, share in zip(around.odds, kin.by_language, shares, strict=True)
-    ]
-    return Surroundings(array("d", odds), around.letters)
+    odds, knowledge = around.odds[:], priors.knowledge
+    knowledge.languages.lean_to(odds, kin.by_language, knowledge.fitted.kinship)
+    return Surroundings(odds, around.letters)
 
 
-def high_values(data: bytes) -> bytes:
-    return bytes(set(data.translate(None, ASCII_BYTES)))
-
-
-def weigh(scorer: Scorer, words: Words, field: Field, around: Surroundings) -> Guess:
-    """Weighs a few words from all over, and then as many more as it takes."""
-    guess = Guess(scorer, words, field.candidates, around.odds)
+def weigh(scorer: Scorer, words: Words, field: Field, around: Surroundings, values: bytes) -> Guess:
+    """Weighs a few words from all over, and then as many more as it takes. `values` are their high bytes."""
+    guess = Guess(scorer, words, field.candidates, around.odds, values)
     guess.take_spread()
     guess.settle()
     return guess
 
 
-def opinion(
-    guess: Guess, words: Words, field: Field, values: bytes, around: Surroundings, priors: Priors
-) -> Opinion:
-    """`values` are the bytes above 7F that occur: encodings that read them alike are one text."""
-    by_language = _EVEN[:]
-    ranked = guess.posterior(values, by_language)
-    winner = field.encodings[ranked[0][1]]
-    misfit = (
-        misfit_of(guess.spread, winner, priors) if winner.kind in ("single", "multi", "ebcdic") else -math.inf
-    )
-    unknown = chance_of(min(misfit, _MOST_MISFIT))
-    texts = [(field.encodings[number], chance * (1 - unknown)) for chance, number in ranked]
-    column = by_language.index(max(by_language))
-    return Opinion(
-        texts, unknown, misfit, by_language, column, guess.length + around.letters, guess, words, field
-    )
+def opinion(guess: Guess, words: Words, field: Field, around: Surroundings, priors: Priors) -> Opinion:
+    found, encodings = Posterior(guess), field.encodings
+    winner = encodings[found.texts[0][1]]
+    misfit, unknown = -math.inf, 0.0
+    if winner.kind in ("single", "multi", "ebcdic"):
+        misfit = misfit_of(guess.spread, winner, priors)
+        unknown = chance_of(min(misfit, _MOST_MISFIT))
+    texts = [(encodings[number], chance * (1 - unknown)) for chance, number in found.texts]
+    length = guess.length + around.letters
+    return Opinion(texts, unknown, misfit, found.by_language, found.column, length, guess, words, field)
 
 
 def misfit_of(spread: tuple[int, int, int], winner: Encoding, priors: Priors) -> float:

@@ -64,7 +64,7 @@ class PathFinder:
     ) -> Screen | None:
         """Opens the first track: `chain`, or else the guess. Returns its screen, if that was needed."""
         around = surroundings(self.scorer, self.priors, words, words.count // 2, high_bytes, words.count)
-        guess = weigh(self.scorer, words, field, around)
+        guess = weigh(self.scorer, words, field, around, values)
         screen = None
         if not chain and guess.count < words.distinct:
             leader = guess.leader
@@ -72,7 +72,7 @@ class PathFinder:
             guess.take(screen.suspects[:_WORST_WORDS])
             guess.settle()
             screen = screen if guess.leader == leader else None
-        found = opinion(guess, words, field, values, around, self.priors)
+        found = opinion(guess, words, field, around, self.priors)
         track = Track(chain or chain_of(found.encoding))
         track.opinion, track.around = found, around
         self.tracks.append(track)

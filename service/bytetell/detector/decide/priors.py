@@ -11,7 +11,7 @@ from bytetell.detector.decide.chains import chain_of
 from bytetell.detector.model import STEPS_PER_NAT, Knowledge, numbers, steps
 from bytetell.encodings.catalogue import BY_NAME, CATALOGUE, UTF8, Encoding
 from bytetell.encodings.languages import COLUMN, LANGUAGES, iso_code
-from bytetell.kernel.combine import Candidates
+from bytetell.kernel.candidates import Candidates
 from bytetell.kernel.reading import Reading
 from bytetell.options import Options
 
@@ -64,6 +64,7 @@ class Priors:
             for name, share in zip(LANGUAGES, knowledge.shares, strict=True)
         ]
         self._homes: dict[Encoding, array[int]] = {}
+        self._rarities: dict[Encoding, float] = {}
         self._fields: dict[Reading, Field] = {}
 
     def named(self, equivalents: Sequence[Encoding]) -> Encoding:
@@ -130,7 +131,9 @@ class Priors:
 
     def rarity(self, page: Encoding) -> float:
         """Nats for this page, where all that is known is that some page is used."""
-        return max(-math.log(sum(self.weights_of(page)[0])), 0.0)
+        if page not in self._rarities:
+            self._rarities[page] = max(-math.log(sum(self.weights_of(page)[0])), 0.0)
+        return self._rarities[page]
 
 
 priors_for = lru_cache(maxsize=128)(Priors)

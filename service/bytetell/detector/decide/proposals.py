@@ -16,8 +16,6 @@ from bytetell.detector.decide.chains import (
 from bytetell.detector.decide.guess import (
     Opinion,
     Surroundings,
-    high_values,
-    opinion,
     surroundings,
     weigh,
     with_kin,
@@ -26,6 +24,8 @@ from bytetell.detector.decide.priors import Hints, Priors, priors_for
 from bytetell.detector.model import STEPS_PER_NAT, steps
 from bytetell.encodings.catalogue import ASCII_BYTES, BY_NAME, CESU8, UTF8, WINDOWS_1252, Encoding
 from bytetell.kernel.reading import Reading
+from bytetell.kernel.posterior import Posterior
+from bytetell.kernel.scan import high_values
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.screen import Screen
 from bytetell.kernel.words import Words
@@ -191,11 +191,8 @@ class Proposer:
         words = Words(data)
         if not words.count:
             return []
-        guess = weigh(self._scorer, words, priors.pages, around)
-        return [
-            page
-            for page, _ in opinion(guess, words, priors.pages, high_values(data), around, priors).texts[:2]
-        ]
+        guess = weigh(self._scorer, words, priors.pages, around, high_values(data))
+        return [priors.pages.encodings[number] for _, number in Posterior(guess).texts[:2]]
 
     def _around(self, span: int, data: bytes, count: int) -> Surroundings:
         high_bytes = len(data.translate(None, ASCII_BYTES))

@@ -8,7 +8,6 @@ from bytetell.detector.decide import pieces
 from bytetell.detector.decide.chains import Chain, chain_of
 from bytetell.detector.decide.controls import CONTROLS
 from bytetell.detector.decide.escapes import find_escapes
-from bytetell.detector.decide.guess import high_values
 from bytetell.detector.decide.paths import PathFinder
 from bytetell.detector.decide.pieces import Piece
 from bytetell.detector.decide.priors import PAGES, Field, Priors
@@ -17,14 +16,14 @@ from bytetell.detector.facts import Facts, Place
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import ASCII, ASCII_BYTES, UTF8, Encoding
 from bytetell.kernel.reading import sound_words
-from bytetell.kernel.scan import skip_ascii
+from bytetell.kernel.scan import high_values, skip_ascii
 from bytetell.kernel.words import Words
 
 _MULTI_BYTE = [UTF8, *(page for page in PAGES if page.kind == "multi")]
 _UNSETTLED_PIECES = 16  # with high bytes, for which every multi-byte tally is kept while the words are few
 _SETTLING_BYTES = 48  # of distinct words
 _GLANCE = 24  # bytes that show most legacy text not to be UTF-8
-_LONGEST_SEQUENCE = 4
+_RARE_LEADS = 0xC4, 0xDF  # of two-byte sequences beyond Latin-1
 DELIMITING_LETTERS = (
     b"\xfe\xff"  # þ and ÿ in windows-1252: the custom of legal load files and advertising logs
 )
@@ -188,7 +187,7 @@ class Reader:
         if not finder.tracks:
             words = Words(data, not facts.complete)
             field, chain = self._first_field(unit, words, is_utf8)
-            values = high_values(data) if unit else facts.counts.present(0x80)
+            values = high_values(data) if unit else facts.counts.high_values
             screen = finder.begin(words, field, high_bytes, values, chain)
             finder.tracks[0].is_fixed = bool(unit and unit.kind != "ebcdic") or bool(
                 self.priors.options.encoding
@@ -243,10 +242,10 @@ class Reader:
 
     def _may_be_accident(self) -> bool:
         """One valid sequence can be, as in `KSIĘŻYK` in ISO 8859-2, and so can its repeats down a column."""
-        if len(self.facts.counts.present(0x80)) > _LONGEST_SEQUENCE or self.facts.tally(UTF8).pending:
+        if self.facts.tally(UTF8).pending:
             return False
-        text = self.facts.piece.translate(None, ASCII_BYTES).decode(errors="replace")
-        return len(text) == 1 or (len(set(text)) == 1 and "\u0100" <= text[0] <= "\u07ff")
+        values, count = self.facts.counts.high_values, self.facts.tally(UTF8).beyond_ascii
+        return count == 1 or (len(values) == 2 and _RARE_LEADS[0] <= values[1] <= _RARE_LEADS[1])
 
 
 def _is_mostly_utf8(words: Words) -> bool:

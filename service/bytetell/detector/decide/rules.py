@@ -7,7 +7,7 @@ from operator import itemgetter
 from bytetell.detector import ebcdic
 from bytetell.detector.decide.chains import chain_of
 from bytetell.detector.decide.decision import Decision, Garbling, PartFound
-from bytetell.detector.decide.guess import Opinion, chance_of, high_values, opinion, surroundings, weigh
+from bytetell.detector.decide.guess import Opinion, chance_of, opinion, surroundings, weigh
 from bytetell.detector.decide.layout import Layout
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.decide.reader import Reader
@@ -18,6 +18,7 @@ from bytetell.encodings.catalogue import ASCII, BY_NAME, UNASSIGNED, UTF8, WINDO
 from bytetell.encodings.equivalence import members, same_text
 from bytetell.errors import Error
 from bytetell.kernel import scan
+from bytetell.kernel.scan import high_values
 from bytetell.kernel.words import Words
 from bytetell.verdict import Basis
 
@@ -84,7 +85,7 @@ def _ascii(reader: Reader) -> Decision:
     words = Words(facts.sample[:1024].decode("ascii", "ignore").encode())
     field = priors.only(UTF8, chain_of(UTF8).reading)
     around = surroundings(reader.scorer, priors, words, 0, 0, 0)
-    language = opinion(weigh(reader.scorer, words, field, around), words, field, b"", around, priors).language
+    language = opinion(weigh(reader.scorer, words, field, around, b""), words, field, around, priors).language
     if known := priors.options.encoding or (
         priors.hints.marked
         if priors.hints.marked in priors.preferred and priors.hints.marked.unit == 1
@@ -146,7 +147,7 @@ def _single(reader: Reader, track: Track, encoding: Encoding) -> Decision:
     """The decision as if all of the input were in this track."""
     facts, priors, found = reader.facts, reader.priors, track.opinion
     assert found
-    values = facts.counts.present(0x80)
+    values = facts.counts.high_values
     is_guess = encoding.kind in ("single", "multi", "ebcdic")
     same = (
         [encoding]

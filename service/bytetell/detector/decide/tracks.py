@@ -4,11 +4,12 @@ import math
 from dataclasses import dataclass, field
 
 from bytetell.detector.decide.chains import Chain, Misreading, chain_of
-from bytetell.detector.decide.guess import Opinion, Surroundings, high_values, opinion, weigh, with_kin
+from bytetell.detector.decide.guess import Opinion, Surroundings, opinion, weigh, with_kin
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.decide.proposals import any_page, as_written, without_utf8
 from bytetell.detector.facts import Place
 from bytetell.encodings.catalogue import UTF8
+from bytetell.kernel.scan import high_values
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.screen import Screen
 from bytetell.kernel.shares import MOST_RANGES
@@ -97,13 +98,13 @@ class Track:
         words = Words(data)
         around = with_kin(self.around, kin, priors) if kin and field else self.around
         chosen = field or priors.only(chain.written_in, chain.reading)
-        guess = weigh(scorer, words, chosen, around)
+        guess = weigh(scorer, words, chosen, around, high_values(data))
         if guess.count < words.distinct and chosen is field:
             leader = chain_of(chosen.encodings[guess.leader]).reading
             screen = Screen(scorer, words, priors.knowledge.languages, [leader], [guess.language()], b"")
             guess.take(screen.suspects[:_WORST_WORDS])
             guess.settle()
-        self.opinion = opinion(guess, words, chosen, high_values(data), around, priors)
+        self.opinion = opinion(guess, words, chosen, around, priors)
         if chosen is field and words.count:
             page = self.opinion.encoding
             if chain.misreadings:

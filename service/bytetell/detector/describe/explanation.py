@@ -95,7 +95,7 @@ def _byte_rows(facts: Facts, encodings: Sequence[Encoding], kept: bytes) -> Iter
         # In Shift_JIS a byte that could be a katakana may occur only as the second half of a pair.
         return character if character and (encoding.has_table or character in texts[encoding]) else None
 
-    counts = {byte: facts.counts.count(bytes([byte])) for byte in facts.counts.present(0x80)}
+    counts = {byte: facts.counts.count(bytes([byte])) for byte in facts.counts.high_values}
     for byte in sorted(counts, key=lambda byte: -counts[byte])[:MAX_BYTE_ROWS]:
         yield ByteRow(f"{byte:02X}", counts[byte], {e.name: character_alone(byte, e) for e in encodings})
 

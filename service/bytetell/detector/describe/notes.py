@@ -180,7 +180,7 @@ def text_notes(
     if encoding.kind in ("utf8", "single", "multi") or ASCII in decision.equivalents:
         if decision.basis == "statistics" and high_bytes < FEW_HIGH_BYTES:
             notes.append(
-                note("few_high_bytes", count=high_bytes, place=facts.first_of(facts.counts.present(0x80)))
+                note("few_high_bytes", count=high_bytes, place=facts.first_of(facts.counts.high_values))
             )
         elif (not high_bytes or decision.basis == "default") and not facts.marks and not decision.parts:
             notes.append(note("ascii_only" if facts.complete else "ascii_prefix"))
@@ -223,7 +223,7 @@ def misleading_note(facts: Facts, early: Decision, final: Decision) -> Note | No
 def _turning_place(facts: Facts, early: Encoding | None, final: Decision) -> Place | None:
     """The first place beyond the sample that the two read differently."""
     places = [part.first for part in final.parts if part.encoding is final.encoding]
-    values: list[int] = list(facts.counts.present(0x80))
+    values: list[int] = list(facts.counts.high_values)
     if not final.encoding:
         places.append(Place(*facts.total(ASCII).place(scan.CONTROL)))
     elif early and early.has_table and final.encoding.has_table:

@@ -146,7 +146,7 @@ def reasons_for(
         yield from (_part(part, windows) for part in sorted(decision.parts, key=lambda part: part.offset))
     else:
         has_place = facts.counts.high_bytes and encoding.kind not in ("wide", "ebcdic")
-        place = facts.first_of(facts.counts.present(0x80)) if has_place else None
+        place = facts.first_of(facts.counts.high_values) if has_place else None
         yield _structure(facts, decision, encoding), place
     if decision.words:
         yield from _readings(decision, encoding, windows)

@@ -1,0 +1,94 @@
+"""Turns a guess's costs into probabilities: of each text, and of each language."""
+
+from math import exp
+from typing import Final
+
+from bytetell.kernel.columns import COLUMNS
+from bytetell.kernel.combine import Guess
+from bytetell.kernel.space import ONE_FLOAT, ONE_LONG
+from bytetell.kernel.types import Float, Floats, Int, Longs, Public, inlined, inner, native
+
+_NEGLIGIBLE_NATS: Final[Int] = 13  # a reading that is further behind is priced by its bound alone
+_UNLISTED_NATS: Final[Int] = 22
+_MINOR_NATS: Final[Int] = 7  # a language that is so far behind a reading's best adds nothing to it
+_MOST_TEXTS: Final[Int] = 6
+
+
+@native
+class Posterior:
+    """Readings that make the same text count as one."""
+
+    guess: Guess
+    least: Int  # costs are taken from this, to stay in range
+    by_step: Float  # the nats in a step of a word's cost, at the guess's temperature
+    texts: Public[list]  # type: ignore[type-arg]  # likeliest first: a probability, and its likeliest reading
+    by_language: Public[object]  # probabilities, given the first
+    column: Public[Int]  # the likeliest of those
+
+    def __init__(self, guess: Guess) -> None:
+        self.guess = guess
+        self.least = guess.fit(guess.leader)
+        self.by_step = 1 / (guess.tuning.steps_per_nat * guess.temperature)
+        self.by_language = ONE_FLOAT * COLUMNS
+        lanes: Floats = self.by_language  # type: ignore[assignment]
+        count: Int = guess.candidates.count
+        weights: Floats = ONE_FLOAT * (2 * count)  # of each text, then of its likeliest reading
+        keys: Longs = ONE_LONG * (2 * count)  # of each text, then the number of that reading
+        of_leader: Float = self._weight(guess.leader, lanes)
+        total: Float = 0.0
+        texts: Int = 0
+        number: Int
+        for number in range(count):
+            behind: Float = (guess.bound(number) - guess.bound(guess.leader)) * self.by_step
+            if behind > _UNLISTED_NATS:
+                continue
+            weight: Float = of_leader * exp(-behind) if behind > _NEGLIGIBLE_NATS else self._weight(number, lanes)
+            key: Int = guess.text_key(number)
+            if guess.candidates.has_table(number):
+                key = guess.candidates.text_key(number, guess.occurring, 0, len(guess.occurring))
+            text: Int = 0
+            while text < texts and keys[text] != key:
+                text += 1
+            texts = max(texts, text + 1)
+            keys[text] = key
+            weights[text] += weight
+            total += weight
+            if weight > weights[count + text]:
+                weights[count + text] = weight
+                keys[count + text] = number
+        self.texts = []
+        for _ in range(min(texts, _MOST_TEXTS)):
+            text = _heaviest(weights, texts)
+            self.texts.append((weights[text] / total, keys[count + text]))
+            weights[text] = -1
+        total = self._weight(self.texts[0][1], lanes)
+        for number in range(COLUMNS):
+            lanes[number] /= total
+        self.column = _heaviest(lanes, COLUMNS)
+
+    @inner
+    def _weight(self, number: Int, lanes: Floats) -> Float:
+        """Prior times likelihood, summed over a reading's hypotheses. `lanes` gets that of each language."""
+        lead: Int = self.least - self.guess.unweighed(number)
+        by_prior: Float = 1 / self.guess.tuning.steps_per_nat
+        as_many: Float = (lead - self.guess.as_many(number)) * self.by_step
+        best: Float = as_many - self.guess.candidates.many[number] * by_prior
+        weight: Float = exp(min(best, 99))
+        index: Int
+        for index in range(COLUMNS):
+            at: Int = COLUMNS * number + index
+            lanes[index] = (lead - self.guess.totals[at]) * self.by_step - self.guess.rows[at] * by_prior
+            best = max(best, lanes[index])
+        for index in range(COLUMNS):
+            lanes[index] = exp(min(lanes[index], 99)) if lanes[index] > best - _MINOR_NATS else 0.0
+            weight += lanes[index]
+        return max(weight, 1e-300)
+
+
+@inlined
+def _heaviest(weights: Floats, count: Int) -> Int:
+    best: Int = 0
+    index: Int
+    for index in range(count):
+        best = index if weights[index] > weights[best] else best
+    return best
