@@ -8,7 +8,7 @@ from bytetell.conversion.plan import Body, Plan
 from bytetell.detector.decide.chains import Chain, chain_of
 from bytetell.detector.decide.reader import DELIMITER_STAND_IN, Reader, Record
 from bytetell.detector.facts import Place, place_in
-from bytetell.encodings.catalogue import Encoding
+from bytetell.encodings.catalogue import UTF8, Encoding
 from bytetell.kernel.reading import Rendered
 from bytetell.kernel.scan import line_ends
 from bytetell.kernel.words import Words
@@ -124,6 +124,8 @@ class PathDecoder:
                 utf8 = self._piece(data, record, here, losses)
             if layout is not previous and offset > body.start:  # a file that was appended brings its own mark
                 utf8 = utf8.removeprefix(MARK)
+            if self._repair and self._encoding is not UTF8 and not layout:
+                utf8 = utf8.removeprefix(MARK).replace(b"\n" + MARK, b"\n")
             if losses is not None and not losses.first:
                 lines.pass_over(utf8)
             offset, previous = offset + len(data), layout

@@ -4,7 +4,7 @@ import re
 
 from bytetell.conversion.decode import MARK
 from bytetell.detector.decide.chains import chain_of
-from bytetell.detector.decide.paths import PathFinder
+from bytetell.detector.decide.parts.finder import PathFinder
 from bytetell.detector.decide.pieces import safe_end
 from bytetell.detector.decide.priors import Hints, priors_for
 from bytetell.detector.decide.scans import BLOCK_SIZE

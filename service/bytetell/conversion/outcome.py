@@ -17,7 +17,8 @@ from bytetell.verdict import Note, NoteCode, Verdict
 _REPLACEMENT = "\ufffd".encode()
 # Notes on the input's bytes that say nothing of the output, once each part is read in its own encoding.
 _MENDED_BY_REPAIR: frozenset[NoteCode] = frozenset(
-    {"mixed_encodings", "mostly_utf8", "partly_utf8", "invalid_sequences", "unassigned_bytes", "bom_mismatch"}
+    {"mixed_encodings", "mostly_utf8", "partly_utf8", "bom_mismatch"}
+    | {"invalid_sequences", "unassigned_bytes", "cut_character"}  # what remains of these is `lost`
 )
 _MENDED_BY_UNGARBLING: frozenset[NoteCode] = frozenset({"garbled", "double_encoded"})
 

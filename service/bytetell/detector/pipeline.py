@@ -1,10 +1,10 @@
 """From chunks to verdict. Start here: bytes become facts, facts a decision, and the decision a verdict."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from contextlib import suppress
 
 from bytetell.detector.decide.opening import sniff
-from bytetell.detector.decide.reader import Record
+from bytetell.detector.decide.reader import Recorder
 from bytetell.detector.decide.scans import Scan, scan_all, scan_sample
 from bytetell.detector.describe.verdict import describe, empty_verdict
 from bytetell.detector.facts import SAMPLE_SIZE
@@ -20,7 +20,7 @@ def examine(chunks: Iterable[bytes], options: Options) -> Verdict:
 
 
 def examine_for(
-    chunks: Iterable[bytes], options: Options, record: Callable[[Record], object] | None
+    chunks: Iterable[bytes], options: Options, record: Recorder | None
 ) -> tuple[Verdict, Scan | None]:
     """The same for a conversion, which is told how each piece was read."""
     rest = iter(chunks)

@@ -19,34 +19,20 @@ SHARE = {language: share for share, languages in _SHARES.items() for language in
 LANGUAGES = tuple(SHARE)
 COLUMN = {language: column for column, language in enumerate(LANGUAGES)}
 
-# Languages in other scripts than Latin.
-OTHER_SCRIPTS = [
-    "ru",
-    "uk",
-    "bg",
-    "be",
-    "mk",
-    "sr",
-    "kk",
-    "tg",
-    "uz",
-    "el",
-    "he",
-    "he-visual",
-    "ar",
-    "fa",
-    "ur",
-    "th",
-    "ja",
-    "zh",
-    "zh-Hant",
-    "ja-halfwidth",
-    "ko",
-    "hi",
-    "ta",
-    "ka",
-    "und",
-]
+_SCRIPTS = {
+    "Cyrillic": "ru uk bg be mk sr kk tg uz",
+    "Greek": "el",
+    "Hebrew": "he he-visual",
+    "Arabic": "ar fa ur",
+    "Thai": "th",
+    "Japanese": "ja ja-halfwidth",
+    "Chinese": "zh zh-Hant",
+    "Korean": "ko",
+    "other": "hi ta ka und",
+}
+# Languages in other scripts than Latin, and the script of each language.
+OTHER_SCRIPTS = {language: script for script, languages in _SCRIPTS.items() for language in languages.split()}
+SCRIPT = dict.fromkeys(LANGUAGES, "Latin") | OTHER_SCRIPTS | {"art": "art"}
 
 # Languages that share their code pages, for the catalogue's `use` column.
 GROUPS = {

@@ -30,7 +30,7 @@ from bytetell.kernel.types import (
     native,
     with_objects,
 )
-from bytetell.kernel.words import SCORED_BYTES, Words, scattered
+from bytetell.kernel.words import Words, scattered
 
 _REMEMBERED: Final[Int] = 64  # rows, by the hash of their text: many pages read a word alike
 _GLIMPSE: Final[Int] = 6  # bytes of a long word, which show most wrong readings to be so
@@ -64,11 +64,16 @@ class Guess:
     count: Public[Int]  # of words
     length: Public[Int]  # their bytes
     values: Public[Int]  # the different bytes above 7F among them
+    high_bytes: Int
+    disputed_words: Int
+    disputed_values: Int
     leader: Public[Int]
     temperature: Public[Float]
-    spread: Public[tuple]  # type: ignore[type-arg]  # the cost, bytes and number of the first few words
+    spread: Public[tuple]  # type: ignore[type-arg]  # of the first few words: cost, ASCII and high bytes, number
 
-    def __init__(self, scorer: Scorer, words: Words, candidates: Candidates, odds: Floats, occurring: Bytes) -> None:
+    def __init__(
+        self, scorer: Scorer, words: Words, candidates: Candidates, odds: Floats, occurring: Bytes
+    ) -> None:
         self.scorer = scorer
         self.tuning = scorer.model.tuning
         self.words = words
@@ -80,7 +85,7 @@ class Guess:
         self.rows = ONE_SHORT * (COLUMNS * (candidates.count + 1 + len(self.keys)))
         self.taken = ONE_INT * (2 * min(self.tuning.most_words, words.distinct) + 2)
         self.is_seen = bytearray(0x100 + words.count)
-        self.count = self.length = self.values = self.leader = 0
+        self.count = self.length = self.high_bytes = self.values = self.leader = 0
         self.temperature = self.tuning.temperature
         at: Int = COLUMNS * candidates.count
         index: Int
@@ -197,8 +202,9 @@ class Guess:
         at: Int
         for at in range(self.words.start(span), self.words.start(span) + length):
             self.values += self.words.data[at] > 0x7F and not self.is_seen[self.words.data[at]]
+            self.high_bytes += self.words.data[at] > 0x7F
             self.is_seen[self.words.data[at]] = 1
-        self.temperature = self._temperature()
+        self.temperature = self._temperature(self.count, self.values)
         self.taken[2 * self.count] = span
         before: Int = self.state[_STATE * self.leader + _BEST]
         self._advance(self.leader)
@@ -224,14 +230,34 @@ class Guess:
         return best
 
     @inlined
-    def _temperature(self) -> Float:
+    def _temperature(self, words: Int, values: Int) -> Float:
         """Words of one file are far from independent, least of all if they share their bytes above 7F.
 
         So their costs count for less, the more there are.
         """
-        growth: Float = self.tuning.temperature_growth * log(self.count)
-        repeats: Float = log(max(self.count, self.values)) - log(max(self.values, 1))
+        growth: Float = self.tuning.temperature_growth * log(max(words, 1))
+        repeats: Float = log(max(words, values, 1)) - log(max(values, 1))
         return self.tuning.temperature * exp(growth + self.tuning.repeat_growth * repeats)
+
+    @inner
+    def temperature_against_leader(self, number: Int) -> Float:
+        """Only the words and bytes that a reading disputes count. It notes their numbers too."""
+        words: Int = 0
+        values: Int = 0
+        index: Int
+        if self.candidates.has_table(number) and self.candidates.has_table(self.leader):
+            for index in range(len(self.occurring)):
+                if self.is_seen[self.occurring[index]]:
+                    values += self.candidates.differ(self.leader, number, self.occurring, index, index + 1)
+            for index in range(self.count if values else 0):
+                span: Int = self.taken[2 * index + 2]
+                start: Int = self.words.start(span)
+                words += self.candidates.differ(
+                    self.leader, number, self.words.data, start, self.words.scored_end(span)
+                )
+        self.disputed_words = words or self.count
+        self.disputed_values = values or self.values
+        return self._temperature(words, values) if words else self.temperature
 
     @inner
     def _closest_rival(self) -> Int:
@@ -261,7 +287,9 @@ class Guess:
             if self.is_seen[0x100 + span] or self.words.touches_nul(span):
                 continue
             start: Int = self.words.start(span)
-            if self.candidates.differ(self.leader, rival, self.words.data, start, self.words.scored_end(span)):
+            if self.candidates.differ(
+                self.leader, rival, self.words.data, start, self.words.scored_end(span)
+            ):
                 return span
         return -1
 
@@ -276,7 +304,7 @@ class Guess:
         index: Int
         for index in range(wanted):
             self._take(self.words.firsts[(2 * index + 1) * self.words.distinct // (2 * wanted)])
-        self.spread = self.fit(self.leader), self.length, self.count
+        self.spread = self.fit(self.leader), self.length - self.high_bytes, self.high_bytes, self.count
 
     def settle(self) -> None:
         """Adds the words that part the leaders, until no rival is close or none is left."""
@@ -309,11 +337,3 @@ class Guess:
         for index in range(COLUMNS * number, COLUMNS * (number + 1)):
             least = min(least, self.totals[index])
         return least + self.unweighed(number)
-
-    def evidence(self, number: Int) -> list[int]:
-        """For calibration: a reading's cost in each language and as many, then each language's odds."""
-        unweighed: Int = self.unweighed(number)
-        index: Int
-        costs = [self.totals[COLUMNS * number + index] + unweighed for index in range(COLUMNS)]
-        odds = [self.rows[COLUMNS * self.candidates.count + index] for index in range(COLUMNS)]
-        return [*costs, self.as_many(number) + unweighed, *odds]

@@ -1,6 +1,5 @@
 """What the ASCII words near a place say of the language."""
 
-from array import array
 from math import exp
 from typing import Final
 

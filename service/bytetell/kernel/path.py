@@ -4,16 +4,15 @@ A state is a reading and a language. The language may change while the reading s
 word gets the reading of the best path through it, and its doubt is the best path through any other text.
 """
 
-from array import array
 from math import exp
 from typing import Final
 
 from bytetell.kernel.columns import COLUMNS, copy_capped, fill_row, least_sum, lower_to_sum, put_sum
 from bytetell.kernel.context import Languages
-from bytetell.kernel.reading import Reading
+from bytetell.kernel.reading import LABEL, Reading
 from bytetell.kernel.score import IMPOSSIBLE, Scorer
-from bytetell.kernel.tuning import Tuning
 from bytetell.kernel.space import ONE_INT, ONE_LONG, ONE_SHORT
+from bytetell.kernel.tuning import Tuning
 from bytetell.kernel.types import (
     Buffer,
     Float,
@@ -27,14 +26,14 @@ from bytetell.kernel.types import (
     native,
     with_objects,
 )
-from bytetell.kernel.words import Words, hashed, scattered
+from bytetell.kernel.word_costs import WordCosts
+from bytetell.kernel.words import NEW_LINE, Words
 
 MOST_READINGS: Final[Int] = 8
 CHANGED: Final[Int] = 0x80  # beside a span's label: its misreadings mend something
 _STRETCH: Final[Int] = 224  # words labelled at a time
 _LOOK_AHEAD: Final[Int] = 32
-_LEAST_CACHE: Final[Int] = 256
-_MOST_CACHE: Final[Int] = 16384
+WAY: Final[Int] = 6  # numbers: the cost of a change of reading, by gap; then of none
 _SETTLED_NATS: Final[Int] = 10
 _FAR: Final[Int] = 15000
 
@@ -47,20 +46,17 @@ _WORK_ROWS: Final[Int] = 3
 
 @native
 class Path:
-    """Remembers the costs of words from one block to the next."""
+    """A *way* says how readings take turns. `home` is each language's rarity in each reading's page."""
 
-    scorer: Scorer
+    known: WordCosts
     tuning: Tuning
     languages: Languages
-    cached: Shorts
-    cache_keys: Longs  # for each row: the word and reading, then the text's hash with a bit for CHANGED
     readings: list[Reading]
     count: Int
     home: Shorts
     misfit: Shorts  # how much rarer a language is in a reading's page than anywhere
-    changes: Ints  # the cost of a change of reading, by gap; then of none
     work: Shorts
-    state: Shorts
+    state: Shorts  # by way, reading and language
     costs: Shorts  # by word of the stretch and reading, as are `ahead` and `texts`
     ahead: Shorts
     texts: Longs
@@ -70,31 +66,28 @@ class Path:
     certainty: Public[Float]  # the probability that the last labels give the right text
 
     def __init__(self, scorer: Scorer, languages: Languages) -> None:
-        self.scorer = scorer
+        self.known = WordCosts(scorer, languages)
         self.tuning = scorer.model.tuning
         self.languages = languages
-        self.cached = array("h", [0])
-        self.cache_keys = array("q", [0])
         self.work = ONE_SHORT * (COLUMNS * _WORK_ROWS)
-        self.state = ONE_SHORT * (COLUMNS * MOST_READINGS)
         self.certainty = 1.0
 
     @with_objects
-    def _begin(self, words: Words, readings: list[Reading], home: Shorts, changes: Ints, start: Int) -> Int:
+    def _begin(self, words: Int, readings: list[Reading], home: Shorts, ways: Ints, start: Int) -> Int:
         self.readings, self.count = readings, len(readings)
         self.home = home
-        self.changes = changes
-        size: Int = _LEAST_CACHE
-        while size < min(8 * words.distinct, _MOST_CACHE):
-            size *= 2
-        if 2 * size > len(self.cache_keys):
-            self.cached = ONE_SHORT * (COLUMNS * size)
-            self.cache_keys = array("q", [-1]) * (2 * size)
+        self.known.expect(words * self.count)
         self.misfit = ONE_SHORT * len(home)
+        self.state = ONE_SHORT * (len(home) * (len(ways) // WAY))
         index: Int
+        way: Int
         for index in range(len(home)):
             self.misfit[index] = max(home[index] - self.languages.rarity[index % COLUMNS], 0)
-            self.state[index] = home[index] + (changes[2] if 0 <= start != index // COLUMNS else 0)
+        for way in range(len(ways) // WAY):
+            for index in range(self.count):
+                entering: Int = ways[WAY * way + NEW_LINE] if 0 <= start != index else 0
+                at: Int = COLUMNS * (way * self.count + index)
+                put_sum(self.state, at, home, COLUMNS * index, self.work, _ZEROS, entering)
         return 0
 
     @with_objects
@@ -102,43 +95,35 @@ class Path:
         """Puts a word's costs in each reading at `step` of the stretch."""
         number: Int
         for number in range(self.count):
-            reading: Reading = self.readings[number]
-            key: Int = hashed(words.key(span), reading.number)
-            slot: Int = scattered(key) & len(self.cache_keys) // 2 - 1
-            if self.cache_keys[2 * slot] != key:
-                self.scorer.decode(reading, words, words.first(span))
-                self.scorer.score()
-                as_foreign: Int = (
-                    least_sum(self.scorer.row, 0, self.languages.rarity, 0) + self.tuning.path_foreign
-                )
-                copy_capped(self.cached, COLUMNS * slot, self.scorer.row, 0, min(as_foreign, IMPOSSIBLE))
-                self.cache_keys[2 * slot] = key
-                self.cache_keys[2 * slot + 1] = self.scorer.text_key() << 1 | (self.scorer.points.mended > 0)
+            row: Int = self.known.row(self.readings[number], words, span)
             at: Int = step * self.count + number
-            copy_capped(self.costs, COLUMNS * at, self.cached, COLUMNS * slot, IMPOSSIBLE)
-            self.texts[at] = self.cache_keys[2 * slot + 1]
+            copy_capped(self.costs, COLUMNS * at, self.known.rows, COLUMNS * row, IMPOSSIBLE)
+            self.texts[at] = self.known.text(row)
         return 0
 
     @inner
-    def _forward(self, step: Int, change: Int) -> Int:
-        """Moves the state over a gap and a word. Returns what that costs; the best state is left at 0."""
+    def _forward(self, way: Int, step: Int, change: Int) -> Int:
+        """Moves a state over a gap and a word. Returns what that costs; the best state is left at 0."""
+        first: Int = COLUMNS * way * self.count
         number: Int
-        fill_row(self.work, _ACROSS, _FAR)
-        for number in range(self.count):
-            lower_to_sum(self.work, _ACROSS, self.state, COLUMNS * number, self.work, _ZEROS, 0)
+        copy_capped(self.work, _ACROSS, self.state, first, _FAR)
+        for number in range(1, self.count):
+            lower_to_sum(self.work, _ACROSS, self.state, first + COLUMNS * number, self.work, _ZEROS, 0)
         anywhere: Int = least_sum(self.work, _ACROSS, self.work, _ZEROS) + change
         least: Int = 2 * _FAR
         for number in range(self.count):
-            at: Int = COLUMNS * number
+            own: Int = COLUMNS * number
+            at: Int = first + own
             entering: Int = min(
                 least_sum(self.state, at, self.work, _ZEROS) + self.tuning.language_change, anywhere
             )
-            lower_to_sum(self.state, at, self.home, at, self.work, _ZEROS, entering)
-            lower_to_sum(self.state, at, self.misfit, at, self.work, _ACROSS, change)
-            word: Int = COLUMNS * step * self.count + at
+            lower_to_sum(self.state, at, self.home, own, self.work, _ZEROS, entering)
+            lower_to_sum(self.state, at, self.misfit, own, self.work, _ACROSS, change)
+            word: Int = COLUMNS * step * self.count + own
             least = min(least, put_sum(self.state, at, self.state, at, self.costs, word, 0))
         for number in range(self.count):
-            put_sum(self.state, COLUMNS * number, self.state, COLUMNS * number, self.work, _ZEROS, -least)
+            at = first + COLUMNS * number
+            put_sum(self.state, at, self.state, at, self.work, _ZEROS, -least)
         return least
 
     @inner
@@ -175,22 +160,28 @@ class Path:
         self.gaps = ONE_INT * steps
         return 0
 
-    def cost(self, words: Words, readings: list[Reading], home: Shorts, changes: Ints, start: Int) -> int:
-        """The cost of the best path, in which a repeated word counts once. `start` is a reading, or -1."""
-        self._begin(words, readings, home, changes, start)
+    def cost(
+        self, words: Words, spans: list[int], readings: list[Reading], home: Shorts, ways: Ints, start: Int
+    ) -> list[int]:
+        """The cost of the best path through some spans, in each way. `start` is a reading, or -1."""
+        self._begin(len(spans), readings, home, ways, start)
         self._make_room(1)
-        total: Int = 0
-        index: Int
-        for index in range(words.distinct):
-            span: Int = words.firsts[index]
+        totals: Longs = ONE_LONG * (len(ways) // WAY)
+        before: Int = -1
+        span: Int
+        way: Int
+        for span in spans:
             self._load(words, span, 0)
-            gap: Int = words.gap(words.firsts[index - 1], span) if index else 2
-            total += self._forward(0, changes[gap] - changes[3 + gap]) + changes[3 + gap]
-        return total
+            gap: Int = words.gap(before, span) if before >= 0 else NEW_LINE
+            for way in range(len(totals)):
+                staying: Int = ways[WAY * way + 3 + gap]
+                totals[way] += self._forward(way, 0, ways[WAY * way + gap] - staying) + staying
+            before = span
+        return [totals[way] for way in range(len(totals))]
 
     def label(self, words: Words, readings: list[Reading], home: Shorts, changes: Ints, start: Int) -> bytes:
-        """Each span's reading, with the bit CHANGED. Also sets `certainty`."""
-        self._begin(words, readings, home, changes, start)
+        """Each span's reading in one way, with the bit CHANGED. Also sets `certainty`."""
+        self._begin(words.distinct, readings, home, changes, start)
         self._make_room(min(words.count, _STRETCH + _LOOK_AHEAD))
         labelled = bytearray(words.count)
         labels: Buffer = labelled
@@ -205,9 +196,9 @@ class Path:
             kept: Int = steps if first + steps == words.count else _STRETCH
             for step in range(steps):
                 self._load(words, first + step, step)
-                gap: Int = words.gap(first + step - 1, first + step) if first + step else 2
+                gap: Int = words.gap(first + step - 1, first + step) if first + step else NEW_LINE
                 self.gaps[step] = changes[gap] - changes[3 + gap]
-                self._forward(step, self.gaps[step])
+                self._forward(0, step, self.gaps[step])
                 for number in range(self.count):
                     copy_capped(
                         self.ahead, step * size + COLUMNS * number, self.state, COLUMNS * number, _FAR
@@ -221,6 +212,10 @@ class Path:
                 self._backward(step, self.gaps[step])
             for step in range(kept):
                 label = self._choose(step * self.count, label)
+                earliest: Int = words.first(first + step)
+                # The same doubt about the same word counts once.
+                if earliest == first + step or labels[earliest] & LABEL != label:
+                    self._doubt(step * self.count, label)
                 labels[first + step] = label | CHANGED * (self.texts[step * self.count + label] & 1)
             for number in range(self.count):
                 copy_capped(
@@ -232,12 +227,17 @@ class Path:
 
     @inlined
     def _choose(self, at: Int, previous: Int) -> Int:
-        """The reading of one word. Doubts about neighbours are mostly one doubt: where a change lies."""
         best: Int = previous
         number: Int
         for number in range(self.count):
             if self.through[at + number] < self.through[at + best]:
                 best = number
+        return best
+
+    @inlined
+    def _doubt(self, at: Int, best: Int) -> Int:
+        """Doubts about neighbours are mostly one doubt: where a change lies."""
+        number: Int
         margin: Int = 2 * _FAR
         for number in range(self.count):
             if self.texts[at + number] >> 1 != self.texts[at + best] >> 1:
@@ -248,4 +248,4 @@ class Path:
         elif margin < 2 * _FAR:
             self.certainty *= 1 - self.open_doubt
             self.open_doubt = 0.0
-        return best
+        return 0

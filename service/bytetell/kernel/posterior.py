@@ -19,8 +19,8 @@ class Posterior:
     """Readings that make the same text count as one."""
 
     guess: Guess
-    least: Int  # costs are taken from this, to stay in range
-    by_step: Float  # the nats in a step of a word's cost, at the guess's temperature
+    least: Public[Int]  # the cost of the leader's likeliest hypothesis, from which all costs are taken
+    likeliest: Int  # the same, of the reading that was last weighed
     texts: Public[list]  # type: ignore[type-arg]  # likeliest first: a probability, and its likeliest reading
     by_language: Public[object]  # probabilities, given the first
     column: Public[Int]  # the likeliest of those
@@ -28,21 +28,25 @@ class Posterior:
     def __init__(self, guess: Guess) -> None:
         self.guess = guess
         self.least = guess.fit(guess.leader)
-        self.by_step = 1 / (guess.tuning.steps_per_nat * guess.temperature)
+        by_step: Float = 1 / (guess.tuning.steps_per_nat * guess.temperature)
         self.by_language = ONE_FLOAT * COLUMNS
         lanes: Floats = self.by_language  # type: ignore[assignment]
         count: Int = guess.candidates.count
         weights: Floats = ONE_FLOAT * (2 * count)  # of each text, then of its likeliest reading
         keys: Longs = ONE_LONG * (2 * count)  # of each text, then the number of that reading
+        self._weight(guess.leader, lanes)
+        self.least = self.likeliest
         of_leader: Float = self._weight(guess.leader, lanes)
         total: Float = 0.0
         texts: Int = 0
         number: Int
         for number in range(count):
-            behind: Float = (guess.bound(number) - guess.bound(guess.leader)) * self.by_step
+            behind: Float = (guess.bound(number) - guess.bound(guess.leader)) * by_step
             if behind > _UNLISTED_NATS:
                 continue
-            weight: Float = of_leader * exp(-behind) if behind > _NEGLIGIBLE_NATS else self._weight(number, lanes)
+            weight: Float = (
+                of_leader * exp(-behind) if behind > _NEGLIGIBLE_NATS else self._weight(number, lanes)
+            )
             key: Int = guess.text_key(number)
             if guess.candidates.has_table(number):
                 key = guess.candidates.text_key(number, guess.occurring, 0, len(guess.occurring))
@@ -71,18 +75,31 @@ class Posterior:
         """Prior times likelihood, summed over a reading's hypotheses. `lanes` gets that of each language."""
         lead: Int = self.least - self.guess.unweighed(number)
         by_prior: Float = 1 / self.guess.tuning.steps_per_nat
-        as_many: Float = (lead - self.guess.as_many(number)) * self.by_step
+        by_step: Float = by_prior / self.guess.temperature_against_leader(number)
+        self.likeliest = self.guess.as_many(number)
+        as_many: Float = (lead - self.likeliest) * by_step
         best: Float = as_many - self.guess.candidates.many[number] * by_prior
         weight: Float = exp(min(best, 99))
         index: Int
         for index in range(COLUMNS):
             at: Int = COLUMNS * number + index
-            lanes[index] = (lead - self.guess.totals[at]) * self.by_step - self.guess.rows[at] * by_prior
-            best = max(best, lanes[index])
+            lanes[index] = (lead - self.guess.totals[at]) * by_step - self.guess.rows[at] * by_prior
+            if lanes[index] > best:
+                best, self.likeliest = lanes[index], self.guess.totals[at]
         for index in range(COLUMNS):
             lanes[index] = exp(min(lanes[index], 99)) if lanes[index] > best - _MINOR_NATS else 0.0
             weight += lanes[index]
         return max(weight, 1e-300)
+
+    def evidence(self, number: Int) -> tuple[list[int], list[int], tuple[int, int]]:
+        """For calibration: a reading's cost in each language and as many, the languages' odds, and its dispute."""
+        guess: Guess = self.guess
+        behind: Int = guess.unweighed(number) - self.least
+        index: Int
+        costs = [guess.totals[COLUMNS * number + index] + behind for index in range(COLUMNS)]
+        odds = [guess.rows[COLUMNS * guess.candidates.count + index] for index in range(COLUMNS)]
+        guess.temperature_against_leader(number)
+        return [*costs, guess.as_many(number) + behind], odds, (guess.disputed_words, guess.disputed_values)
 
 
 @inlined

@@ -1,6 +1,5 @@
 """A reading: a decoding, and then the undoing of each misreading that garbled the text."""
 
-from array import array
 from typing import Final
 
 from bytetell.kernel.decode import (
@@ -254,13 +253,20 @@ class Reading:
 
 
 def sound_words(words: Words, reading: Reading, most: Int) -> tuple[int, int]:
-    """How many of some distinct words from all over the reading can read, and how many were tried."""
+    """How many of some words from all over the reading can read, and how many were tried.
+
+    They are distinct, unless a repeated word or two is all there is.
+    """
     points: Points = Points(SCORED_BYTES)
-    tried: Int = min(most, words.distinct)
+    tried: Int = min(most, words.distinct if words.distinct > 2 else words.count)
     sound: Int = 0
     index: Int
     for index in range(tried):
-        span: Int = words.firsts[index * words.distinct // tried]
+        span: Int = (
+            words.firsts[index * words.distinct // tried]
+            if words.distinct > 2
+            else index * words.count // tried
+        )
         end: Int = words.scored_end(span)
         reading.decode(words, words.start(span), end, end < words.end(span), points)
         sound += not points.unreadable

@@ -1,11 +1,22 @@
 """Counts an input's bytes, and the lines and oddities of its text. Both resume at any byte."""
 
-from array import array
 from typing import Any, Final
 
 from bytetell.kernel.decode import BAD, CESU_8, CUT, LENGTH_SHIFT, POINT, TWO, VENDOR, Decoding
 from bytetell.kernel.space import ONE_LONG
-from bytetell.kernel.types import Buffer, Bytes, Flag, Int, Longs, Public, inlined, inner, native, nogil, unchecked
+from bytetell.kernel.types import (
+    Buffer,
+    Bytes,
+    Flag,
+    Int,
+    Longs,
+    Public,
+    inlined,
+    inner,
+    native,
+    nogil,
+    unchecked,
+)
 
 # What a Tally finds.
 LF: Final[Int] = 0

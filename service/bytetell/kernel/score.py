@@ -5,35 +5,33 @@ longest n-gram that the model has. A second model, the same in all languages, sc
 (its case, or its kind of symbol) after the two before it.
 """
 
-from array import array
 from typing import Final
 
 from bytetell.kernel.columns import COLUMNS, add_bytes, fill_row, least_sum, lower_to_bytes
-from bytetell.kernel.reading import NOT_UTF8, TRUNCATED, UNREADABLE, Points, Reading
-from bytetell.kernel.tuning import Tuning
+from bytetell.kernel.model import (
+    BOUNDARY,
+    FIRST_WIDE,
+    ID_BITS,
+    LONGEST_NOTATION,
+    ORDER,
+    ZERO_COST,
+    Model,
+    as_notation,
+    last_letters,
+)
+from bytetell.kernel.reading import UNREADABLE, Points, Reading
 from bytetell.kernel.space import ONE_INT, ONE_SHORT
 from bytetell.kernel.types import (
-    Bytes,
     Flag,
     Int,
     Ints,
     Shorts,
-    Table16,
-    Table32,
     inlined,
     inner,
     native,
     with_objects,
 )
-from bytetell.kernel.words import SCORED_BYTES, Words, hashed, is_ascii_letter, scattered
-
-# The model's format. The trainer writes it by these.
-BOUNDARY: Final[Int] = 1  # the letter id of all that is no letter
-ORDER: Final[Int] = 4
-ID_BITS: Final[Int] = 15  # an n-gram's key is its letter ids, the last in the lowest bits
-ROW_BITS: Final[Int] = 19  # a slot has the row in its low bits, and above them a check of the key
-LONGEST_NOTATION: Final[Int] = 6
-ZERO_COST: Final[Int] = 64  # added to each n-gram's cost, since back-off makes some negative
+from bytetell.kernel.words import SCORED_BYTES, Words, hashed, is_ascii_letter
 
 IMPOSSIBLE: Final[Int] = 14000  # the cost of a reading that cannot be. Twice this still fits 16 bits.
 _DEAREST_SHAPES: Final[Int] = 9000
@@ -41,91 +39,6 @@ _MOST_POINTS: Final[Int] = 100
 _FIRST_NOT_LATIN: Final[Int] = 0x370
 _LATIN_ADDITIONAL: Final[Int] = 0x1E  # the block 1E00 to 1EFF
 _CYRILLIC: Final[Int] = 0x04
-_FIRST_WIDE: Final[Int] = 0x2E80  # East Asian characters, from here on, each say as much as a syllable
-
-
-def slot_and_check(key: Int, slots: Int) -> tuple[int, int]:
-    """Where the search for a key starts, and what its slot holds above the row."""
-    return scattered(key) & slots - 1, _check_of(key)
-
-
-def notation_key(token: str) -> int:
-    key: Int = 0
-    for character in token:
-        key = hashed(key, ord(character))
-    return _as_notation(key)
-
-
-@inlined
-def _check_of(key: Int) -> Int:
-    return scattered(key + 1) >> 18
-
-
-@native
-class Model:
-    """The arrays of the model's file, and the fitted costs that go with them."""
-
-    letter_ids: Table16
-    shape_ids: Bytes
-    shape_costs: Bytes
-    shape_shifts: Shorts  # added to each shape's cost
-    slots: Table32
-    rows: Bytes  # the first are the single letters, by id
-    alone: Bytes  # [language, letter id], whatever comes before
-    easiest: Bytes  # the least of those, by letter id
-    look_alikes: Table16  # for each ASCII letter, the Cyrillic one that people type it for, or 0
-    shapes: Int
-    letters: Int
-    tuning: Tuning
-
-    def __init__(self, arrays: dict[str, memoryview], shape_shifts: Shorts, tuning: Tuning) -> None:
-        self.tuning = tuning
-        self.letter_ids = arrays["letter_ids"]
-        self.shape_ids = arrays["shape_ids"]
-        self.shape_costs = arrays["shape_costs"]
-        self.slots = arrays["slots"]
-        self.rows = arrays["rows"]
-        self.alone = arrays["alone"]
-        self.easiest = arrays["easiest"]
-        self.look_alikes = arrays["look_alikes"]
-        self.shape_shifts = shape_shifts
-        self.shapes = len(shape_shifts)
-        self.letters = len(self.alone) // COLUMNS
-
-    @inlined
-    def find(self, key: Int) -> Int:
-        """The row of a key, or 0."""
-        slot: Int = scattered(key)
-        check: Int = _check_of(key)
-        while True:
-            entry: Int = self.slots[slot & len(self.slots) - 1]
-            if not entry or entry >> ROW_BITS == check:
-                return entry & (1 << ROW_BITS) - 1
-            slot += 1
-
-    @inlined
-    def letter(self, point: Int) -> Int:
-        return self.letter_ids[min(point, 0xFFFF)]
-
-    @inlined
-    def shape(self, point: Int) -> Int:
-        return self.shape_ids[max(min(point, 0xFFFF), 1)]
-
-    @inlined
-    def shape_cost(self, before: Int, last: Int, shape: Int, point: Int) -> Int:
-        if point == 0xFFFD:
-            return self.tuning.replacement
-        if point == NOT_UTF8:
-            return self.tuning.not_utf8
-        if point >= UNREADABLE:
-            return self.tuning.truncated if point == TRUNCATED else self.tuning.unreadable
-        return (
-            self.shape_costs[(before * self.shapes + last) * self.shapes + shape] + self.shape_shifts[shape]
-        )
-
-    @inlined
-    def usual_cost(self, point: Int) -> Int:
-        return self.tuning.usual_wide if _FIRST_WIDE <= point < UNREADABLE else self.tuning.usual
 
 
 @native
@@ -211,11 +124,11 @@ class Scorer:
                 letter, was_latin = BOUNDARY if is_latin == 1 else letter, is_latin
             if letter == BOUNDARY and key & (1 << ID_BITS) - 1 == BOUNDARY:
                 continue
-            key = (key & _last_letters(ORDER - 1)) << ID_BITS | letter
+            key = (key & last_letters(ORDER - 1)) << ID_BITS | letter
             row: Int = 0
             order = min(order + 1, ORDER)
             while order > 1:
-                row = self.model.find(key & _last_letters(order))
+                row = self.model.find(key & last_letters(order))
                 if row:
                     break
                 order -= 1
@@ -224,10 +137,7 @@ class Scorer:
             found += 1
         if not self.points.is_possible:
             return fill_row(self.row, 0, IMPOSSIBLE)
-        extra: Int = (
-            self.points.left_over * self.model.tuning.left_over
-            + self.points.guessed * self.model.tuning.guessed
-        )
+        extra: Int = self._undoing_cost()
         if self.trail:
             extra += self.model.shape_cost(before, last, self.model.shape(self.trail), self.trail)
         fill_row(self.row, 0, min(shapes + extra, _DEAREST_SHAPES) - ZERO_COST * found)
@@ -249,7 +159,7 @@ class Scorer:
                 and self.model.letter(point) != BOUNDARY
             ):
                 return (
-                    self.model.tuning.wide_change if point >= _FIRST_WIDE else self.model.tuning.script_change
+                    self.model.tuning.wide_change if point >= FIRST_WIDE else self.model.tuning.script_change
                 )
         return 0
 
@@ -276,10 +186,35 @@ class Scorer:
         index: Int
         for index in range(length):
             key = hashed(key, self.points.at[index])
-        row: Int = self.model.find(_as_notation(key))
+        row: Int = self.model.find(as_notation(key))
         if row:
             lower_to_bytes(self.row, 0, self.model.rows, COLUMNS * row, extra + self.model.tuning.notation)
         return 0
+
+    @inner
+    def as_noise(self) -> Int:
+        """What the last word costs as a list of characters in no language, like an alphabet or a row of signs.
+
+        No word costs more than that beside another reading, so one gibberish cannot beat another.
+        """
+        cost: Int = self.model.tuning.noise_word + self._undoing_cost()
+        index: Int
+        for index in range(min(self.points.length, _MOST_POINTS)):
+            point: Int = self.points.at[index]
+            if 0x80 <= point < 0xA0 or point == 0xFFFD or point >= UNREADABLE:
+                cost += self.model.shape_cost(0, 0, self.model.shape(point), point)
+            else:
+                cost += (
+                    self.model.tuning.noise_wide if point >= FIRST_WIDE else self.model.tuning.noise_character
+                )
+        return min(cost, IMPOSSIBLE) if self.points.is_possible else IMPOSSIBLE
+
+    @inlined
+    def _undoing_cost(self) -> Int:
+        return (
+            self.points.left_over * self.model.tuning.left_over
+            + self.points.guessed * self.model.tuning.guessed
+        )
 
     @inner
     def rough_excess(self, language: Int) -> Int:
@@ -318,16 +253,3 @@ class Scorer:
             self.points.add(ord(character))
         self.score()
         return least_sum(self.row, 0, rarity, 0)
-
-
-@inlined
-def _last_letters(count: Int) -> Int:
-    """The mask for them in a key."""
-    one: Int = 1
-    return (one << ID_BITS * count) - 1
-
-
-@inlined
-def _as_notation(key: Int) -> Int:
-    """A token's hash, with a bit set that no n-gram's key has."""
-    return key | _last_letters(ORDER) + 1

@@ -8,13 +8,14 @@ from bytetell.kernel.context import Languages
 from bytetell.kernel.reading import LABEL, Points, Reading
 from bytetell.kernel.score import IMPOSSIBLE, Scorer
 from bytetell.kernel.space import ONE_INT
-from bytetell.kernel.types import Bytes, Flag, Int, Ints, Public, native, with_objects
+from bytetell.kernel.types import Bytes, Flag, Int, Ints, Public, inner, native, with_objects
 from bytetell.kernel.words import Words
 
 _SECTIONS: Final[Int] = (
     16  # each gives its two worst words an exact cost, so that no one fault hides the others
 )
 _NEIGHBOURS: Final[Int] = 5  # distinct words on each side of a suspect
+_BESIDE: Final[Int] = 2
 _AS_BAD: Final[Int] = 3  # a neighbour is part of the same fault if it has a third of the excess
 _UNKNOWN: Final[Int] = -0x10000
 
@@ -36,7 +37,7 @@ class Screen:
     rough: Ints  # by distinct word, as is `exact`
     exact: Ints
     suspects: Public[list]  # type: ignore[type-arg]  # spans with a suspicious excess, the worst first
-    numbers: dict[int, int]  # of each suspect, among the distinct words
+    ranked: list[int]  # the same, by their numbers among the distinct words
 
     def __init__(
         self,
@@ -71,10 +72,10 @@ class Screen:
             if self.exact[index] > scorer.model.tuning.suspicion and not words.touches_nul(
                 words.firsts[index]
             ):
-                ranked.append((-self.exact[index], self.words.firsts[index], index))
+                ranked.append((-self.exact[index], index))
         ranked.sort()
-        self.numbers = {span: number for _, span, number in ranked}
-        self.suspects = list(self.numbers)
+        self.ranked = [pair[1] for pair in ranked]
+        self.suspects = [words.firsts[index] for index in self.ranked]
 
     @with_objects
     def _label(self, span: Int) -> Int:
@@ -145,17 +146,40 @@ class Screen:
             self.exact[index] = min(self.scorer.row[language], as_foreign, IMPOSSIBLE) - self.scorer.usual
         return self.exact[index]
 
-    def around(self, suspect: Int) -> tuple[list[int], int]:
-        """A suspect and its neighbours that fit badly too, in order, and their excess."""
-        middle: Int = self.numbers[suspect]
-        spans = []
-        total: Int = 0
+    def worst_runs(self, most: Int, least_excess: Int) -> list[tuple[list[int], int]]:
+        """The worst suspects, each with its neighbours that fit badly too: their spans, and their excess."""
+        runs = []
+        covered: set[int] = set()
+        middle: Int
         index: Int
-        for index in range(max(middle - _NEIGHBOURS, 0), min(middle + _NEIGHBOURS + 1, self.words.distinct)):
-            if _AS_BAD * self._excess(index) >= self.exact[middle]:
-                spans.append(self.words.firsts[index])
-                total += self.exact[index]
-        return spans, total
+        for middle in self.ranked:
+            if middle in covered:
+                continue
+            if not most:
+                break
+            most -= 1
+            spans = []
+            total: Int = 0
+            for index in range(
+                max(middle - _NEIGHBOURS, 0), min(middle + _NEIGHBOURS + 1, self.words.distinct)
+            ):
+                if _AS_BAD * self._excess(index) >= self.exact[middle]:
+                    covered.add(index)
+                    spans.append(self.words.firsts[index])
+                    total += self.exact[index]
+            if total >= least_excess:
+                runs.append((spans, total))
+        return runs
+
+    def neighbourhood(self, spans: list[int]) -> list[int]:
+        """These spans and a few on each side, in order and each word once."""
+        nearby: dict[int, int] = {}
+        span: Int
+        other: Int
+        for span in sorted(spans):
+            for other in range(max(span - _BESIDE, 0), min(span + _BESIDE + 1, self.words.count)):
+                nearby.setdefault(self.words.first(other), other)
+        return sorted(nearby.values())
 
     def gains(self, spans: list[int], readings: list[Reading]) -> list[tuple[int, int, list[int]]]:
         """For each reading that makes any of these words likelier: the gain, its index, and those words."""
@@ -172,9 +196,10 @@ class Screen:
                 self.scorer.decode(reading, self.words, span)
                 if not self._is_sound(reading):
                     continue
-                cost: Int = self._in_any_language(reading, span)
+                cost: Int = self._in_any_language()
                 if as_now[index] < 0:
-                    as_now[index] = self._in_any_language(self.readings[self._label(span)], span)
+                    self.scorer.decode(self.readings[self._label(span)], self.words, span)
+                    as_now[index] = self._in_any_language()
                 if cost < as_now[index]:
                     total += as_now[index] - cost
                     better.append(span)
@@ -188,10 +213,9 @@ class Screen:
         if self.scorer.points.unreadable or not self.scorer.points.is_possible:
             return False
         points: Points = self.scorer.points
-        return not reading.misreadings or points.mended > max(points.left_over, points.guessed - 1)
+        return not reading.is_garbled or points.mended > max(points.left_over, points.guessed - 1)
 
-    @with_objects
-    def _in_any_language(self, reading: Reading, span: Int) -> Int:
-        self.scorer.decode(reading, self.words, span)
+    @inner
+    def _in_any_language(self) -> Int:
         self.scorer.score()
-        return least_sum(self.scorer.row, 0, self.rarity.rarity, 0)
+        return min(least_sum(self.scorer.row, 0, self.rarity.rarity, 0), self.scorer.as_noise())

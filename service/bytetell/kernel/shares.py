@@ -1,6 +1,5 @@
 """Shares a labelled block out among its readings: the bytes, the lines and the words of each."""
 
-from array import array
 from typing import Final
 
 from bytetell.kernel.path import CHANGED

@@ -7,13 +7,14 @@ only after a line ending in the old one, or at a byte order mark.
 from array import array
 from typing import Final
 
-from bytetell.kernel.score import BOUNDARY, ZERO_COST, Model
+from bytetell.kernel.model import BOUNDARY, ZERO_COST, Model
 from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs, inlined
 
 BYTEWISE: Final[Int] = 0
 LITTLE_ENDIAN: Final[Int] = 1
 BIG_ENDIAN: Final[Int] = 2
 _UNITS: Final[Int] = 3
+_AS_IN_UTF16: Final[Int] = 100  # NULs that alternate with bytes must never pay for a shift to the other order
 _UNREACHED: Final[Int] = 0x3FFFFFFF
 
 
@@ -54,6 +55,8 @@ def stretches(model: Model, data: Bytes, unit: Int, costs: Ints) -> list[tuple[i
                         began[here + other] = here + state
         byte: Int = data[at]
         cost: Int = costs[1] if byte > 0x7F else costs[0] if byte >= 0x20 or 9 <= byte <= 13 else costs[2]
+        if not byte and at > 1 and data[at - 1] and not data[at - 2]:
+            cost *= _AS_IN_UTF16
         best[here + _UNITS] = best[here] + cost
         began[here + _UNITS] = began[here]
         for state in range(LITTLE_ENDIAN, _UNITS):

@@ -4,7 +4,6 @@ A word takes in the ASCII byte that ends it, which a double-byte encoding may re
 word starts and ends between characters, whatever the encoding.
 """
 
-from array import array
 from typing import Final
 
 from bytetell.kernel.scan import eight_bytes, skip_high, skip_plain

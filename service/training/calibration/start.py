@@ -4,10 +4,11 @@ from typing import Any
 
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import CATALOGUE
-from bytetell.encodings.languages import SHARE
+from bytetell.encodings.languages import SCRIPT, SHARE
 
 _STRAY_USE = 0.002  # any language can turn up in any encoding: this often, times how common the encoding is
 _MANY_LANGUAGES = 0.05  # of an encoding's files
+_HIGH_BYTE = 4.0  # nats, in names
 _RARE_SUPERSETS = {"Shift_JIS-2004": 0.01, "EUC-JIS-2004": 0.01}  # standards that few programs ever wrote
 
 
@@ -21,4 +22,10 @@ def starting_values(shapes: int) -> dict[str, Any]:
             overall = sum(share * shares[language] for language, share in use.items())
             encodings[encoding.name] = {"use": use, "stray": _STRAY_USE * overall, "many": _MANY_LANGUAGES}
     values = {name: value for name, value in vars(numbers.Fitted).items() if isinstance(value, float)}
-    return {"numbers": values, "shapes": [0.0] * shapes, "languages": shares, "encodings": encodings}
+    return {
+        "numbers": values,
+        "shapes": [0.0] * shapes,
+        "scripts": dict.fromkeys(SCRIPT.values(), _HIGH_BYTE),
+        "languages": shares,
+        "encodings": encodings,
+    }

@@ -5,15 +5,20 @@ from array import array
 from functools import lru_cache
 from typing import NamedTuple
 
+from bytetell.detector.decide.chains import chain_of
 from bytetell.detector.decide.priors import Field, Priors
 from bytetell.detector.model import STEPS_PER_NAT, numbers
 from bytetell.encodings.catalogue import Encoding
 from bytetell.encodings.languages import LANGUAGES, OTHER_SCRIPTS, iso_code
 from bytetell.kernel.combine import Guess
 from bytetell.kernel.posterior import Posterior
+from bytetell.kernel.scan import high_values, skip_ascii
 from bytetell.kernel.score import Scorer
+from bytetell.kernel.screen import Screen
 from bytetell.kernel.words import Words
 
+WORST_WORDS = 2
+_GLANCE = 256  # bytes
 _EVEN = array("d", [1.0]) * len(LANGUAGES)
 _ISO_CODES = list(map(iso_code, LANGUAGES))
 _FEW_BYTES = 5  # from this many, another script is no surprise
@@ -89,27 +94,54 @@ def weigh(scorer: Scorer, words: Words, field: Field, around: Surroundings, valu
     return guess
 
 
+def weigh_worst(guess: Guess, scorer: Scorer, words: Words, field: Field, priors: Priors) -> Screen | None:
+    """Adds the words that fit the leader worst, since a pruned reading may be the one that suits them.
+
+    Returns the leader's screen, if one was needed and still holds.
+    """
+    if guess.count == words.distinct:
+        return None
+    leader = guess.leader
+    readings = [chain_of(field.encodings[leader]).reading]
+    screen = Screen(scorer, words, priors.knowledge.languages, readings, [guess.language()], b"")
+    guess.take(screen.suspects[:WORST_WORDS])
+    guess.settle()
+    return screen if guess.leader == leader else None
+
+
+def glance(sample: bytes, priors: Priors) -> Encoding:
+    """A quick guess from the first few words, which is enough to tell bytewise text from other layouts."""
+    start = max(skip_ascii(sample) - _GLANCE // 8, 0)
+    data, field = sample[start : start + _GLANCE], priors.pages_and_utf8
+    words = Words(data, start + _GLANCE < len(sample))
+    guess = Guess(priors.knowledge.scorer(), words, field.candidates, _EVEN, high_values(data))
+    guess.take_spread()
+    return field.encodings[guess.leader]
+
+
 def opinion(guess: Guess, words: Words, field: Field, around: Surroundings, priors: Priors) -> Opinion:
     found, encodings = Posterior(guess), field.encodings
     winner = encodings[found.texts[0][1]]
     misfit, unknown = -math.inf, 0.0
     if winner.kind in ("single", "multi", "ebcdic"):
-        misfit = misfit_of(guess.spread, winner, priors)
+        misfit = _misfit(guess.spread, found.column, winner, priors)
         unknown = chance_of(min(misfit, _MOST_MISFIT))
     texts = [(encodings[number], chance * (1 - unknown)) for chance, number in found.texts]
     length = guess.length + around.letters
     return Opinion(texts, unknown, misfit, found.by_language, found.column, length, guess, words, field)
 
 
-def misfit_of(spread: tuple[int, int, int], winner: Encoding, priors: Priors) -> float:
+def _misfit(spread: tuple[int, int, int, int], column: int, winner: Encoding, priors: Priors) -> float:
     """One more hypothesis, an encoding or a language that we lack: its log odds against the known ones.
 
     They rise as the first words fit worse. The later ones were chosen for being odd.
     """
-    fitted, (cost, length, count) = priors.knowledge.fitted, spread
-    a_byte = fitted.unknown_byte + fitted.unknown_double_byte * (winner.kind == "multi")
-    excess = cost / STEPS_PER_NAT - a_byte * length - fitted.unknown_word * count
-    log_odds = fitted.unknown + fitted.unknown_slope * excess / math.pow(max(length, 1), fitted.unknown_power)
+    fitted, (cost, plain, high, words) = priors.knowledge.fitted, spread
+    usual = fitted.unknown_byte * plain + priors.knowledge.high_byte_costs[column] * high
+    excess = cost / STEPS_PER_NAT - usual - fitted.unknown_word * words
+    log_odds = fitted.unknown + fitted.unknown_slope * excess / math.pow(
+        plain + high or 1, fitted.unknown_power
+    )
     return log_odds - fitted.unknown_hinted * (winner in priors.preferred)
 
 

@@ -67,6 +67,12 @@ class Priors:
         self._rarities: dict[Encoding, float] = {}
         self._fields: dict[Reading, Field] = {}
 
+    @cached_property
+    def of_any_text(self) -> "Priors":
+        """`include` and declarations speak of the file, and not of what its text was once written in."""
+        options = Options(fallback=self.options.fallback, language=self.options.language)
+        return priors_for(self.knowledge, options, Hints())
+
     def named(self, equivalents: Sequence[Encoding]) -> Encoding:
         for encoding in self.preferred:
             if encoding in equivalents:

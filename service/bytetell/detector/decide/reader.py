@@ -8,10 +8,10 @@ from bytetell.detector.decide import pieces
 from bytetell.detector.decide.chains import Chain, chain_of
 from bytetell.detector.decide.controls import CONTROLS
 from bytetell.detector.decide.escapes import find_escapes
-from bytetell.detector.decide.paths import PathFinder
+from bytetell.detector.decide.parts.finder import PathFinder
+from bytetell.detector.decide.parts.tracks import Extent, Track
 from bytetell.detector.decide.pieces import Piece
 from bytetell.detector.decide.priors import PAGES, Field, Priors
-from bytetell.detector.decide.tracks import Extent, Track
 from bytetell.detector.facts import Facts, Place
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import ASCII, ASCII_BYTES, UTF8, Encoding
@@ -40,6 +40,9 @@ class Record(NamedTuple):
     is_delimited: bool = False  # the labels are of the words between delimiting letters
 
 
+Recorder = Callable[[Record], object]
+
+
 class Reader:
     """`layout` is that of the input's start: None for bytewise text."""
 
@@ -47,9 +50,7 @@ class Reader:
     _open: tuple[Extent | None, Encoding] | None = None  # the last piece: who has all of it, and its reading
     _unsettled = 0
 
-    def __init__(
-        self, facts: Facts, priors: Priors, layout: Encoding | None, record: Callable[[Record], object]
-    ) -> None:
+    def __init__(self, facts: Facts, priors: Priors, layout: Encoding | None, record: Recorder) -> None:
         self.facts, self.priors, self._unit, self._record = facts, priors, layout, record
         self.scorer = priors.knowledge.scorer()
         self.finders: dict[Encoding | None, PathFinder] = {}
@@ -193,7 +194,7 @@ class Reader:
                 self.priors.options.encoding
             )
         if data.isascii() or (not unit and self._is_noise(piece.data)):
-            outcome: Track | bytes = finder.give_all(finder.current, high_bytes)
+            outcome: Track | bytes = finder.current.take_all(high_bytes)
         else:
             place = Place(-len(data), facts.place.line) if unit else facts.place
             outcome = finder.follow(data, place, high_bytes, words, screen, is_utf8)
@@ -250,9 +251,7 @@ class Reader:
 
 def _is_mostly_utf8(words: Words) -> bool:
     """Then the search starts from UTF-8, however odd its text, and finds a page for the other words."""
-    valid, tried = (
-        sound_words(words, chain_of(UTF8).reading, numbers.FIRST_WORDS) if words.distinct > 2 else (0, 0)
-    )
+    valid, tried = sound_words(words, chain_of(UTF8).reading, numbers.FIRST_WORDS)
     return 2 * valid > tried + 1
 
 

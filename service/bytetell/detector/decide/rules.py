@@ -9,9 +9,9 @@ from bytetell.detector.decide.chains import chain_of
 from bytetell.detector.decide.decision import Decision, Garbling, PartFound
 from bytetell.detector.decide.guess import Opinion, chance_of, opinion, surroundings, weigh
 from bytetell.detector.decide.layout import Layout
+from bytetell.detector.decide.parts.tracks import Extent, Track
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.decide.reader import Reader
-from bytetell.detector.decide.tracks import Extent, Track
 from bytetell.detector.facts import Facts, Place
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import ASCII, BY_NAME, UNASSIGNED, UTF8, WINDOWS_1252, Encoding

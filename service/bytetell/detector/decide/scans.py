@@ -1,21 +1,26 @@
 """The order of the rules, for a sample and for a whole input."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
 from bytetell.detector import ebcdic
 from bytetell.detector.decide import layout as layouts
+from bytetell.detector.decide import pieces
 from bytetell.detector.decide.controls import count_controls, is_mostly_padding
 from bytetell.detector.decide.decision import Decision
+from bytetell.detector.decide.guess import glance
 from bytetell.detector.decide.layout import BYTEWISE, Layout
 from bytetell.detector.decide.opening import Opening
 from bytetell.detector.decide.pieces import Piece
-from bytetell.detector.decide.reader import Reader, Record
+from bytetell.detector.decide.reader import Reader, Record, Recorder
 from bytetell.detector.decide.rules import decide
 from bytetell.detector.facts import SAMPLE_SIZE, Facts
 from bytetell.detector.model import numbers
+from bytetell.encodings.catalogue import UTF8, Encoding
 from bytetell.errors import Error
+from bytetell.kernel.scan import ERROR
 
 BLOCK_SIZE = SAMPLE_SIZE
 
@@ -27,94 +32,86 @@ class Scan(NamedTuple):
     reader: Reader | None  # None for binary input
 
 
-def _ignore(record: Record) -> None:
-    """Only a conversion wants to know how each piece was read."""
-
-
-def scan_sample(opening: Opening, complete: bool, record: Callable[[Record], object] | None) -> Scan:
-    records: list[Record] = []
-    scan = _first_scan(opening, complete, records)
-    for each in records if record else ():
-        (record or _ignore)(each)
+def scan_sample(opening: Opening, complete: bool, record: Recorder | None) -> Scan:
+    sample = _Sample(opening, complete)
+    scan = sample.scan()
+    if record:
+        for each in sample.records:
+            record(each)
     return scan
 
 
-def _first_scan(opening: Opening, complete: bool, records: list[Record]) -> Scan:
-    priors, body = opening.priors, opening.body
-    facts = Facts(body, opening.marks, complete)
-    facts.take(body, is_last=True)
-    if opening.format:
-        return Scan(facts, Decision(None, 1.0, "structure", format=opening.format), Layout(False), None)
+class _Sample:
+    """A sample is at hand as a whole, so it can be read again in another layout."""
 
-    def read(layout: Layout, *, only_if_cut: bool = False) -> Reader | None:
-        """A reader that has read the sample. It starts the facts anew if the sample is in several pieces."""
-        records.clear()
-        reader = Reader(facts, priors, layout.encoding, records.append)
-        if (found := reader.cut(body) if body else []) not in ([], [Piece(body, layout.encoding)]):
-            reader = Reader(Facts(body, opening.marks, complete), priors, layout.encoding, records.append)
-            reader.read_pieces(found, is_last=True)
-        elif only_if_cut:
-            return None
-        else:
-            reader.read_piece(Piece(body, layout.encoding))
-        return reader
+    def __init__(self, opening: Opening, complete: bool) -> None:
+        self._opening, self._priors = opening, opening.priors
+        self._facts = Facts(opening.body, opening.marks, complete)
+        self._facts.take(opening.body, is_last=True)
+        self.records: list[Record] = []
 
-    def decided(reader: Reader | None, layout: Layout) -> Scan:
-        assert reader
+    def scan(self) -> Scan:
+        opening, facts, marked = self._opening, self._facts, self._priors.hints.marked
+        if opening.format:
+            return Scan(facts, Decision(None, 1.0, "structure", format=opening.format), Layout(False), None)
+        if known := self._priors.options.encoding or (None if opening.body else marked):
+            return self._in(Layout(True, None if known.kind in ("utf8", "single", "multi") else known))
+        marked_wide = marked if marked and marked.kind == "wide" else None
+        if (marked_wide or b"\0" in opening.body) and (wide := self._with_wide_text(marked_wide)):
+            return wide
+
+        controls, share = count_controls(facts)
+        may_be_text = share < _control_limit(opening)
+        high_bytes = facts.counts.high_bytes
+        in_doubt = marked_wide or controls > numbers.SUSPICIOUS_CONTROLS * facts.size
+        with_ebcdic = self._priors.hints_at_layout or ebcdic.may_be_ebcdic(facts.counts)
+        if with_ebcdic and high_bytes and not controls and not facts.tally(UTF8).count(ERROR):
+            with_ebcdic = False  # it is valid UTF-8
+        if may_be_text and not in_doubt and not with_ebcdic:
+            scan = self._in(BYTEWISE)
+            return (
+                self._by_contest(scan.decision.encoding, False, scan) if scan.decision.fits_poorly else scan
+            )
+        # Escapes come first: ISO-2022-KR is full of controls.
+        if b"\x1b$" in opening.body and b"\0" not in opening.body and (may_be_text or not high_bytes):
+            reader = self._read(BYTEWISE)
+            if any(reader.finders):
+                return Scan(reader.facts, decide(reader, BYTEWISE), BYTEWISE, reader)
+        return self._by_contest(
+            glance(opening.body, self._priors) if may_be_text else None, with_ebcdic, None
+        )
+
+    def _with_wide_text(self, marked: Encoding | None) -> Scan | None:
+        """For UTF-16 or UTF-32 that needs no weighing, or UTF-16 and bytewise text appended to one another."""
+        if wide := layouts.plainly_wide(self._facts, marked):
+            return self._in(wide)
+        found = pieces.by_code_unit(self._opening.body, marked, self._priors)
+        return self._in(Layout(True, marked)) if len({piece.unit for piece in found}) > 1 else None
+
+    def _by_contest(self, bytewise: Encoding | None, with_ebcdic: bool, as_bytes: Scan | None) -> Scan:
+        self._facts.layout = None
+        layout = layouts.contest(self._facts, self._priors, bytewise, with_ebcdic)
+        if not layout.is_text:
+            return Scan(self._facts, _binary(self._facts, self._opening, layout), layout, None)
+        if as_bytes and as_bytes.reader and not layout.encoding:
+            return as_bytes._replace(decision=decide(as_bytes.reader, layout), layout=layout)
+        return self._in(layout)
+
+    def _in(self, layout: Layout) -> Scan:
+        reader = self._read(layout)
         return Scan(reader.facts, decide(reader, layout), layout, reader)
 
-    marked, zeros = priors.hints.marked, facts.counts.count(b"\0")
-    marked_wide = marked if marked and marked.kind == "wide" else None
-    if known := priors.options.encoding or (marked if not body else None):
-        layout = Layout(True, None if known.kind in ("utf8", "single", "multi") else known)
-        return decided(read(layout), layout)
-    if zeros or marked_wide:
-        if wide := layouts.plainly_wide(facts, marked_wide):
-            return decided(read(wide), wide)
-        # UTF-16 and bytewise text may have been appended to one another.
-        reader = read(Layout(True, marked_wide), only_if_cut=True)
-        if (
-            reader
-            and len(reader.finders) > 1
-            and any(unit and unit.kind == "wide" for unit in reader.finders)
-        ):
-            return decided(reader, Layout(True, marked_wide))
-
-    controls, share = count_controls(facts)
-    limit = _control_limit(opening)
-    has_escapes = (
-        not zeros and not facts.counts.high_bytes and b"\x1b$" in body
-    )  # ISO-2022-KR is full of controls
-    reader = read(BYTEWISE) if share < limit or has_escapes else None
-    if reader and any(reader.finders):
-        return decided(reader, BYTEWISE)
-    bytewise = None
-    if share < limit:
-        try:
-            bytewise = decided(reader, BYTEWISE)
-        except Error:
-            if not priors.hints_at_layout:
-                raise
-    is_utf8 = (
-        bytewise and bytewise.decision.basis != "statistics" and facts.counts.high_bytes and not controls
-    )
-    with_ebcdic = not is_utf8 and (priors.hints_at_layout or ebcdic.may_be_ebcdic(facts.counts))
-    is_suspicious = controls > numbers.SUSPICIOUS_CONTROLS * facts.size or marked_wide
-    if bytewise and not (with_ebcdic or is_suspicious or bytewise.decision.fits_poorly):
-        return bytewise
-
-    facts.layout = None
-    best = (
-        (bytewise.decision.encoding if bytewise else reader.last_encoding)
-        if reader and share < limit
-        else None
-    )
-    layout = layouts.contest(facts, priors, best, with_ebcdic)
-    if not layout.is_text:
-        return Scan(facts, _binary(facts, opening, layout), layout, None)
-    if layout.encoding:
-        return decided(read(layout), layout)
-    return decided(reader, layout)
+    def _read(self, layout: Layout) -> Reader:
+        body, facts = self._opening.body, self._facts
+        self.records = []
+        reader = Reader(facts, self._priors, layout.encoding, self.records.append)
+        found = reader.cut(body) if body else []
+        if found in ([], [(body, layout.encoding, None)]):
+            reader.read_piece(Piece(body, layout.encoding))
+        else:  # the facts start anew, piece by piece
+            reader.facts = Facts(body, facts.marks, facts.complete)
+            reader.read_pieces(found, is_last=True)
+        return reader
 
 
 def _control_limit(opening: Opening) -> float:
@@ -129,15 +126,9 @@ def _binary(facts: Facts, opening: Opening, layout: Layout) -> Decision:
         1 - numbers.DOUBT_AT_CONTROL_LIMIT * min(_control_limit(opening) / (share or 1), 1) ** 3
     )
     padded = None
-    if is_mostly_padding(facts) and (text := opening.body.rstrip(b"\0")):
-        try:
-            padded = (
-                _first_scan(opening._replace(body=text), True, []).decision.encoding
-                if not text.endswith(b"\0") and len(text) < facts.counts.size
-                else None
-            )
-        except Error:
-            padded = None
+    if is_mostly_padding(facts) and 0 < len(text := opening.body.rstrip(b"\0")) < facts.counts.size:
+        with suppress(Error):
+            padded = scan_sample(opening._replace(body=text), True, None).decision.encoding
     return Decision(
         None,
         numbers.PADDED_CONFIDENCE if padded else confidence,
@@ -154,7 +145,7 @@ def scan_all(
     head: bytes,
     rest: Iterator[bytes],
     early: Scan | None,
-    record: Callable[[Record], object] | None,
+    record: Recorder | None,
 ) -> Scan:
     """Blocks end where the bytes alone say, so that chunking cannot change the verdict."""
     facts = Facts(opening.body, opening.marks, complete=True)
@@ -164,7 +155,7 @@ def scan_all(
         return early._replace(facts=facts)
     layout = early.layout if early and early.layout.is_text else BYTEWISE
     expected = early.decision.encoding if early else None
-    reader = Reader(facts, opening.priors, layout.encoding, record or _ignore)
+    reader = Reader(facts, opening.priors, layout.encoding, record or (lambda _: None))
     waiting = bytearray()
     for chunk in chunks:
         waiting += chunk

@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from bytetell.detector.model import numbers
-from bytetell.encodings.languages import LANGUAGES, OTHER_SCRIPTS
+from bytetell.encodings.languages import LANGUAGES, OTHER_SCRIPTS, SCRIPT
 from bytetell.kernel.context import Languages
-from bytetell.kernel.score import Model, Scorer
+from bytetell.kernel.model import Model
+from bytetell.kernel.score import Scorer
 from bytetell.kernel.tuning import Tuning
 
 MODEL_PATH = Path(__file__).with_name("model.bin")
@@ -22,18 +23,8 @@ STEPS_PER_NAT = 6  # costs are stored in a byte each
 
 _IN_STEPS = (
     *("notation", "unreadable", "not_utf8", "truncated", "replacement", "left_over", "guessed", "usual"),
-    *(
-        "usual_wide",
-        "look_alike",
-        "latin_letter",
-        "script_change",
-        "wide_change",
-        "foreign",
-        "hope",
-        "suspicion",
-        "language_change",
-        "path_foreign",
-    ),
+    *("usual_wide", "look_alike", "latin_letter", "script_change", "wide_change", "foreign", "hope"),
+    *("noise_word", "noise_character", "noise_wide", "suspicion", "language_change", "path_foreign"),
 )
 _AS_THEY_ARE = (
     "temperature",
@@ -66,6 +57,7 @@ class Knowledge:
     ) -> None:
         self.arrays = arrays
         self.priors: Mapping[str, Any] = fitted["encodings"]
+        self.high_byte_costs: list[float] = [fitted["scripts"][SCRIPT[language]] for language in LANGUAGES]
         self.fitted = numbers.Fitted()
         vars(self.fitted).update(fitted["numbers"])
         self.shares: list[float] = [fitted["languages"][language] for language in LANGUAGES]

@@ -27,6 +27,9 @@ DOUBT_IF_HALF_DAMAGED = 0.3  # of UTF-8. Damage fails loudly, so it only lowers 
 POOR_FIT = 0.25  # the chance of an unknown encoding from which a verdict carries a note
 LEAST_LANGUAGE_CHANCE = 0.75  # for the verdict to name a language
 BEAM = 10.0  # nats. A reading that is further behind, at odds of 22,000 to 1, waits.
+RUN_SUSPICION = (
+    6.0  # nats of excess from which a run of words gets a guess of its own. Less opens no reading.
+)
 FIRST_WORDS = 8  # are always weighed; beyond them, only those that part the leaders
 MOST_WORDS = 192  # so that a tie that no word can break ends within a millisecond
 CONTEXT_WORDS = 10  # ASCII words that are asked for the language; more do not change it
@@ -50,11 +53,14 @@ class Fitted:
     replacement = 8.0  # a U+FFFD that was written
     foreign = 2.5  # a word in another language than the file's, beside that language's rarity
     latin_letter = 3.0  # an ASCII letter in a word of another script
-    script_change = 6.0  # between the two
+    script_change = 10.0  # between the two
     wide_change = 3.0  # the same in East Asian text, which has no spaces
     look_alike = 3.0  # a Latin letter typed for the Cyrillic one that it looks like
     usual = 3.2  # a character of real text
     usual_wide = 7.5  # an East Asian one
+    noise_word = 7.0  # a word that is in no language,
+    noise_character = 4.8  # and each of its characters
+    noise_wide = 10.5
     hope = 2.6  # a byte, in a reading that has not weighed it yet
 
     # From costs to probabilities.
@@ -73,17 +79,15 @@ class Fitted:
     utf8 = 1.0  # nats for UTF-8, against all code pages together
 
     # The hypothesis that the encoding or the language is one that we lack, against the best known one.
-    unknown = -3.9  # log odds, where the words cost what real names do
-    unknown_byte = 3.65  # what those cost: nats a byte, a word, and a high byte of a double-byte page
-    unknown_word = 1.2
-    unknown_double_byte = 0.6
+    unknown = -4.5  # log odds, where the words cost what real names do
+    unknown_byte = 3.0  # what those cost: nats an ASCII byte, and a word. A high byte's is fitted by script.
+    unknown_word = 3.0
     unknown_slope = 1.0  # the log odds rise by this times the excess, over the length to the next power
     unknown_power = 0.6
     unknown_hinted = 3.0  # nats against it, for a declared encoding
 
     # Mixed and garbled text, in nats.
     suspicion = 4.0  # excess from which a word is tried in other readings
-    run_suspicion = 6.0  # the same for a run of words
     least_gain = -2.0  # on those words, less its opening, for a reading to be tried on the whole block
     left_over = 2.0  # a character that stands unharmed in garbled text
     guessed = 5.0  # a byte that a misreading changed or lost

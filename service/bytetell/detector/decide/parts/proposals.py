@@ -1,8 +1,7 @@
 """Proposes other readings for the words that fit worst. The path decides whether any of them is there."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterator
+from functools import lru_cache
 
 from bytetell.detector.decide.chains import (
     MACINTOSH,
@@ -20,16 +19,16 @@ from bytetell.detector.decide.guess import (
     weigh,
     with_kin,
 )
-from bytetell.detector.decide.priors import Hints, Priors, priors_for
-from bytetell.detector.model import STEPS_PER_NAT, steps
+from bytetell.detector.decide.parts.odds import PathOdds
+from bytetell.detector.decide.priors import Priors
+from bytetell.detector.model import STEPS_PER_NAT, numbers, steps
 from bytetell.encodings.catalogue import ASCII_BYTES, BY_NAME, CESU8, UTF8, WINDOWS_1252, Encoding
-from bytetell.kernel.reading import Reading
 from bytetell.kernel.posterior import Posterior
+from bytetell.kernel.reading import Reading
 from bytetell.kernel.scan import high_values
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.screen import Screen
 from bytetell.kernel.words import Words
-from bytetell.options import Options
 
 # What programs misread text as, commonest first: the pages of Windows, the Mac and DOS consoles.
 _READ_AS = [
@@ -53,34 +52,9 @@ _PAGES_READ_AS = _READ_AS[:11]  # each of these costs a whole guess
 _MOST_LAYERS = 4
 _RUNS, _MOST_PROPOSALS = 4, 8
 _EXPLAINS_ALL = 0.75  # of the suspects: a reading that betters so many is tried before any page is guessed
-_FAR_OFF = 3  # times a suspicious excess. Text that was misread as anything but Western is gibberish.
+_FAR_OFF = 1.5  # times a suspicious excess. Text that was misread as anything but Western is gibberish.
 
 _Gain = tuple[tuple[float, int, int], Chain, list[int]]  # a rank, the reading, and the spans that it betters
-
-
-def misreading_cost(misreading: Misreading, priors: Priors) -> float:
-    """Nats against one layer of garbling."""
-    fitted = priors.knowledge.fitted
-    cost = fitted.open_lossy * misreading.is_lossy + fitted.open_elsewhere * (
-        misreading.read_as is not WINDOWS_1252
-    )
-    if misreading.written_in is UTF8:
-        return cost + fitted.open_garbled
-    return cost + fitted.open_misread_page + any_page(priors).rarity(misreading.written_in)
-
-
-def garbling_cost(chain: Chain, priors: Priors) -> float:
-    """Garbling once makes garbling again likely, so further layers are cheap."""
-    costs = [misreading_cost(misreading, priors) for misreading in chain.misreadings]
-    if chain.encoding is MACINTOSH or (chain.misreadings[0].written_in is MACINTOSH and len(costs) > 1):
-        return costs[-1] + priors.knowledge.fitted.open_elsewhere
-    return max(costs) + priors.knowledge.fitted.open_layer * (len(costs) - 1)
-
-
-def any_page(priors: Priors) -> Priors:
-    """`include` and declarations speak of the file, and not of what its text was once written in."""
-    options = Options(fallback=priors.options.fallback, language=priors.options.language)
-    return priors_for(priors.knowledge, options, Hints())
 
 
 @lru_cache(maxsize=256)
@@ -131,58 +105,54 @@ class Proposer:
         priors: Priors,
         words: Words,
         screen: Screen,
-        chains: Sequence[Chain],
-        opening: Callable[[Chain], float],
+        chains: list[Chain],
+        odds: PathOdds,
     ) -> None:
         self._scorer, self._priors, self._words, self._screen = scorer, priors, words, screen
         self._chains = tuple(chains)
-        self._opening = opening
+        self._odds = odds
 
-    def proposals(self, kin: Opinion | None, is_bytewise: bool, with_pages: bool) -> Iterator[Chain]:
-        """The likeliest first. Code pages are only proposed `with_pages`: valid UTF-8 is in none."""
+    def proposals(
+        self, kin: Opinion | None, is_bytewise: bool, with_pages: bool
+    ) -> Iterator[tuple[Chain, list[int]]]:
+        """The likeliest first, each with the spans that it betters.
+
+        Code pages are only proposed `with_pages`: valid UTF-8 is in none.
+        """
         suspects = self._screen.suspects
-        if not suspects:
-            return
         ranked = self._gains(suspects, *_by_structure(self._chains, self._priors, is_bytewise, with_pages))
-        tried = min(ranked)[1] if ranked and len(min(ranked)[2]) >= _EXPLAINS_ALL * len(suspects) else None
-        if tried:
-            yield tried
-        plain = [
-            c
-            for c in self._chains
-            if c.encoding.kind not in ("single", "multi") and not c.misreadings and not c.strays
-        ]
-        least = steps(self._priors.knowledge.fitted.run_suspicion)
+        tried = None
+        if ranked and len(min(ranked)[2]) >= _EXPLAINS_ALL * len(suspects):
+            _, tried, better = min(ranked)
+            yield tried, better
+        judged, pages = self._pages_for_runs(kin, with_pages)
+        ranked += self._gains(judged, pages, [chain.reading for chain in pages])
         covered: set[int] = set()
+        for _, chain, better in sorted(ranked)[:_MOST_PROPOSALS]:
+            if not covered.issuperset(better):  # else a likelier reading betters the same words
+                covered.update(better)
+                if chain is not tried:
+                    yield chain, better
+
+    def _pages_for_runs(self, kin: Opinion | None, with_pages: bool) -> tuple[list[int], list[Chain]]:
+        """Guesses again on the worst runs of words. Returns all the suspicious spans, and the new readings."""
+        plain = [c for c in self._chains if c.part.kind not in ("single", "multi") and not c.misreadings]
+        least = steps(numbers.RUN_SUSPICION)
+        judged = set(self._screen.suspects)
         found: list[Chain] = []
-        judged, runs = list(suspects), 0
-        for suspect in suspects:
-            if suspect in covered or (runs := runs + 1) > _RUNS:
-                continue
-            spans, excess = self._screen.around(suspect)
-            covered.update(spans)
-            if excess < least:
-                continue
-            judged += [span for span in spans if span not in judged]
+        for spans, excess in self._screen.worst_runs(_RUNS, least) if plain or with_pages else ():
+            judged.update(spans)
             excerpts = list(map(self._words.excerpt, spans))
             found += self._other_pages(spans, excerpts, kin) if with_pages else ()
             if plain and (valid := list(filter(_is_utf8, excerpts))):
                 found += self._misread_pages(plain[0], valid, is_far_off=excess > _FAR_OFF * least)
-        found = [chain for chain in dict.fromkeys(found) if chain not in self._chains]
-        ranked += self._gains(judged, found, [chain.reading for chain in found])
-        # One that only betters the same words as a better one is left out.
-        covered.clear()
-        for _, chain, better in sorted(ranked)[:_MOST_PROPOSALS]:
-            if not covered.issuperset(better):
-                covered.update(better)
-                if chain is not tried:
-                    yield chain
+        return sorted(judged), [chain for chain in dict.fromkeys(found) if chain not in self._chains]
 
     def _gains(self, spans: list[int], chains: list[Chain], readings: list[Reading]) -> list[_Gain]:
         ranked = []
         for gain, number, better in self._screen.gains(spans, readings) if chains else ():
             chain = chains[number]
-            nats = gain / STEPS_PER_NAT - self._opening(chain)
+            nats = gain / STEPS_PER_NAT - self._odds.opening(chain, list(self._chains))
             if nats > self._priors.knowledge.fitted.least_gain:
                 ranked.append(((-nats, number, len(chains)), chain, better))
         return ranked
@@ -204,14 +174,10 @@ class Proposer:
             excerpts = [word for word in excerpts if not _is_utf8(word)]
         data = b"\n".join(excerpts)
         around = self._around(spans[len(spans) // 2], data, len(excerpts))
-        for page in self._best_pages(
-            data, with_kin(around, kin, self._priors) if kin else around, self._priors
-        ):
-            yield chain_of(page)
+        around = with_kin(around, kin, self._priors) if kin else around
+        yield from map(chain_of, self._best_pages(data, around, self._priors))
         if has_utf8 and (strays := without_utf8(data)) != data:
-            pages = self._best_pages(
-                strays, with_kin(around, kin, self._priors) if kin else around, self._priors
-            )
+            pages = self._best_pages(strays, around, self._priors)
             yield from (chain_of(UTF8, (), page) for page in pages if page.has_table)
 
     def _misread_pages(self, plain: Chain, excerpts: list[bytes], *, is_far_off: bool) -> Iterator[Chain]:
@@ -222,7 +188,7 @@ class Proposer:
             data = b"\n".join(written)
             if 2 * len(written) >= len(texts) and data not in tried:
                 tried.add(data)
-                priors = any_page(self._priors)
+                priors = self._priors.of_any_text
                 around = surroundings(
                     self._scorer, priors, Words(data), 0, len(data.translate(None, ASCII_BYTES)), len(written)
                 )
@@ -251,25 +217,3 @@ def as_written(text: str, read_as: Encoding) -> bytes | None:
             return None
         written += code.to_bytes(1 + (code > 0xFF))
     return bytes(written)
-
-
-# Garbled UTF-8 that has lost or changed a byte, so that nothing can be undone.
-_WESTERN_REMAINS = (
-    "â[€„]"  # a quote or a dash without its last byte: â€? for ”
-    "|â[\"'][\xa0-¿]"  # its middle byte was straightened: â"¢ for ™
-    "|[A-Za-z]€[™œ˜¦“”]"  # its first byte is gone: didn€™t
-    "|[a-z]Ã[?_\ufffd]|Ã[?\ufffd][A-Za-z]"  # Á, Í and Ï end in a byte that windows-1252 lacks
-)
-
-
-@cache
-def remains_of_garbling(read_as: Encoding | None) -> re.Pattern[str]:
-    """What is left where garbled text lost bytes. Once a file is known to be misread, more of it is sure."""
-    if not read_as or not read_as.has_table:
-        return re.compile(_WESTERN_REMAINS)
-    tails, pairs, longer = (
-        re.escape(read_as.table[a:b]) for a, b in ((0x80, 0xC0), (0xC2, 0xE0), (0xE0, 0xF5))
-    )
-    return re.compile(
-        f"{_WESTERN_REMAINS}|[{pairs}][?_\ufffd]|[{longer}](?:[{tails}][?_\ufffd]|[?_\ufffd][{tails}])"
-    )
