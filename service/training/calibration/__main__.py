@@ -11,7 +11,8 @@ from pathlib import Path
 from bytetell.detector.model import FITTED_PATH, MODEL_PATH, mapped_arrays
 from training.calibration import posterior
 from training.calibration.cases import FOLDS, Answer, Case, load
-from training.calibration.lacking import lacking_cases
+from training.calibration.evidence import gather
+from training.calibration.generated import generated_cases
 from training.calibration.start import starting_values
 from training.calibration.sweep import Sweep, answers
 
@@ -50,11 +51,11 @@ def main() -> None:
     )
     parser.add_argument("--no-folds", action="store_true", help="skip the report on left-out folds")
     arguments = parser.parse_args()
-    cases = [case for path in arguments.sets for case in load(path)] + list(lacking_cases())
+    cases = [case for path in arguments.sets for case in load(path)] + generated_cases()
     start = starting_values(round(len(mapped_arrays()["shape_costs"]) ** (1 / 3)))
 
-    evidence = posterior.gather(cases, start)
-    smooth = posterior.fit(evidence, start, start)
+    evidence = gather(cases, start)
+    smooth = posterior.fit(evidence, start)
     sweep = None if arguments.no_sweep else Sweep(cases, smooth, arguments.jobs)
     fitted = sweep.improve(smooth, None) if sweep else smooth
     checksums = {
@@ -68,7 +69,7 @@ def main() -> None:
 
     left_out = []
     for fold in range(FOLDS):
-        without = posterior.fit([each for each in evidence if each.case.fold != fold], start, start)
+        without = posterior.fit([each for each in evidence if each.case.fold != fold], start)
         own = [case for case in cases if case.fold == fold]
         left_out += zip(own, answers(own, sweep.improve(without, fold) if sweep else without), strict=True)
     _report(

@@ -1,278 +1,159 @@
 """Fits the numbers on which the posterior depends smoothly: priors, temperatures, shapes and the unknown.
 
-Each case's costs are gathered once, by reading and language, and its likelihood is then maximised. Every
-number is held to its start by a normal prior, so a page with no cases keeps its estimate.
+It maximises the likelihood of the labels. Every number is held to its start by a normal prior, so a page
+with no cases keeps its estimate.
 """
 
 import copy
 import math
-from collections import Counter
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, vstack
 
-from bytetell.detector.decide.chains import chain_of
-from bytetell.detector.decide.priors import Hints, priors_for
-from bytetell.detector.model import STEPS_PER_NAT, Knowledge, install, mapped_arrays
-from bytetell.detector.pipeline import examine_for
-from bytetell.encodings.equivalence import same_text
-from bytetell.encodings.languages import LANGUAGES
-from bytetell.kernel.words import SCORED_BYTES
-from bytetell.options import Options
-from training.calibration.cases import Case, reads_right
+from bytetell.detector.model import STEPS_PER_NAT
+from bytetell.encodings.catalogue import BY_NAME, CATALOGUE, UTF8
+from bytetell.encodings.languages import COLUMN, LANGUAGES, SCRIPT
+from training.calibration.evidence import MANY, Evidence, Fitted, Hypotheses, Numbers
 
-Numbers = NDArray[np.float64]
-Fitted = dict[str, Any]
-
-SMOOTH = (
-    *("temperature", "temperature_growth", "repeat_growth", "unknown", "unknown_byte", "unknown_word"),
-    *("unknown_double_byte", "unknown_slope", "unknown_power"),
-)
-_WIDE_BEAM = 16.0
-_REACH = 16.0  # nats behind the best, beyond which a hypothesis is left out
-# How far each kind of number may be expected to lie from its start.
-_SPREADS = {
-    "language": 0.7,
-    "encoding": 1.0,
-    "pair": 0.6,
-    "stray": 0.7,
-    "many": 0.7,
-    "all": 1.5,
-    "shape": 1.0,
+# Each with how far it may be expected to lie from its start.
+SMOOTH = {
+    "temperature": 0.3,
+    "temperature_growth": 0.15,
+    "repeat_growth": 0.15,
+    "unknown": 2.0,
+    "unknown_byte": 1.0,
+    "unknown_word": 2.0,
+    "unknown_slope": 1.0,
+    "unknown_power": 0.2,
 }
-_SMOOTH_SPREADS = (0.3, 0.15, 0.15, 3.0, 1.5, 2.0, 1.5, 1.0, 0.2)
+_SCRIPTS = list(dict.fromkeys(SCRIPT.values()))
+_SCRIPT_SPREAD, _SHAPE_SPREAD = 0.7, 1.0
+# The logarithms that are added to the priors: how many of each kind, and their spread.
+_TERMS = {
+    "language": (len(LANGUAGES), 0.7),
+    "encoding": (len(CATALOGUE), 1.0),
+    "pair": (len(CATALOGUE) * len(LANGUAGES), 0.6),
+    "stray": (len(CATALOGUE), 0.7),
+    "many": (len(CATALOGUE), 0.7),
+    "all": (2, 1.0),  # all strays, and all that have many languages
+}
+_WRONG_LABELS = 0.001  # so that no one case can pull a number far
+_IS_USED = np.array([[name in encoding.use for name in (*LANGUAGES, "")] for encoding in CATALOGUE])
 
 
-class Evidence(NamedTuple):
-    """One case's hypotheses: each with its cost, its log prior, the numbers that move those, and its truth."""
-
-    case: Case
-    costs: list[float]
-    priors: list[float]
-    terms: list[tuple[tuple[str, ...], ...]]
-    readings: list[int]  # each hypothesis's index in `shapes`
-    shapes: list[Counter[int]]
-    is_right: list[bool]
-    words: tuple[int, int]  # how many were weighed, and their different bytes
-    spread: tuple[
-        float, int, int, bool
-    ]  # the first words' cost, bytes and number; whether in a double-byte page
+def _sections(shapes: int) -> dict[str, slice]:
+    """Of the vector that is fitted."""
+    sizes = {"smooth": len(SMOOTH), "scripts": len(_SCRIPTS), "shapes": shapes}
+    sizes |= {name: size for name, (size, _) in _TERMS.items()}
+    ends = np.cumsum(list(sizes.values())).tolist()
+    return {name: slice(end - size, end) for (name, size), end in zip(sizes.items(), ends, strict=True)}
 
 
-def gather(cases: list[Case], fitted: Fitted) -> list[Evidence]:
-    knowledge = Knowledge(mapped_arrays(), fitted, _WIDE_BEAM)
-    install(knowledge)
-    return [evidence for case in cases if not case.is_conversion and (evidence := _evidence(case, knowledge))]
-
-
-def _evidence(case: Case, knowledge: Knowledge) -> Evidence | None:
-    scan = examine_for([case.data], Options(), None)[1]
-    tracks = (
-        [track for finder in scan.reader.finders.values() for track in finder.tracks]
-        if scan and scan.reader
-        else []
-    )
-    if (
-        not scan
-        or not scan.reader
-        or len(tracks) != 1
-        or not (opinion := tracks[0].opinion)
-        or len(opinion.field.encodings) == 1
-    ):
-        return None
-    guess, priors, values = opinion.guess, scan.reader.priors, scan.facts.counts.present()
-    plain = priors_for(knowledge, Options(), Hints())
-    scale = guess.temperature * STEPS_PER_NAT
-    words = [opinion.words.block[slice(*opinion.words.bounds(span))][:SCORED_BYTES] for span in guess.spans()]
-    rows, shapes = [], list[Counter[int]]()
-    truth: dict[int, bool] = {}
-    for number, encoding in enumerate(opinion.field.encodings):
-        if guess.fit(number) - guess.fit(guess.leader) > 2 * _REACH * scale:
-            continue
-        group = same_text(encoding, values) if encoding.has_table else encoding.bit
-        if group not in truth:
-            truth[group] = reads_right(case, encoding)
-        found = guess.evidence(number)
-        weights, many = priors.weights_of(encoding)
-        use = knowledge.priors.get(encoding.name, {}).get("use", {})
-        is_hinted = weights != plain.weights_of(encoding)[0] and encoding in priors.preferred
-        own = () if is_hinted else (("encoding", encoding.name),)
-        for column, language in enumerate(LANGUAGES):
-            pair = (
-                (("pair", encoding.name, language),)
-                if language in use
-                else (("stray", encoding.name), ("all", "stray"))
-            )
-            prior = math.log(weights[column]) - found[len(LANGUAGES) + 1 + column] / STEPS_PER_NAT
-            rows.append(
-                (
-                    found[column],
-                    prior,
-                    (("language", language), *own, *(pair if own else ())),
-                    len(shapes),
-                    truth[group],
-                )
-            )
-        rows.append(
-            (
-                found[len(LANGUAGES)],
-                math.log(many),
-                (*own, ("many", encoding.name), ("all", "many")),
-                len(shapes),
-                truth[group],
-            )
-        )
-        text = "".join(chain_of(encoding).reading.text(word) or "" for word in words)
-        shapes.append(
-            Counter(
-                knowledge.arrays["shape_ids"][min(ord(c), 0xFFFF)]
-                for c in text
-                if c > "\x7f" and c != "\ufffd"
-            )
-        )
-    scores = [prior - cost / scale for cost, prior, *_ in rows]
-    best = {
-        right: max((s for s, row in zip(scores, rows, strict=True) if row[4] == right), default=0)
-        for right in (False, True)
-    }
-    kept = [row for score, row in zip(scores, rows, strict=True) if score > best[row[4]] - _REACH / 2]
-    least = min(row[0] for row in kept)
-    return Evidence(
-        case,
-        [(row[0] - least) / STEPS_PER_NAT for row in kept],
-        [row[1] for row in kept],
-        [row[2] for row in kept],
-        [row[3] for row in kept],
-        shapes,
-        [row[4] for row in kept],
-        (guess.count, guess.values),
-        (guess.spread[0] / STEPS_PER_NAT, guess.spread[1], guess.spread[2], opinion.encoding.kind == "multi"),
-    )
+def _terms_of(found: Hypotheses, sections: dict[str, slice]) -> Any:
+    """A sparse matrix: which numbers of the vector each hypothesis's prior has."""
+    encodings, columns, own = found.encodings, found.columns, ~found.is_hinted
+    is_many, is_used = columns == MANY, _IS_USED[encodings, columns]
+    is_stray = ~is_many & ~is_used
+    kinds = [
+        ("language", ~is_many, columns),
+        ("encoding", own, encodings),
+        ("pair", own & is_used, encodings * len(LANGUAGES) + columns),
+        ("stray", own & is_stray, encodings),
+        ("many", is_many, encodings),
+        ("all", is_many | (own & is_stray), is_many.astype(int)),
+    ]
+    rows = np.concatenate([np.flatnonzero(has) for _, has, _ in kinds])
+    places = np.concatenate([sections[name].start + index[has] for name, has, index in kinds])
+    return csr_matrix((np.ones(len(rows)), (rows, places)), (len(columns), sections["all"].stop))
 
 
 class _Likelihood:
-    """The loss and its gradient. The vector has SMOOTH, then the shapes' shifts, then the priors' terms."""
+    """The loss and its gradient, for a vector that counts in spreads from the start."""
 
-    def __init__(self, evidence: list[Evidence], fitted: Fitted, start: Fitted) -> None:
-        self.terms = {
-            term: at for at, term in enumerate(sorted({t for e in evidence for ts in e.terms for t in ts}))
-        }
-        sizes = [len(each.costs) for each in evidence]
+    def __init__(self, evidence: list[Evidence], start: Fitted) -> None:
+        self.sections = _sections(len(start["shapes"]))
+        found = Hypotheses(*map(np.concatenate, zip(*(each.hypotheses for each in evidence), strict=True)))
+        sizes = [len(each.hypotheses.costs) for each in evidence]
         self.owner, self.starts = np.repeat(np.arange(len(sizes)), sizes), np.cumsum([0, *sizes[:-1]])
-        self.costs, self.priors = (
-            np.concatenate([getattr(e, name) for e in evidence]) for name in ("costs", "priors")
-        )
-        self.is_right = np.concatenate([each.is_right for each in evidence])
-        self.weights = np.array([each.case.weight for each in evidence])
-        self.by_term = _sparse(
-            [dict.fromkeys(map(self.terms.__getitem__, ts), 1) for e in evidence for ts in e.terms],
-            len(self.terms),
-        )
-        self.by_shape = _sparse(
-            [e.shapes[reading] for e in evidence for reading in e.readings], len(fitted["shapes"])
-        )
-        count, values = np.maximum(np.array([each.words for each in evidence]), 1).T
-        self.growths = np.log(count), np.log(np.maximum(count, values) / values)
+        self.found, self.weights = found, np.array([each.case.weight for each in evidence])
+        self.by_term = _terms_of(found, self.sections)
+        self.by_shape = vstack([csr_matrix(part) for part in np.array_split(found.shapes, 16)]).astype(float)
+        words, values = np.maximum(found.disputes, 1).T
+        self.growths = np.log(words), np.log(np.maximum(words, values) / values)
         self.spread = np.array([each.spread for each in evidence], float).T
-        self.now = np.array(
-            [*(fitted["numbers"][name] for name in SMOOTH), *fitted["shapes"], *[0.0] * len(self.terms)]
-        )
-        self.centre = np.array(
-            [*(start["numbers"][name] for name in SMOOTH), *start["shapes"], *[0.0] * len(self.terms)]
-        )
-        self.spreads = np.array(
-            [
-                *_SMOOTH_SPREADS,
-                *[_SPREADS["shape"]] * len(fitted["shapes"]),
-                *(_SPREADS[t[0]] for t in self.terms),
-            ]
-        )
-        self.shapes = slice(len(SMOOTH), len(SMOOTH) + len(fitted["shapes"]))
+        self.scripts = np.array([_SCRIPTS.index(SCRIPT[LANGUAGES[each.column]]) for each in evidence])
+        self.is_known = np.logical_or.reduceat(found.is_right, self.starts)  # else the unknown is true
+        known = [*map(start["numbers"].get, SMOOTH), *map(start["scripts"].get, _SCRIPTS), *start["shapes"]]
+        self.centre = np.concatenate([known, np.zeros(self.sections["all"].stop - len(known))])
+        spreads = [*SMOOTH.values(), *[_SCRIPT_SPREAD] * len(_SCRIPTS), *[_SHAPE_SPREAD] * len(start["shapes"])]
+        self.spreads = np.concatenate([spreads, *(np.full(size, spread) for size, spread in _TERMS.values())])
 
     def __call__(self, standard: Numbers) -> tuple[float, Numbers]:
-        x = self.centre + standard * self.spreads
-        base, growth, repeat, unknown, a_byte, a_word, double, slope, power = x[: len(SMOOTH)]
-        temperature = (base * np.exp(growth * self.growths[0] + repeat * self.growths[1]))[self.owner]
-        tempered = (self.costs + self.by_shape @ (x - self.now)[self.shapes]) / temperature
-        scores = self.priors + self.by_term @ x[self.shapes.stop :] - tempered
+        x, gradient = self.centre + standard * self.spreads, np.zeros(len(standard))
+        loss = self._of_readings(x, gradient) + self._of_unknown(x, gradient)
+        return loss + float(standard @ standard) / 2, gradient * self.spreads + standard
+
+    def _of_readings(self, x: Numbers, gradient: Numbers) -> float:
+        """How improbable the right text is among the known readings. Adds to `gradient`."""
+        (base, growth, repeat), shapes = x[:3], self.sections["shapes"]
+        temperature = base * np.exp(growth * self.growths[0] + repeat * self.growths[1])
+        tempered = (self.found.costs + self.by_shape @ (x - self.centre)[shapes]) / temperature
+        scores = self.found.priors + self.by_term @ x - tempered
         odds = np.exp(scores - np.maximum.reduceat(scores, self.starts)[self.owner])
-        total, right = np.add.reduceat(odds, self.starts), np.add.reduceat(odds * self.is_right, self.starts)
-        is_known = right > 1e-6 * total  # otherwise only the hypothesis of the unknown is true
+        odds /= np.add.reduceat(odds, self.starts)[self.owner]
+        right = np.add.reduceat(odds * self.found.is_right, self.starts)
+        weights = self.weights * self.is_known
+        pull = odds * (right[self.owner] - self.found.is_right) * (weights / (right + _WRONG_LABELS))[self.owner]
+        heat = pull * tempered
+        gradient[:3] += heat.sum() / base, heat @ self.growths[0], heat @ self.growths[1]
+        gradient[shapes] -= self.by_shape.T @ (pull / temperature)
+        gradient += self.by_term.T @ pull
+        return -float(weights @ np.log(right + _WRONG_LABELS))
 
-        cost, length, count, is_double = self.spread
-        damping = np.maximum(length, 1) ** -power
-        excess = (cost - (a_byte + double * is_double) * length - a_word * count) * damping
+    def _of_unknown(self, x: Numbers, gradient: Numbers) -> float:
+        """The same for whether any known reading is right: a logistic regression on the misfit."""
+        unknown, a_byte, a_word, slope, power = x[3 : len(SMOOTH)]
+        (cost, plain, high, words), scripts = self.spread, self.sections["scripts"]
+        length = np.maximum(plain + high, 1)
+        usual = a_byte * plain + x[scripts][self.scripts] * high + a_word * words
+        excess = (cost / STEPS_PER_NAT - usual) * length**-power
         misfit = unknown + slope * excess
-        loss = np.logaddexp(0, np.where(is_known, misfit, -misfit)) - is_known * np.log(
-            np.where(is_known, right, 1) / total
-        )
-
-        pull = (odds / total[self.owner] - odds * self.is_right / np.maximum(right, 1e-300)[self.owner]) * (
-            self.weights * is_known
-        )[self.owner]
-        by_case = np.add.reduceat(pull * tempered, self.starts)
-        doubt = (1 / (1 + np.exp(-misfit.clip(-50, 50))) - ~is_known) * self.weights
-        scaled = doubt * slope * damping
-        smooth = [
-            *(by_case.sum() / base, by_case @ self.growths[0], by_case @ self.growths[1], doubt.sum()),
-            *(-scaled @ length, -scaled @ count, -scaled @ (length * is_double), doubt @ excess),
-            -(doubt * slope * excess) @ np.log(np.maximum(length, 1)),
-        ]
-        gradient = np.concatenate([smooth, -(self.by_shape.T @ (pull / temperature)), self.by_term.T @ pull])
-        return float(self.weights @ loss + standard @ standard / 2), gradient * self.spreads + standard
+        doubt = (1 / (1 + np.exp(-misfit.clip(-50, 50))) - ~self.is_known) * self.weights
+        scaled = doubt * slope * length**-power
+        by_power = -(doubt * slope * excess) @ np.log(length)
+        gradient[3 : len(SMOOTH)] += doubt.sum(), -scaled @ plain, -scaled @ words, doubt @ excess, by_power
+        gradient[scripts] -= np.bincount(self.scripts, scaled * high, len(_SCRIPTS))
+        return float(self.weights @ np.logaddexp(0, np.where(self.is_known, misfit, -misfit)))
 
 
-def _sparse(rows: list[Any], width: int) -> Any:
-    columns = [column for row in rows for column in row]
-    values = [float(value) for row in rows for value in row.values()]
-    return csr_matrix((values, columns, np.cumsum([0, *map(len, rows)])), (len(rows), width))
+def fit(evidence: list[Evidence], start: Fitted) -> Fitted:
+    """`evidence` was gathered with `start`."""
+    likelihood = _Likelihood(evidence, start)
+    size = len(likelihood.centre)
+    bounds = [(-2.5, None), *[(None, None)] * (size - 1)]  # the temperature stays positive
+    best = minimize(likelihood, np.zeros(size), jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 300})
+    x = likelihood.centre + best.x * likelihood.spreads
+    found = {name: x[section].tolist() for name, section in likelihood.sections.items()}
 
-
-def fit(evidence: list[Evidence], fitted: Fitted, start: Fitted) -> Fitted:
-    """`evidence` was gathered with `fitted`, whose priors must still be those of `start`."""
-    likelihood = _Likelihood(evidence, fitted, start)
-    bounds = [(-2.5, None), *[(None, None)] * (len(likelihood.now) - 1)]  # the temperature stays positive
-    found = minimize(
-        likelihood,
-        np.zeros(len(likelihood.now)),
-        jac=True,
-        method="L-BFGS-B",
-        bounds=bounds,
-        options={"maxiter": 200},
-    )
-    x = likelihood.centre + found.x * likelihood.spreads
-    odds = dict(zip(likelihood.terms, np.exp(x[likelihood.shapes.stop :]).tolist(), strict=True))
-
-    result = copy.deepcopy(fitted)
-    result["numbers"] |= dict(zip(SMOOTH, x.tolist(), strict=False))
-    result["shapes"] = x[likelihood.shapes].tolist()
-    shares = {name: share * odds.get(("language", name), 1) for name, share in fitted["languages"].items()}
-    result["languages"] = {name: share / sum(shares.values()) for name, share in shares.items()}
-    result["numbers"]["utf8"] += sum(
-        math.log(odds.get(term, 1)) for term in (("encoding", "UTF-8"), ("stray", "UTF-8"), ("all", "stray"))
-    )
-    for name, prior in result["encodings"].items():
-        own = odds.get(("encoding", name), 1)
-        many = (
-            prior["many"]
-            * _total(prior, fitted["languages"])
-            * own
-            * odds.get(("many", name), 1)
-            * odds[("all", "many")]
-        )
-        prior["use"] = {
-            language: use * own * odds.get(("pair", name, language), 1)
-            for language, use in prior["use"].items()
-        }
-        prior["stray"] *= own * odds.get(("stray", name), 1) * odds[("all", "stray")]
+    fitted = copy.deepcopy(start)
+    fitted["numbers"] |= dict(zip(SMOOTH, found["smooth"], strict=True))
+    fitted["numbers"]["utf8"] += found["encoding"][UTF8.index] + found["stray"][UTF8.index] + found["all"][0]
+    fitted["scripts"], fitted["shapes"] = dict(zip(_SCRIPTS, found["scripts"], strict=True)), found["shapes"]
+    shares = {name: share * math.exp(found["language"][COLUMN[name]]) for name, share in start["languages"].items()}
+    fitted["languages"] = {name: share / sum(shares.values()) for name, share in shares.items()}
+    for name, prior in fitted["encodings"].items():
+        at = BY_NAME[name].index
+        own = found["encoding"][at]
+        many = prior["many"] * _total(prior, start["languages"]) * math.exp(own + found["many"][at] + found["all"][1])
+        for language in prior["use"]:
+            prior["use"][language] *= math.exp(own + found["pair"][at * len(LANGUAGES) + COLUMN[language]])
+        prior["stray"] *= math.exp(own + found["stray"][at] + found["all"][0])
         prior["many"] = many / _total(prior, shares)
-    return result
+    return fitted
 
 
 def _total(prior: Fitted, shares: dict[str, float]) -> float:
-    return float(
-        prior["stray"] * sum(shares.values()) + sum(use * shares[name] for name, use in prior["use"].items())
-    )
+    in_use = sum(use * shares[name] for name, use in prior["use"].items())
+    return float(prior["stray"] * sum(shares.values()) + in_use)

@@ -13,7 +13,8 @@ import numpy as np
 
 from bytetell.detector.model import Knowledge, install, mapped_arrays
 from training.calibration.cases import Answer, Case, answer
-from training.calibration.posterior import SMOOTH, Fitted, Numbers
+from training.calibration.evidence import Fitted, Numbers
+from training.calibration.posterior import SMOOTH
 
 _STEP = 0.3  # of a number's size
 _LEAST_STEP = 0.7  # for a cost in nats

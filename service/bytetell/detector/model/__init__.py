@@ -57,6 +57,7 @@ class Knowledge:
     ) -> None:
         self.arrays = arrays
         self.priors: Mapping[str, Any] = fitted["encodings"]
+        self.shapes = len(fitted["shapes"])
         self.high_byte_costs: list[float] = [fitted["scripts"][SCRIPT[language]] for language in LANGUAGES]
         self.fitted = numbers.Fitted()
         vars(self.fitted).update(fitted["numbers"])

@@ -1,4 +1,4 @@
-"""Cases in encodings and languages that bytetell lacks. Where it misreads them, it must be unsure."""
+"""Cases of the kinds that labelled sets leave out: encodings that bytetell lacks, and text in no language."""
 
 import random
 import subprocess
@@ -12,6 +12,8 @@ from training.calibration.cases import Case
 
 _WEIGHT = 0.3  # which makes these about one case in a hundred; real files have fewer
 _CASES_EACH = 30
+_LATIN_LANGUAGES = "de fr es pt sv da is it cs pl hu tr lt ro".split()
+_SIGNS = "¢£¤¥§©®«»¬°±²³µ¶·¹¼½¾×÷€™•–—…‰"
 # MARC-8 puts each accent before its letter.
 _MARC_ACCENTS = dict(
     zip(
@@ -66,14 +68,18 @@ _KINDS: list[tuple[str, str, Callable[[str], bytes]]] = [
 ]
 
 
-def lacking_cases() -> Iterator[Case]:
-    """Lists of the names of countries and languages, from CLDR."""
+def _names_in(language: str) -> list[str]:
+    """Those of countries and languages, from CLDR, that go beyond ASCII."""
+    locale = Locale.parse(language)
+    names = map(str, [*locale.territories.values(), *locale.languages.values()])
+    return sorted(name for name in names if not name.isascii())
+
+
+def _lacking() -> Iterator[Case]:
+    """Where these are misread, the verdict must be unsure."""
     chance = random.Random(0)
     for name, language, encode in _KINDS:
-        locale = Locale.parse(language)
-        names = sorted(
-            each for each in [*locale.territories.values(), *locale.languages.values()] if not each.isascii()
-        )
+        names = _names_in(language)
         for number in range(_CASES_EACH):
             text = "".join(
                 f"{row};{each}\n" for row, each in enumerate(chance.sample(names, chance.choice([2, 4, 12])))
@@ -82,3 +88,18 @@ def lacking_cases() -> Iterator[Case]:
                 yield Case("lacking", f"{name}-{language}-{number}", encode(text), None, text, _WEIGHT)
             except ValueError:  # the encoding lacks one of its letters
                 continue
+
+
+def _lists_of_characters() -> Iterator[Case]:
+    """Alphabets and rows of signs in UTF-8. They look garbled, and must be left as they are."""
+    chance = random.Random(0)
+    for language in _LATIN_LANGUAGES:
+        letters = "".join(sorted({c for c in "".join(_names_in(language)).lower() if c.isalpha() and c > "z"}))
+        signs = ["".join(chance.sample(_SIGNS, size)) for size in (2, 3, 5)]
+        for number, odd in enumerate([letters, letters.upper() + letters, " ".join(signs), f"12{signs[0]}"]):
+            text = f"id,value\n1,plain\n2,{odd}\n3,end\n"
+            yield Case("characters", f"{language}-{number}", text.encode(), None, text, 1.0, is_conversion=True)
+
+
+def generated_cases() -> list[Case]:
+    return [*_lacking(), *_lists_of_characters()]

@@ -1,0 +1,107 @@
+"""Gathers what each hypothesis costs on each labelled case, once, for the fit of the posterior."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bytetell.detector.decide.chains import chain_of
+from bytetell.detector.decide.guess import Opinion
+from bytetell.detector.decide.priors import Priors
+from bytetell.detector.model import STEPS_PER_NAT, Knowledge, install, mapped_arrays
+from bytetell.detector.pipeline import examine_for
+from bytetell.encodings.catalogue import Encoding
+from bytetell.encodings.equivalence import same_text
+from bytetell.encodings.languages import LANGUAGES
+from bytetell.kernel.posterior import Posterior
+from bytetell.kernel.words import SCORED_BYTES
+from bytetell.options import Options
+from training.calibration.cases import Case, reads_right
+
+Numbers = NDArray[np.float64]
+Fitted = dict[str, Any]
+
+MANY = len(LANGUAGES)  # the column of the hypothesis that there are many
+_WIDE_BEAM = 16.0  # so that readings which the fit brings closer have been weighed
+_REACH = 20.0  # nats behind the leader, beyond which a reading is left out
+_LANE_REACH = 7.0  # the same for a language, behind the best hypothesis that is as right or as wrong
+
+
+class Hypotheses(NamedTuple):
+    """Side by side, one entry for each."""
+
+    encodings: NDArray[np.int64]  # indexes of the catalogue
+    columns: NDArray[np.int64]
+    costs: Numbers  # nats beyond the leader's
+    priors: Numbers  # logarithms
+    is_right: NDArray[np.bool_]
+    is_hinted: NDArray[np.bool_]  # then its prior is the hint's, and not its encoding's
+    disputes: NDArray[np.int64]  # the words and the bytes on which it differs from the leader
+    shapes: NDArray[np.int16]  # how many more characters of each shape it has than the leader
+
+
+class Evidence(NamedTuple):
+    case: Case
+    hypotheses: Hypotheses
+    spread: tuple[int, int, int, int]  # as `Guess.spread`
+    column: int  # the winner's language
+
+
+def gather(cases: list[Case], fitted: Fitted) -> list[Evidence]:
+    """For the cases that get one guess among several readings."""
+    install(Knowledge(mapped_arrays(), fitted, _WIDE_BEAM))
+    gathered = []
+    for case in cases:
+        scan = examine_for([case.data], Options(), None)[1]
+        if not scan or not scan.reader:
+            continue
+        opinions = [track.opinion for finder in scan.reader.finders.values() for track in finder.tracks]
+        if len(opinions) == 1 and (opinion := opinions[0]) and len(opinion.field.encodings) > 1:
+            found = _hypotheses(case, opinion, scan.reader.priors, scan.facts.counts.present())
+            if not case.is_conversion or found.is_right.any():  # else it is mixed or garbled
+                gathered.append(Evidence(case, found, opinion.guess.spread, opinion.column))
+    return gathered
+
+
+@cache
+def _log_weights(priors: Priors, encoding: Encoding) -> Numbers:
+    by_language, many = priors.weights_of(encoding)
+    return np.log([*by_language, many])
+
+
+def _shapes(encoding: Encoding, words: bytes, knowledge: Knowledge) -> NDArray[np.int16]:
+    text = (chain_of(encoding).reading.text(words) or "").replace("\ufffd", "")
+    points = np.frombuffer(text.encode("utf-32-le"), np.uint32).clip(0, 0xFFFF)
+    ids = np.asarray(knowledge.arrays["shape_ids"])[points[points > 0x7F]]
+    return np.bincount(ids, minlength=knowledge.shapes).astype(np.int16)
+
+
+def _hypotheses(case: Case, opinion: Opinion, priors: Priors, values: bytes) -> Hypotheses:
+    guess, encodings, posterior = opinion.guess, opinion.field.encodings, Posterior(opinion.guess)
+    limit = guess.fit(guess.leader) + _REACH * guess.temperature * STEPS_PER_NAT
+    numbers = [number for number in range(len(encodings)) if guess.fit(number) < limit]
+    chosen = [encodings[number] for number in numbers]
+    costs, odds, disputes = map(np.array, zip(*map(posterior.evidence, numbers), strict=True))
+    logs = np.array([_log_weights(priors, encoding) for encoding in chosen])
+    logs[:, :MANY] -= odds / STEPS_PER_NAT
+
+    groups = [same_text(encoding, values) if encoding.has_table else encoding.bit for encoding in chosen]
+    truth = {group: reads_right(case, e) for group, e in dict(zip(groups, chosen, strict=True)).items()}
+    is_right = np.array([truth[group] for group in groups])
+    scores = logs - costs / STEPS_PER_NAT / guess.temperature
+    best = [scores[is_right == right].max(initial=-np.inf) for right in (False, True)]
+    rows, columns = np.nonzero(scores > np.where(is_right, best[1], best[0])[:, None] - _LANE_REACH)
+
+    words = b"\n".join(opinion.words.block[slice(*opinion.words.bounds(s))][:SCORED_BYTES] for s in guess.spans())
+    shapes = {row: _shapes(chosen[row], words, priors.knowledge) for row in set(rows.tolist())}
+    return Hypotheses(
+        np.array([encoding.index for encoding in chosen])[rows],
+        columns,
+        costs[rows, columns] / STEPS_PER_NAT,
+        logs[rows, columns],
+        is_right[rows],
+        np.array([encoding in priors.preferred for encoding in chosen])[rows],
+        disputes[rows],
+        np.array([shapes[row] for row in rows]) - _shapes(encodings[guess.leader], words, priors.knowledge),
+    )
