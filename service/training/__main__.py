@@ -2,7 +2,6 @@
 
 import random
 from collections import Counter
-from pathlib import Path
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from training.locales import regions
 from training.notations import notations, unit_uses
 from training.pack import pack
 
-_PATH = Path(__file__).parents[1] / "bytetell/detector/model/model.npz"
 # A letter rarer than this in every language gets no id of its own.
 _RAREST_LETTER = 2e-6
 _MESSAGES_A_LANGUAGE = 1500

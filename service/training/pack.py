@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from bytetell.detector.model import HEADER_SIZE, STEPS_PER_NAT
 from bytetell.encodings.languages import LANGUAGES
-from bytetell.kernel import score
+from bytetell.kernel import model as kernel
 from training.model_file import ID_BITS, ORDER, ModelFile
 
 _CACHE_LINE = 64
@@ -37,7 +37,7 @@ def _kernel_key(key: int) -> int:
     """The trainer has the oldest letter lowest, and the kernel the last."""
     turned = 0
     while key:
-        turned, key = turned << score.ID_BITS | key & (1 << ID_BITS) - 1, key >> ID_BITS
+        turned, key = turned << kernel.ID_BITS | key & (1 << ID_BITS) - 1, key >> ID_BITS
     return turned
 
 
@@ -45,10 +45,10 @@ def _slots(keys: list[int], first_row: int) -> NDArray[np.uint32]:
     size = 1 << int(len(keys) / _MOST_LOAD).bit_length()
     slots = [0] * size
     for row, key in enumerate(keys, first_row):
-        slot, check = score.slot_and_check(key, size)
-        while slots[slot] and slots[slot] >> score.ROW_BITS != check:
+        slot, check = kernel.slot_and_check(key, size)
+        while slots[slot] and slots[slot] >> kernel.ROW_BITS != check:
             slot = (slot + 1) % size
-        slots[slot] = slots[slot] or check << score.ROW_BITS | row
+        slots[slot] = slots[slot] or check << kernel.ROW_BITS | row
     return np.array(slots, "<u4")
 
 
@@ -64,11 +64,11 @@ def pack(model: ModelFile, notations: Mapping[str, Mapping[str, float]], path: P
     is_letter = keys < 1 << ID_BITS
     by_id = np.full((letters, len(LANGUAGES)), model.unseen_cost, np.uint8)
     by_id[keys[is_letter].astype(np.intp)] = rows[is_letter]
-    tokens = sorted(token for token in notations if len(token) <= score.LONGEST_NOTATION)
+    tokens = sorted(token for token in notations if len(token) <= kernel.LONGEST_NOTATION)
     token_rows = np.array([_notation_row(notations[token]) for token in tokens], np.uint8).reshape(
         -1, len(LANGUAGES)
     )
-    hashed = [*map(_kernel_key, keys[~is_letter].tolist()), *map(score.notation_key, tokens)]
+    hashed = [*map(_kernel_key, keys[~is_letter].tolist()), *map(kernel.notation_key, tokens)]
     arrays: dict[str, tuple[str, NDArray[np.generic]]] = {
         "letter_ids": ("H", model.letter_ids.astype("<u2")),
         "shape_ids": ("B", model.shape_ids),

@@ -5,7 +5,7 @@ from math import log
 from typing import Final
 
 from bytetell.kernel.columns import COLUMNS
-from bytetell.kernel.decode import NEXT, POINT
+from bytetell.kernel.decode import NEXT, POINT, TRIE
 from bytetell.kernel.reading import Reading
 from bytetell.kernel.types import Bytes, Flag, Float, Floats, Int, Ints, Shorts, inlined, inner, native
 from bytetell.kernel.words import hashed
@@ -32,7 +32,8 @@ class Candidates:
     prior: Shorts
     home: Shorts  # each language's rarity in a reading's own page
     many: Ints
-    characters: Ints  # of the high bytes; in a multi-byte reading, NEXT and its family
+    families: Ints
+    characters: Ints  # of the high bytes; for one that leads a longer code, NEXT and its family
 
     def __init__(
         self,
@@ -47,6 +48,7 @@ class Candidates:
         self.prior = array("h", [0]) * len(weights)
         self.home = array("h", [0]) * len(weights)
         self.many = array("i", [0]) * self.count
+        self.families = array("i", [0]) * self.count
         self.characters = array("i", [0]) * (self.count * _HIGH_VALUES)
         number: Int
         index: Int
@@ -61,8 +63,9 @@ class Candidates:
             reading: Reading = readings[number]
             family: Int = families[number]
             for index in range(_HIGH_VALUES):
-                point: Int = reading.decoding.codes[0x80 + index] & POINT if not family else NEXT + family
-                self.characters[_HIGH_VALUES * number + index] = point
+                entry: Int = reading.decoding.codes[0x80 + index] if reading.decoding.scheme == TRIE else NEXT
+                self.characters[_HIGH_VALUES * number + index] = NEXT + family if entry & NEXT else entry & POINT
+            self.families[number] = family
 
     @inner
     def differ(self, one: Int, other: Int, data: Bytes, start: Int, end: Int) -> Flag:
@@ -80,11 +83,20 @@ class Candidates:
 
     @inlined
     def has_table(self, number: Int) -> Flag:
-        return not self.characters[_HIGH_VALUES * number] & NEXT
+        return not self.families[number]
+
+    @inner
+    def reads_singly(self, number: Int, values: Bytes) -> Flag:
+        """Whether each of these bytes above 7F is a character by itself, as the euro sign is in GBK."""
+        at: Int
+        for at in range(len(values) if self.families[number] else 0):
+            if self.characters[_HIGH_VALUES * number + values[at] - 0x80] & NEXT:
+                return False
+        return True
 
     @inner
     def text_key(self, number: Int, data: Bytes, start: Int, end: Int) -> Int:
-        """For a reading with a table: a hash of what it makes of the bytes above 7F."""
+        """A hash of what a reading makes of the bytes above 7F, where it reads them singly."""
         key: Int = 0
         at: Int
         for at in range(start, end):

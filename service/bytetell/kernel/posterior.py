@@ -48,7 +48,7 @@ class Posterior:
                 of_leader * exp(-behind) if behind > _NEGLIGIBLE_NATS else self._weight(number, lanes)
             )
             key: Int = guess.text_key(number)
-            if guess.candidates.has_table(number):
+            if guess.candidates.reads_singly(number, guess.occurring):
                 key = guess.candidates.text_key(number, guess.occurring, 0, len(guess.occurring))
             text: Int = 0
             while text < texts and keys[text] != key:

@@ -36,6 +36,9 @@ UNREADABLE: Final[Int] = 0x110000
 NOT_UTF8: Final[Int] = 0x110001
 TRUNCATED: Final[Int] = 0x110002  # the start of a character, and then the word ends
 
+_FIRST_SIGN: Final[Int] = 0x2000
+_LAST_SIGN: Final[Int] = 0x2BFF
+
 LABEL: Final[Int] = 0x7F  # the bits of a label that name the reading
 
 
@@ -111,7 +114,8 @@ class Misreading:
                 good: Int = step >> LENGTH_SHIFT
                 if step & BAD and at + good == length - 1 and points.at[at + good] == 0x20:
                     step = step_utf8(window | 0x80 << 8 * good, left, False)  # the space was a no-break space
-                    step = BAD if step & BAD else step
+                    # A sign is as likely to have lost another byte before a true space, as a closing quote does.
+                    step = BAD if step & BAD or _FIRST_SIGN <= step & POINT <= _LAST_SIGN else step
                     points.guessed += not step & BAD
                 if step & CUT and is_cut:
                     break

@@ -8,6 +8,7 @@ longest n-gram that the model has. A second model, the same in all languages, sc
 from typing import Final
 
 from bytetell.kernel.columns import COLUMNS, add_bytes, fill_row, least_sum, lower_to_bytes
+from bytetell.kernel.decode import TRIE
 from bytetell.kernel.model import (
     BOUNDARY,
     FIRST_WIDE,
@@ -118,9 +119,9 @@ class Scorer:
             elif change and not is_disguised:
                 # Latin letters inside a word of another script say nothing of its language.
                 is_latin: Int = -1 if letter == BOUNDARY else point < 0x80
-                shapes += change * (is_latin + was_latin == 1) + self.model.tuning.latin_letter * (
-                    is_latin == 1
-                )
+                shapes += change * (is_latin + was_latin == 1)
+                if is_latin == 1:  # at its cost in the first language
+                    shapes += self.model.alone[letter] - ZERO_COST + self.model.tuning.latin_letter
                 letter, was_latin = BOUNDARY if is_latin == 1 else letter, is_latin
             if letter == BOUNDARY and key & (1 << ID_BITS) - 1 == BOUNDARY:
                 continue
@@ -137,7 +138,8 @@ class Scorer:
             found += 1
         if not self.points.is_possible:
             return fill_row(self.row, 0, IMPOSSIBLE)
-        extra: Int = self._undoing_cost()
+        extra: Int = self.points.left_over * self.model.tuning.left_over
+        extra += self.points.guessed * self.model.tuning.guessed
         if self.trail:
             extra += self.model.shape_cost(before, last, self.model.shape(self.trail), self.trail)
         fill_row(self.row, 0, min(shapes + extra, _DEAREST_SHAPES) - ZERO_COST * found)
@@ -192,29 +194,21 @@ class Scorer:
         return 0
 
     @inner
-    def as_noise(self) -> Int:
-        """What the last word costs as a list of characters in no language, like an alphabet or a row of signs.
+    def as_list(self, reading: Reading) -> Int:
+        """What the last word costs as a list of characters, like an alphabet or a row of signs.
 
-        No word costs more than that beside another reading, so one gibberish cannot beat another.
+        Unicode text as it stands may be that, and then no code page's gibberish can beat it.
         """
-        cost: Int = self.model.tuning.noise_word + self._undoing_cost()
+        if reading.is_garbled or reading.decoding.scheme == TRIE:
+            return IMPOSSIBLE
+        cost: Int = self.model.tuning.list_start
         index: Int
         for index in range(min(self.points.length, _MOST_POINTS)):
             point: Int = self.points.at[index]
-            if 0x80 <= point < 0xA0 or point == 0xFFFD or point >= UNREADABLE:
-                cost += self.model.shape_cost(0, 0, self.model.shape(point), point)
-            else:
-                cost += (
-                    self.model.tuning.noise_wide if point >= FIRST_WIDE else self.model.tuning.noise_character
-                )
-        return min(cost, IMPOSSIBLE) if self.points.is_possible else IMPOSSIBLE
-
-    @inlined
-    def _undoing_cost(self) -> Int:
-        return (
-            self.points.left_over * self.model.tuning.left_over
-            + self.points.guessed * self.model.tuning.guessed
-        )
+            if 0x80 <= point < 0xA0 or point >= FIRST_WIDE or (point < 0x80 and is_ascii_letter(point)):
+                return IMPOSSIBLE
+            cost += self.model.tuning.list_character
+        return cost if self.points.is_possible else IMPOSSIBLE
 
     @inner
     def rough_excess(self, language: Int) -> Int:

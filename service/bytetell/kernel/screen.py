@@ -196,10 +196,11 @@ class Screen:
                 self.scorer.decode(reading, self.words, span)
                 if not self._is_sound(reading):
                     continue
-                cost: Int = self._in_any_language()
+                cost: Int = self._in_any_language(reading)
                 if as_now[index] < 0:
-                    self.scorer.decode(self.readings[self._label(span)], self.words, span)
-                    as_now[index] = self._in_any_language()
+                    present: Reading = self.readings[self._label(span)]
+                    self.scorer.decode(present, self.words, span)
+                    as_now[index] = self._in_any_language(present)
                 if cost < as_now[index]:
                     total += as_now[index] - cost
                     better.append(span)
@@ -216,6 +217,6 @@ class Screen:
         return not reading.is_garbled or points.mended > max(points.left_over, points.guessed - 1)
 
     @inner
-    def _in_any_language(self) -> Int:
+    def _in_any_language(self, reading: Reading) -> Int:
         self.scorer.score()
-        return min(least_sum(self.scorer.row, 0, self.rarity.rarity, 0), self.scorer.as_noise())
+        return min(least_sum(self.scorer.row, 0, self.rarity.rarity, 0), self.scorer.as_list(reading))

@@ -22,9 +22,8 @@ class Tuning:
     look_alike: Public[Int]
     usual: Public[Int]
     usual_wide: Public[Int]
-    noise_word: Public[Int]
-    noise_character: Public[Int]
-    noise_wide: Public[Int]
+    list_start: Public[Int]
+    list_character: Public[Int]
     # combine.py
     foreign: Public[Int]
     beam: Public[Int]

@@ -70,7 +70,7 @@ class WordCosts:
         self.scorer.decode(reading, words, words.first(span))
         self.scorer.score()
         as_foreign: Int = least_sum(self.scorer.row, 0, self.languages.rarity, 0)
-        cap: Int = min(as_foreign + self.scorer.model.tuning.path_foreign, self.scorer.as_noise())
+        cap: Int = min(as_foreign + self.scorer.model.tuning.path_foreign, self.scorer.as_list(reading))
         copy_capped(self.rows, COLUMNS * row, self.scorer.row, 0, cap)
         self.keys[2 * row] = key
         self.keys[2 * row + 1] = self.scorer.text_key() << 1 | (self.scorer.points.mended > 0)

@@ -1,5 +1,6 @@
 """Gathers what each hypothesis costs on each labelled case, once, for the fit of the posterior."""
 
+import math
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -46,6 +47,7 @@ class Evidence(NamedTuple):
     hypotheses: Hypotheses
     spread: tuple[int, int, int, int]  # as `Guess.spread`
     column: int  # the winner's language
+    surprises: tuple[float, float]  # the log of the number of different bytes, and the winner's rarity
 
 
 def gather(cases: list[Case], fitted: Fitted) -> list[Evidence]:
@@ -60,7 +62,8 @@ def gather(cases: list[Case], fitted: Fitted) -> list[Evidence]:
         if len(opinions) == 1 and (opinion := opinions[0]) and len(opinion.field.encodings) > 1:
             found = _hypotheses(case, opinion, scan.reader.priors, scan.facts.counts.present())
             if not case.is_conversion or found.is_right.any():  # else it is mixed or garbled
-                gathered.append(Evidence(case, found, opinion.guess.spread, opinion.column))
+                surprises = math.log(opinion.guess.values or 1), scan.reader.priors.rarity(opinion.encoding)
+                gathered.append(Evidence(case, found, opinion.guess.spread, opinion.column, surprises))
     return gathered
 
 

@@ -27,6 +27,8 @@ SMOOTH = {
     "unknown_word": 2.0,
     "unknown_slope": 1.0,
     "unknown_power": 0.2,
+    "unknown_values": 1.0,
+    "unknown_rarity": 0.3,
 }
 _SCRIPTS = list(dict.fromkeys(SCRIPT.values()))
 _SCRIPT_SPREAD, _SHAPE_SPREAD = 0.7, 1.0
@@ -83,6 +85,7 @@ class _Likelihood:
         words, values = np.maximum(found.disputes, 1).T
         self.growths = np.log(words), np.log(np.maximum(words, values) / values)
         self.spread = np.array([each.spread for each in evidence], float).T
+        self.surprises = np.array([each.surprises for each in evidence])
         self.scripts = np.array([_SCRIPTS.index(SCRIPT[LANGUAGES[each.column]]) for each in evidence])
         self.is_known = np.logical_or.reduceat(found.is_right, self.starts)  # else the unknown is true
         known = [*map(start["numbers"].get, SMOOTH), *map(start["scripts"].get, _SCRIPTS), *start["shapes"]]
@@ -114,16 +117,17 @@ class _Likelihood:
 
     def _of_unknown(self, x: Numbers, gradient: Numbers) -> float:
         """The same for whether any known reading is right: a logistic regression on the misfit."""
-        unknown, a_byte, a_word, slope, power = x[3 : len(SMOOTH)]
+        unknown, a_byte, a_word, slope, power, *by_surprise = x[3 : len(SMOOTH)]
         (cost, plain, high, words), scripts = self.spread, self.sections["scripts"]
         length = np.maximum(plain + high, 1)
         usual = a_byte * plain + x[scripts][self.scripts] * high + a_word * words
         excess = (cost / STEPS_PER_NAT - usual) * length**-power
-        misfit = unknown + slope * excess
+        misfit = unknown + slope * excess + self.surprises @ by_surprise
         doubt = (1 / (1 + np.exp(-misfit.clip(-50, 50))) - ~self.is_known) * self.weights
         scaled = doubt * slope * length**-power
         by_power = -(doubt * slope * excess) @ np.log(length)
-        gradient[3 : len(SMOOTH)] += doubt.sum(), -scaled @ plain, -scaled @ words, doubt @ excess, by_power
+        by_fit = doubt.sum(), -scaled @ plain, -scaled @ words, doubt @ excess, by_power
+        gradient[3 : len(SMOOTH)] += *by_fit, *(doubt @ self.surprises)
         gradient[scripts] -= np.bincount(self.scripts, scaled * high, len(_SCRIPTS))
         return float(self.weights @ np.logaddexp(0, np.where(self.is_known, misfit, -misfit)))
 

@@ -48,6 +48,8 @@ _OF_PATHS = (
     "run_",
     "usual",
     "replacement",
+    "list_",
+    "script_change",
 )
 
 

@@ -24,9 +24,8 @@ _UNSETTLED_PIECES = 16  # with high bytes, for which every multi-byte tally is k
 _SETTLING_BYTES = 48  # of distinct words
 _GLANCE = 24  # bytes that show most legacy text not to be UTF-8
 _RARE_LEADS = 0xC4, 0xDF  # of two-byte sequences beyond Latin-1
-DELIMITING_LETTERS = (
-    b"\xfe\xff"  # þ and ÿ in windows-1252: the custom of legal load files and advertising logs
-)
+# By custom, in legal load files, advertising logs and the exports of data warehouses.
+_DELIMITING_LETTERS = "þÿ§¦¬".encode("cp1252")
 DELIMITER_STAND_IN = b"\x1f"
 
 
@@ -258,7 +257,7 @@ def _is_mostly_utf8(words: Words) -> bool:
 def delimiting_letter(sample: bytes) -> bytes | None:
     """A letter that the first lines all have equally often, and the first beside no other byte above 7F."""
     head = sample[:2048]
-    for letter in DELIMITING_LETTERS:
+    for letter in _DELIMITING_LETTERS:
         if letter in head:
             first, *others = head.splitlines()[:4]
             count = first.count(letter)

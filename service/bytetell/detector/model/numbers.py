@@ -52,15 +52,14 @@ class Fitted:
     truncated = 6.0  # a field that ends inside a character
     replacement = 8.0  # a U+FFFD that was written
     foreign = 2.5  # a word in another language than the file's, beside that language's rarity
-    latin_letter = 3.0  # an ASCII letter in a word of another script
+    latin_letter = 0.3  # an ASCII letter in a word of another script, beside its cost in English
     script_change = 10.0  # between the two
     wide_change = 3.0  # the same in East Asian text, which has no spaces
     look_alike = 3.0  # a Latin letter typed for the Cyrillic one that it looks like
     usual = 3.2  # a character of real text
     usual_wide = 7.5  # an East Asian one
-    noise_word = 7.0  # a word that is in no language,
-    noise_character = 4.8  # and each of its characters
-    noise_wide = 10.5
+    list_start = 7.0  # a list of characters in no language,
+    list_character = 4.8  # and each of them
     hope = 2.6  # a byte, in a reading that has not weighed it yet
 
     # From costs to probabilities.
@@ -79,11 +78,13 @@ class Fitted:
     utf8 = 1.0  # nats for UTF-8, against all code pages together
 
     # The hypothesis that the encoding or the language is one that we lack, against the best known one.
-    unknown = -4.5  # log odds, where the words cost what real names do
+    unknown = -6.0  # log odds, where the words cost what real names do
     unknown_byte = 3.0  # what those cost: nats an ASCII byte, and a word. A high byte's is fitted by script.
     unknown_word = 3.0
     unknown_slope = 1.0  # the log odds rise by this times the excess, over the length to the next power
     unknown_power = 0.6
+    unknown_values = 0.5  # and by this times the log of the number of different bytes above 7F
+    unknown_rarity = 0.2  # and by this times the rarity of the best known encoding
     unknown_hinted = 3.0  # nats against it, for a declared encoding
 
     # Mixed and garbled text, in nats.

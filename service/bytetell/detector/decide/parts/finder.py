@@ -231,7 +231,9 @@ class PathFinder:
         else:
             track.odds = self._odds_here().of(chain, others, words)
         if track.opinion and (chain.misreadings or not any(other.part is UTF8 for other in others)):
-            track.odds -= max(track.opinion.misfit, 0)  # gibberish is no find
+            # Gibberish is no find, and least of all is it worth changing text for.
+            misfit = track.opinion.misfit
+            track.odds = min(track.odds, -misfit) if chain.misreadings and misfit > 0 else track.odds - max(misfit, 0)
         is_last_plain = has_words and not chain.misreadings and all(other.misreadings for other in others)
         if track.odds <= 0 and not is_last_plain:
             self.rejected[chain] = track.odds if has_words else -math.inf

@@ -20,6 +20,7 @@ from bytetell.detector.decide.guess import (
     with_kin,
 )
 from bytetell.detector.decide.parts.odds import PathOdds
+from bytetell.detector.decide.parts.remains import has_remains
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.model import STEPS_PER_NAT, numbers, steps
 from bytetell.encodings.catalogue import ASCII_BYTES, BY_NAME, CESU8, UTF8, WINDOWS_1252, Encoding
@@ -49,6 +50,7 @@ _READ_AS = [
     )
 ]
 _PAGES_READ_AS = _READ_AS[:11]  # each of these costs a whole guess
+_LOAD_FILE_QUOTE = "\x14þ".encode()  # a delimiter, and so no letter in any page
 _MOST_LAYERS = 4
 _RUNS, _MOST_PROPOSALS = 4, 8
 _EXPLAINS_ALL = 0.75  # of the suspects: a reading that betters so many is tried before any page is guessed
@@ -181,12 +183,14 @@ class Proposer:
             yield from (chain_of(UTF8, (), page) for page in pages if page.has_table)
 
     def _misread_pages(self, plain: Chain, excerpts: list[bytes], *, is_far_off: bool) -> Iterator[Chain]:
-        texts = [word.decode(errors="replace") for word in excerpts]
+        texts = [text for word in excerpts if not has_remains(text := word.decode(errors="replace"))]
+        if _LOAD_FILE_QUOTE in self._words.block:
+            texts = [text.replace("þ", "") for text in texts]
         tried = set()
         for read_as in _PAGES_READ_AS if is_far_off else [WINDOWS_1252]:
             written = [data for text in texts if (data := as_written(text, read_as))]
             data = b"\n".join(written)
-            if 2 * len(written) >= len(texts) and data not in tried:
+            if written and 2 * len(written) >= len(texts) and data not in tried:
                 tried.add(data)
                 priors = self._priors.of_any_text
                 around = surroundings(

@@ -30,6 +30,10 @@ def _pattern(read_as: Encoding | None) -> re.Pattern[str]:
     )
 
 
+def has_remains(text: str) -> bool:
+    return bool(_pattern(None).search(text))
+
+
 def find_remains(words: Words, suspects: list[int], chains: list[Chain], labels: bytes) -> int | None:
     """Where the first of them starts, among the words that fit badly."""
     misreadings = [each for chain in chains for each in chain.misreadings if each.written_in is UTF8]
