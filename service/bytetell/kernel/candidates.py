@@ -64,7 +64,9 @@ class Candidates:
             family: Int = families[number]
             for index in range(_HIGH_VALUES):
                 entry: Int = reading.decoding.codes[0x80 + index] if reading.decoding.scheme == TRIE else NEXT
-                self.characters[_HIGH_VALUES * number + index] = NEXT + family if entry & NEXT else entry & POINT
+                self.characters[_HIGH_VALUES * number + index] = (
+                    NEXT + family if entry & NEXT else entry & POINT
+                )
             self.families[number] = family
 
     @inner

@@ -36,9 +36,6 @@ UNREADABLE: Final[Int] = 0x110000
 NOT_UTF8: Final[Int] = 0x110001
 TRUNCATED: Final[Int] = 0x110002  # the start of a character, and then the word ends
 
-_FIRST_SIGN: Final[Int] = 0x2000
-_LAST_SIGN: Final[Int] = 0x2BFF
-
 LABEL: Final[Int] = 0x7F  # the bits of a label that name the reading
 
 
@@ -79,16 +76,33 @@ class Misreading:
     written_in: Decoding
     is_by_character: Flag  # UTF-8 in a single-byte page: each sequence can be told and undone by itself
     is_lossy: Flag
+    flattened: Table16  # the characters whose last byte, A0, may have become a space
 
-    def __init__(self, inverse: Table16, written_in: Decoding, is_by_character: Flag, is_lossy: Flag) -> None:
+    def __init__(
+        self,
+        inverse: Table16,
+        written_in: Decoding,
+        is_by_character: Flag,
+        is_lossy: Flag,
+        flattened: Table16,
+    ) -> None:
         self.inverse = inverse
         self.written_in = written_in
         self.is_by_character = is_by_character
         self.is_lossy = is_lossy
+        self.flattened = flattened
 
     @inlined
     def _code(self, point: Int) -> Int:
         return point if point < 0x80 else self.inverse[point] if point <= 0xFFFF else 0
+
+    @inner
+    def _may_be_flattened(self, point: Int) -> Flag:
+        index: Int
+        for index in range(len(self.flattened)):
+            if self.flattened[index] == point:
+                return True
+        return False
 
     @inner
     def undo(self, points: Points, is_cut: Flag) -> Int:
@@ -114,8 +128,7 @@ class Misreading:
                 good: Int = step >> LENGTH_SHIFT
                 if step & BAD and at + good == length - 1 and points.at[at + good] == 0x20:
                     step = step_utf8(window | 0x80 << 8 * good, left, False)  # the space was a no-break space
-                    # A sign is as likely to have lost another byte before a true space, as a closing quote does.
-                    step = BAD if step & BAD or _FIRST_SIGN <= step & POINT <= _LAST_SIGN else step
+                    step = step if not step & BAD and self._may_be_flattened(step & POINT) else BAD
                     points.guessed += not step & BAD
                 if step & CUT and is_cut:
                     break

@@ -144,6 +144,11 @@ class Counts:
             total += self.of[value & 0xFF]  # C has these signed
         return total
 
+    def among(self, values: bytes) -> bytes:
+        """Those of these that occur."""
+        value: Int
+        return bytes([value & 0xFF for value in values if self.of[value & 0xFF]])
+
     def present(self, first: Int = 0) -> bytes:
         """The values that occur, from `first` on."""
         found = bytearray(257)

@@ -195,20 +195,24 @@ class Scorer:
 
     @inner
     def as_list(self, reading: Reading) -> Int:
-        """What the last word costs as a list of characters, like an alphabet or a row of signs.
+        """What the last word costs as a mere list of characters: an alphabet, a row of signs, or damage.
 
-        Unicode text as it stands may be that, and then no code page's gibberish can beat it.
+        Any word without ASCII letters may be that, and so one gibberish cannot beat another.
         """
-        if reading.is_garbled or reading.decoding.scheme == TRIE:
-            return IMPOSSIBLE
-        cost: Int = self.model.tuning.list_start
+        each: Int = self.model.tuning.list_character
+        if reading.decoding.scheme == TRIE:
+            each = self.model.tuning.list_byte
+        cost: Int = self.model.tuning.list_start + self.points.left_over * self.model.tuning.left_over
         index: Int
         for index in range(min(self.points.length, _MOST_POINTS)):
             point: Int = self.points.at[index]
-            if 0x80 <= point < 0xA0 or point >= FIRST_WIDE or (point < 0x80 and is_ascii_letter(point)):
+            if 0x80 <= point < 0xA0 or point == 0xFFFD or point >= UNREADABLE:
+                cost += self.model.shape_cost(0, 0, self.model.shape(point), point)
+            elif point < 0x80 and is_ascii_letter(point):
                 return IMPOSSIBLE
-            cost += self.model.tuning.list_character
-        return cost if self.points.is_possible else IMPOSSIBLE
+            else:
+                cost += 2 * self.model.tuning.list_byte if point >= FIRST_WIDE else each
+        return min(cost, IMPOSSIBLE) if self.points.is_possible and not self.points.guessed else IMPOSSIBLE
 
     @inner
     def rough_excess(self, language: Int) -> Int:

@@ -24,6 +24,7 @@ class Tuning:
     usual_wide: Public[Int]
     list_start: Public[Int]
     list_character: Public[Int]
+    list_byte: Public[Int]
     # combine.py
     foreign: Public[Int]
     beam: Public[Int]

@@ -96,7 +96,9 @@ def _hypotheses(case: Case, opinion: Opinion, priors: Priors, values: bytes) -> 
     best = [scores[is_right == right].max(initial=-np.inf) for right in (False, True)]
     rows, columns = np.nonzero(scores > np.where(is_right, best[1], best[0])[:, None] - _LANE_REACH)
 
-    words = b"\n".join(opinion.words.block[slice(*opinion.words.bounds(s))][:SCORED_BYTES] for s in guess.spans())
+    words = b"\n".join(
+        opinion.words.block[slice(*opinion.words.bounds(s))][:SCORED_BYTES] for s in guess.spans()
+    )
     shapes = {row: _shapes(chosen[row], words, priors.knowledge) for row in set(rows.tolist())}
     return Hypotheses(
         np.array([encoding.index for encoding in chosen])[rows],

@@ -10,7 +10,7 @@ from babel import Locale
 
 from training.calibration.cases import Case
 
-_WEIGHT = 0.3  # which makes these about one case in a hundred; real files have fewer
+_WEIGHT = 0.15  # which makes these about one case in two hundred; real files have fewer
 _CASES_EACH = 30
 _LATIN_LANGUAGES = "de fr es pt sv da is it cs pl hu tr lt ro".split()
 _SIGNS = "¢£¤¥§©®«»¬°±²³µ¶·¹¼½¾×÷€™•–—…‰"
@@ -94,11 +94,15 @@ def _lists_of_characters() -> Iterator[Case]:
     """Alphabets and rows of signs in UTF-8. They look garbled, and must be left as they are."""
     chance = random.Random(0)
     for language in _LATIN_LANGUAGES:
-        letters = "".join(sorted({c for c in "".join(_names_in(language)).lower() if c.isalpha() and c > "z"}))
+        letters = "".join(
+            sorted({c for c in "".join(_names_in(language)).lower() if c.isalpha() and c > "z"})
+        )
         signs = ["".join(chance.sample(_SIGNS, size)) for size in (2, 3, 5)]
         for number, odd in enumerate([letters, letters.upper() + letters, " ".join(signs), f"12{signs[0]}"]):
             text = f"id,value\n1,plain\n2,{odd}\n3,end\n"
-            yield Case("characters", f"{language}-{number}", text.encode(), None, text, 1.0, is_conversion=True)
+            yield Case(
+                "characters", f"{language}-{number}", text.encode(), None, text, 1.0, is_conversion=True
+            )
 
 
 def generated_cases() -> list[Case]:

@@ -90,7 +90,11 @@ class _Likelihood:
         self.is_known = np.logical_or.reduceat(found.is_right, self.starts)  # else the unknown is true
         known = [*map(start["numbers"].get, SMOOTH), *map(start["scripts"].get, _SCRIPTS), *start["shapes"]]
         self.centre = np.concatenate([known, np.zeros(self.sections["all"].stop - len(known))])
-        spreads = [*SMOOTH.values(), *[_SCRIPT_SPREAD] * len(_SCRIPTS), *[_SHAPE_SPREAD] * len(start["shapes"])]
+        spreads = [
+            *SMOOTH.values(),
+            *[_SCRIPT_SPREAD] * len(_SCRIPTS),
+            *[_SHAPE_SPREAD] * len(start["shapes"]),
+        ]
         self.spreads = np.concatenate([spreads, *(np.full(size, spread) for size, spread in _TERMS.values())])
 
     def __call__(self, standard: Numbers) -> tuple[float, Numbers]:
@@ -108,7 +112,9 @@ class _Likelihood:
         odds /= np.add.reduceat(odds, self.starts)[self.owner]
         right = np.add.reduceat(odds * self.found.is_right, self.starts)
         weights = self.weights * self.is_known
-        pull = odds * (right[self.owner] - self.found.is_right) * (weights / (right + _WRONG_LABELS))[self.owner]
+        pull = (
+            odds * (right[self.owner] - self.found.is_right) * (weights / (right + _WRONG_LABELS))[self.owner]
+        )
         heat = pull * tempered
         gradient[:3] += heat.sum() / base, heat @ self.growths[0], heat @ self.growths[1]
         gradient[shapes] -= self.by_shape.T @ (pull / temperature)
@@ -137,7 +143,9 @@ def fit(evidence: list[Evidence], start: Fitted) -> Fitted:
     likelihood = _Likelihood(evidence, start)
     size = len(likelihood.centre)
     bounds = [(-2.5, None), *[(None, None)] * (size - 1)]  # the temperature stays positive
-    best = minimize(likelihood, np.zeros(size), jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 300})
+    best = minimize(
+        likelihood, np.zeros(size), jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 300}
+    )
     x = likelihood.centre + best.x * likelihood.spreads
     found = {name: x[section].tolist() for name, section in likelihood.sections.items()}
 
@@ -145,12 +153,18 @@ def fit(evidence: list[Evidence], start: Fitted) -> Fitted:
     fitted["numbers"] |= dict(zip(SMOOTH, found["smooth"], strict=True))
     fitted["numbers"]["utf8"] += found["encoding"][UTF8.index] + found["stray"][UTF8.index] + found["all"][0]
     fitted["scripts"], fitted["shapes"] = dict(zip(_SCRIPTS, found["scripts"], strict=True)), found["shapes"]
-    shares = {name: share * math.exp(found["language"][COLUMN[name]]) for name, share in start["languages"].items()}
+    shares = {
+        name: share * math.exp(found["language"][COLUMN[name]]) for name, share in start["languages"].items()
+    }
     fitted["languages"] = {name: share / sum(shares.values()) for name, share in shares.items()}
     for name, prior in fitted["encodings"].items():
         at = BY_NAME[name].index
         own = found["encoding"][at]
-        many = prior["many"] * _total(prior, start["languages"]) * math.exp(own + found["many"][at] + found["all"][1])
+        many = (
+            prior["many"]
+            * _total(prior, start["languages"])
+            * math.exp(own + found["many"][at] + found["all"][1])
+        )
         for language in prior["use"]:
             prior["use"][language] *= math.exp(own + found["pair"][at * len(LANGUAGES) + COLUMN[language]])
         prior["stray"] *= math.exp(own + found["stray"][at] + found["all"][0])

@@ -11,6 +11,10 @@ from bytetell.kernel import reading as kernel
 
 MACINTOSH = BY_NAME["macintosh"]
 UTF16LE = BY_NAME["UTF-16LE"]
+# The common characters whose UTF-8 ends in A0, which misreading programs often turn into a space. For any
+# other, a space in that place is likelier to follow or stand for a byte that was lost.
+FLATTENED = "\xa0àŠΠРנภ"
+_FLATTENED = array("H", map(ord, FLATTENED))
 
 
 class Misreading(NamedTuple):
@@ -72,11 +76,18 @@ def inverse(page: Encoding, is_lossy: bool = False) -> "array[int]":
     return codes
 
 
+LEFT_CONTROLS = Misreading(WINDOWS_1252, WINDOWS_1252)  # read as Latin-1, so its quotes became controls
+
+
 def _in_kernel(misreading: Misreading) -> kernel.Misreading:
     written_in, read_as, is_lossy = misreading
     is_by_character = written_in is UTF8 and read_as.has_table
     return kernel.Misreading(
-        inverse(read_as, is_lossy and read_as.has_table), written_in.decoding, is_by_character, is_lossy
+        inverse(read_as, is_lossy and read_as.has_table),
+        written_in.decoding,
+        is_by_character,
+        is_lossy,
+        _FLATTENED,
     )
 
 

@@ -142,7 +142,9 @@ def _misfit(guess: Guess, column: int, winner: Encoding, priors: Priors) -> floa
     log_odds = fitted.unknown + fitted.unknown_slope * excess / math.pow(
         plain + high or 1, fitted.unknown_power
     )
-    log_odds += fitted.unknown_values * math.log(guess.values or 1) + fitted.unknown_rarity * priors.rarity(winner)
+    log_odds += fitted.unknown_values * math.log(guess.values or 1) + fitted.unknown_rarity * priors.rarity(
+        winner
+    )
     return log_odds - fitted.unknown_hinted * (winner in priors.preferred)
 
 

@@ -8,6 +8,7 @@ from bytetell.detector.decide import pieces
 from bytetell.detector.decide.chains import Chain, chain_of
 from bytetell.detector.decide.controls import CONTROLS
 from bytetell.detector.decide.escapes import find_escapes
+from bytetell.detector.decide.guess import chance_of
 from bytetell.detector.decide.parts.finder import PathFinder
 from bytetell.detector.decide.parts.tracks import Extent, Track
 from bytetell.detector.decide.pieces import Piece
@@ -45,7 +46,7 @@ Recorder = Callable[[Record], object]
 class Reader:
     """`layout` is that of the input's start: None for bytewise text."""
 
-    escape_odds = float("inf")
+    escape_chance = 1.0  # that the escapes which it found are meant
     _open: tuple[Extent | None, Encoding] | None = None  # the last piece: who has all of it, and its reading
     _unsettled = 0
 
@@ -166,7 +167,7 @@ class Reader:
         found = find_escapes(self.facts, self.priors)
         if not found or (found[1] < float("inf") and self.facts.counts.high_bytes):
             return None
-        self.escape_odds = found[1]
+        self.escape_chance = chance_of(found[1])
         return found[0]
 
     def _follow(

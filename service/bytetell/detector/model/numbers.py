@@ -59,7 +59,8 @@ class Fitted:
     usual = 3.2  # a character of real text
     usual_wide = 7.5  # an East Asian one
     list_start = 7.0  # a list of characters in no language,
-    list_character = 4.8  # and each of them
+    list_character = 4.8  # and each of them,
+    list_byte = 6.0  # or each byte, in a code page
     hope = 2.6  # a byte, in a reading that has not weighed it yet
 
     # From costs to probabilities.
@@ -98,6 +99,7 @@ class Fitted:
     open_utf8 = 5.0  # UTF-8 beside a code page
     open_page = 7.0  # a second code page, beside that page's rarity
     open_garbled = 5.0  # UTF-8 that was misread as Western
+    open_controls = 2.0  # windows-1252 that was misread as Latin-1, which nothing else explains
     open_elsewhere = 3.0  # more, if it was misread in another page
     open_layer = 1.0  # more, for each further layer
     open_misread_page = 8.0  # one code page misread as another, beside that page's rarity

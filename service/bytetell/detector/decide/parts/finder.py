@@ -233,7 +233,9 @@ class PathFinder:
         if track.opinion and (chain.misreadings or not any(other.part is UTF8 for other in others)):
             # Gibberish is no find, and least of all is it worth changing text for.
             misfit = track.opinion.misfit
-            track.odds = min(track.odds, -misfit) if chain.misreadings and misfit > 0 else track.odds - max(misfit, 0)
+            track.odds = (
+                min(track.odds, -misfit) if chain.misreadings and misfit > 0 else track.odds - max(misfit, 0)
+            )
         is_last_plain = has_words and not chain.misreadings and all(other.misreadings for other in others)
         if track.odds <= 0 and not is_last_plain:
             self.rejected[chain] = track.odds if has_words else -math.inf

@@ -4,7 +4,7 @@ import math
 from array import array
 from functools import cached_property
 
-from bytetell.detector.decide.chains import MACINTOSH, Chain, Misreading
+from bytetell.detector.decide.chains import LEFT_CONTROLS, MACINTOSH, Chain, Misreading
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.model import STEPS_PER_NAT, steps
 from bytetell.encodings.catalogue import UTF8, WINDOWS_1252
@@ -20,6 +20,8 @@ _EVEN = math.log(2)
 def _misreading_cost(misreading: Misreading, priors: Priors) -> float:
     """Nats against one layer of garbling."""
     fitted = priors.knowledge.fitted
+    if misreading == LEFT_CONTROLS:
+        return fitted.open_controls
     cost = fitted.open_lossy * misreading.is_lossy
     cost += fitted.open_elsewhere * (misreading.read_as is not WINDOWS_1252)
     if misreading.written_in is UTF8:
@@ -59,7 +61,8 @@ class PathOdds:
             if not known:
                 return _garbling_cost(chain, self._priors) + chance
             # A misread code page is a second guess, and so never as cheap as one more layer of UTF-8.
-            least = fitted.open_layer if chain.written_in is UTF8 else fitted.open_misread_page
+            is_guess = chain.written_in is not UTF8 and chain.misreadings[-1] != LEFT_CONTROLS
+            least = fitted.open_misread_page if is_guess else fitted.open_layer
             return max(_garbling_cost(chain, self._priors) - max(known), least) + chance
         pages = {other.part for other in others if other.part.kind != "utf8"}
         if chain.part in pages:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from bytetell.detector.decide.chains import (
+    LEFT_CONTROLS,
     MACINTOSH,
     UTF16LE,
     Chain,
@@ -74,6 +75,7 @@ def _with_utf8_undone(chain: Chain) -> list[Chain]:
         lossy = [page for page in _READ_AS if page is WINDOWS_1252 or page.kind == "multi"]
         found += [chain.undoing(Misreading(UTF8, page, is_lossy=True)) for page in lossy]
         found += [
+            chain.undoing(LEFT_CONTROLS),
             through_a_mac(chain, WINDOWS_1252),
             through_a_mac(chain, UTF8),
             chain.undoing(Misreading(UTF8, UTF16LE)),
@@ -197,7 +199,7 @@ class Proposer:
                     self._scorer, priors, Words(data), 0, len(data.translate(None, ASCII_BYTES)), len(written)
                 )
                 for page in self._best_pages(data, around, priors):
-                    if page is not read_as or read_as is WINDOWS_1252:  # which also stands for Latin-1
+                    if page is not read_as:
                         yield plain.undoing(Misreading(page, read_as))
 
 

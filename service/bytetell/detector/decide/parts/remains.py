@@ -13,7 +13,7 @@ _WESTERN_REMAINS = (
     "â[€„]"  # a quote or a dash without its last byte: â€? for ”
     "|â[\"'][\xa0-¿]"  # its middle byte was straightened: â"¢ for ™
     "|[A-Za-z]€[™œ˜¦“”]"  # its first byte is gone: didn€™t
-    "|[a-z]Ã[?_\ufffd]|Ã[?\ufffd][A-Za-z]"  # Á, Í and Ï end in a byte that windows-1252 lacks
+    "|[a-z]Ã[a-z?_\ufffd]|Ã[?\ufffd][A-Za-z]"  # Á, Í and Ï end in a byte that windows-1252 lacks
 )
 
 
