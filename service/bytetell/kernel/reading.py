@@ -62,6 +62,14 @@ class Points:
         self.is_possible = True
 
     @inlined
+    def repeats(self, index: Int) -> Flag:
+        """Whether this is at least the third of a run of one character, as in a rule or a masked name."""
+        point: Int = self.at[index]
+        return (
+            index > 1 and point == self.at[index - 1] and point == self.at[index - 2] and point < REPLACEMENT
+        )
+
+    @inlined
     def add(self, point: Int) -> Int:
         self.at[self.length] = point
         self.length += 1

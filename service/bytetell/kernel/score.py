@@ -32,7 +32,7 @@ from bytetell.kernel.types import (
     native,
     with_objects,
 )
-from bytetell.kernel.words import SCORED_BYTES, Words, hashed, is_ascii_letter
+from bytetell.kernel.words import SCORED_BYTES, Words, ends_colour_code, hashed, is_ascii_letter
 
 IMPOSSIBLE: Final[Int] = 14000  # the cost of a reading that cannot be. Twice this still fits 16 bits.
 _DEAREST_SHAPES: Final[Int] = 9000
@@ -77,6 +77,8 @@ class Scorer:
             self.points.add(10)
         self.lead = max(words.data[start - 1], 1) if start else 10
         self.second_lead = words.data[start - 2] if start > 1 and words.data[start - 2] < 0x80 else 0
+        if self.lead == 0x6D and ends_colour_code(words.data, start - 1):
+            self.lead, self.second_lead = 0x20, 0
         self.trail = words.data[end] if not is_last and not is_cut and words.data[end] < 0x80 else 0
         return 0
 
@@ -107,9 +109,15 @@ class Scorer:
         self.usual = 0
         for index in range(length):
             point: Int = self.points.at[index]
+            if self.points.repeats(index):
+                shapes += self.model.tuning.repeat
+                self.usual += self.model.tuning.repeat
+                continue
             shape: Int = self.model.shape(point)
             ending = self.model.shape_cost(before, last, shape, point)
             shapes += ending
+            if ending >= self.model.tuning.unreadable and self.points.mended and 0xFF < point < 0xFFFD:
+                shapes += ending  # to mend text into a character that nobody uses is no gain
             before, last = last, shape
             self.usual += self.model.usual_cost(point)
             letter: Int = self.model.letter(point)
@@ -226,6 +234,8 @@ class Scorer:
         )  # in any language of its script, if it has no ASCII letter
         index: Int
         for index in range(self.points.length):
+            if self.points.repeats(index):
+                continue
             point: Int = self.points.at[index]
             shape: Int = self.model.shape(point)
             letter: Int = self.model.letter(point)

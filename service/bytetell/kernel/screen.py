@@ -69,9 +69,7 @@ class Screen:
             self._look_at_worst_run()
         ranked = []
         for index in range(words.distinct):
-            if self.exact[index] > scorer.model.tuning.suspicion and not words.touches_nul(
-                words.firsts[index]
-            ):
+            if self.exact[index] != _UNKNOWN and self._is_suspect(index):
                 ranked.append((-self.exact[index], index))
         ranked.sort()
         self.ranked = [pair[1] for pair in ranked]
@@ -80,6 +78,16 @@ class Screen:
     @with_objects
     def _label(self, span: Int) -> Int:
         return self.labels[span] & LABEL if len(self.labels) else 0
+
+    @with_objects
+    def _is_suspect(self, index: Int) -> Flag:
+        """Text that was garbled once is suspected of more unless it fits clearly well."""
+        span: Int = self.words.firsts[index]
+        reading: Reading = self.readings[self._label(span)]
+        least: Int = self.scorer.model.tuning.suspicion
+        return self.exact[index] > (-least if reading.is_garbled else least) and not self.words.touches_nul(
+            span
+        )
 
     @with_objects
     def _estimate(self) -> Int:

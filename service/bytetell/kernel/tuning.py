@@ -22,6 +22,7 @@ class Tuning:
     look_alike: Public[Int]
     usual: Public[Int]
     usual_wide: Public[Int]
+    repeat: Public[Int]
     list_start: Public[Int]
     list_character: Public[Int]
     list_byte: Public[Int]

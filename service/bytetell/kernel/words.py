@@ -57,6 +57,15 @@ def _goes_on(data: Bytes, at: Int, start: Int, last_high: Int) -> Flag:
 
 
 @inlined
+def ends_colour_code(data: Bytes, at: Int) -> Flag:
+    """Whether this is the `m` of a terminal's `ESC [ 1 ; 31 m`, and so no letter of the word after it."""
+    before: Int = at - 1
+    while before > max(at - _LETTERS_AROUND, 1) and 0x30 <= data[before] <= 0x3B:
+        before -= 1
+    return data[at] == 0x6D and before > 0 and data[before] == 0x5B and data[before - 1] == 0x1B
+
+
+@inlined
 def _hash_of(data: Bytes, at: Int, end: Int) -> Int:
     """Seven bytes at a time."""
     mask: Int = 0x3FFFFFFFFFFFFFFF
@@ -123,6 +132,7 @@ class Words:
             earliest = max(earliest, at - _LETTERS_AROUND)
             while at > earliest and is_ascii_letter(data[at - 1]):
                 at -= 1
+            at += data[at] == 0x6D and ends_colour_code(data, at)
             start: Int = at
             at = last_high
             while at < end:

@@ -24,7 +24,7 @@ STEPS_PER_NAT = 6  # costs are stored in a byte each
 _IN_STEPS = (
     *("notation", "unreadable", "not_utf8", "truncated", "replacement", "left_over", "guessed", "usual"),
     *("usual_wide", "look_alike", "latin_letter", "script_change", "wide_change", "foreign", "hope"),
-    *("list_start", "list_character", "list_byte", "suspicion", "language_change", "path_foreign"),
+    *("repeat", "list_start", "list_character", "list_byte", "suspicion", "language_change", "path_foreign"),
 )
 _AS_THEY_ARE = (
     "temperature",

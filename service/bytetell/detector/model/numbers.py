@@ -58,6 +58,7 @@ class Fitted:
     look_alike = 3.0  # a Latin letter typed for the Cyrillic one that it looks like
     usual = 3.2  # a character of real text
     usual_wide = 7.5  # an East Asian one
+    repeat = 1.5  # each character of a run, from the third
     list_start = 7.0  # a list of characters in no language,
     list_character = 4.8  # and each of them,
     list_byte = 6.0  # or each byte, in a code page

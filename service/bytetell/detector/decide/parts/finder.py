@@ -161,7 +161,27 @@ class PathFinder:
                 break
             self._refine(words)
             labels, screen = self._labels(words), None
-        return labels
+        return self._labels(words) if tried and self._drops_gibberish(words) else labels
+
+    def _drops_gibberish(self, words: Words) -> bool:
+        """A new page whose own words are likelier in no known encoding is no find."""
+        count = len(self.tracks)
+        for track in self.tracks[1:]:
+            opinion, first = track.opinion, self.tracks[0].chain
+            if (
+                track.is_new
+                and not track.is_fixed
+                and opinion
+                and opinion.misfit > 0
+                and first.part is not UTF8
+            ):
+                self._reject(track, -opinion.misfit)
+        return len(self.tracks) < count
+
+    def _reject(self, track: Track, odds: float) -> None:
+        current, self.rejected[track.chain] = self.current, odds
+        self.tracks.remove(track)
+        self._current = self.tracks.index(current) if current is not track else 0
 
     def _screen(self, words: Words, labels: bytes) -> Screen:
         readings = [track.chain.reading for track in self.tracks]
@@ -185,10 +205,8 @@ class PathFinder:
         with_pages = (
             self._is_bytewise and not is_utf8 and self._priors.options.encoding in (None, UTF8, ASCII)
         )
-        proposer = Proposer(self._scorer, self._priors, words, screen, chains, odds)
+        proposer = Proposer(self._scorer, self._priors, words, screen, chains, odds, tried)
         for chain, better in proposer.proposals(kin_among(self.tracks, None), self._is_bytewise, with_pages):
-            if chain in tried:
-                continue
             tried.add(chain)
             if len(chains) == MOST_READINGS:
                 self.is_mixed_up = True
@@ -238,10 +256,7 @@ class PathFinder:
             )
         is_last_plain = has_words and not chain.misreadings and all(other.misreadings for other in others)
         if track.odds <= 0 and not is_last_plain:
-            self.rejected[chain] = track.odds if has_words else -math.inf
-            current = self.current
-            self.tracks.remove(track)
-            self._current = self.tracks.index(current) if current is not track else 0
+            self._reject(track, track.odds if has_words else -math.inf)
 
     def relocate(self, utf8: bytes, start: Place, unit: Encoding) -> None:
         """Turns the places just found in transcoded text, whose offsets are negative, into the input's."""

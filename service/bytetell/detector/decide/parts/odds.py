@@ -8,7 +8,7 @@ from bytetell.detector.decide.chains import LEFT_CONTROLS, MACINTOSH, Chain, Mis
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.model import STEPS_PER_NAT, steps
 from bytetell.encodings.catalogue import UTF8, WINDOWS_1252
-from bytetell.kernel.path import MOST_READINGS, WAY, Path
+from bytetell.kernel.path import CHANGED, MOST_READINGS, WAY, Path
 from bytetell.kernel.reading import Reading
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.words import Words
@@ -90,11 +90,26 @@ class PathOdds:
             return b""
         if not self._way or self._way[0] != chains or self.certainty < 1 or self.blocks % _BLOCKS_A_WAY < 2:
             self._way = chains, self._of_block(words, chains)[1]
+        used = [chain for chain in chains if not self._is_idle(chain, chains, words)]
         changes = self._ways(words, chains)[1][WAY * self._way[1] :][:WAY]
-        readings, home, start = self._arguments(chains)
+        readings, home, start = self._arguments(used)
         labels = self._path.label(words, readings, home, changes, start)
         self.certainty = self._path.certainty
-        return labels
+        if len(used) == len(chains):
+            return labels
+        numbers = bytes(map(chains.index, used)).ljust(CHANGED)
+        return labels.translate(numbers + bytes(number | CHANGED for number in numbers))
+
+    def _is_idle(self, chain: Chain, chains: list[Chain], words: Words) -> bool:
+        """Beside a misread code page, the text as it is must earn its place too: most such files have none."""
+        others = [other for other in chains if other != chain]
+        if not any(
+            other.misreadings and other.written_in is not UTF8 and other.as_it_is() == chain
+            for other in others
+        ):
+            return False
+        gain = self._of_block(words, others)[0] - self._of_block(words, chains)[0]
+        return gain < steps(self._fitted.open_utf8 * self._fitted.path_temperature)
 
     def _ways(self, words: Words, chains: list[Chain]) -> tuple[list[float], "array[int]"]:
         """How readings may take turns: in blocks, by row or by field.

@@ -111,10 +111,11 @@ class Proposer:
         screen: Screen,
         chains: list[Chain],
         odds: PathOdds,
+        tried: set[Chain],
     ) -> None:
         self._scorer, self._priors, self._words, self._screen = scorer, priors, words, screen
         self._chains = tuple(chains)
-        self._odds = odds
+        self._odds, self._tried = odds, tried
 
     def proposals(
         self, kin: Opinion | None, is_bytewise: bool, with_pages: bool
@@ -156,6 +157,8 @@ class Proposer:
         ranked = []
         for gain, number, better in self._screen.gains(spans, readings) if chains else ():
             chain = chains[number]
+            if chain in self._tried:
+                continue
             nats = gain / STEPS_PER_NAT - self._odds.opening(chain, list(self._chains))
             if nats > self._priors.knowledge.fitted.least_gain:
                 ranked.append(((-nats, number, len(chains)), chain, better))
