@@ -59,6 +59,7 @@ _FORMS_OF_A_LETTER = 3  # in Arabic, on average. The n-grams know only the lette
 _RAREST_SHAPE = 3e-6
 # A context is trusted as far as it was seen, and never wholly: real files are more varied than ours.
 _PRIOR_COUNT, _MOST_TRUST = 30.0, 0.98
+_TRUST_AFTER_SIGN = 0.85  # signs beyond ASCII are seen mostly in generated tables, which vary least
 
 
 def _general_shape(character: str) -> int:
@@ -90,7 +91,9 @@ def shape_ids() -> NDArray[np.uint8]:
 
 def _smoothed(counts: NDArray[np.float64], shorter: NDArray[np.float64]) -> NDArray[np.float64]:
     totals = counts.sum(-1, keepdims=True)
-    smoothed: NDArray[np.float64] = (_MOST_TRUST * counts) / (totals + _PRIOR_COUNT)
+    is_sign = [False] * OTHER_SYMBOL + [True, *(not characters.isascii() for characters in _SHAPES)]
+    trust = np.where(is_sign, _TRUST_AFTER_SIGN, _MOST_TRUST)[:, None]
+    smoothed: NDArray[np.float64] = (trust * counts) / (totals + _PRIOR_COUNT)
     smoothed += (1 - smoothed.sum(-1, keepdims=True)) * shorter
     return smoothed
 

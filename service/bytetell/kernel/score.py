@@ -37,6 +37,9 @@ from bytetell.kernel.words import SCORED_BYTES, Words, ends_colour_code, hashed,
 IMPOSSIBLE: Final[Int] = 14000  # the cost of a reading that cannot be. Twice this still fits 16 bits.
 _DEAREST_SHAPES: Final[Int] = 9000
 _MOST_POINTS: Final[Int] = 100
+_SHORTEST_LAYER: Final[Int] = (
+    4  # characters. A mended word that is shorter is not garbled still, and so no list.
+)
 _FIRST_NOT_LATIN: Final[Int] = 0x370
 _LATIN_ADDITIONAL: Final[Int] = 0x1E  # the block 1E00 to 1EFF
 _CYRILLIC: Final[Int] = 0x04
@@ -50,6 +53,7 @@ class Scorer:
     points: Points
     row: Shorts
     found: Ints
+    is_word: Flag  # and not any text, in which a run is a sign of binary data
     usual: Int  # what real text of its length costs
     lead: Int  # the two bytes before the word, and the one after; 0 where there is none to tell
     second_lead: Int
@@ -73,6 +77,7 @@ class Scorer:
         is_last: Flag = end == len(words.data)
         is_cut = is_cut or (is_last and words.is_open)
         reading.read(words, start, end, is_cut, self.points)
+        self.is_word = True
         if is_last and not is_cut and (words.data[end - 1] > 0x7F or is_ascii_letter(words.data[end - 1])):
             self.points.add(10)
         self.lead = max(words.data[start - 1], 1) if start else 10
@@ -109,14 +114,14 @@ class Scorer:
         self.usual = 0
         for index in range(length):
             point: Int = self.points.at[index]
-            if self.points.repeats(index):
+            if self.is_word and self.points.repeats(index):
                 shapes += self.model.tuning.repeat
                 self.usual += self.model.tuning.repeat
                 continue
             shape: Int = self.model.shape(point)
             ending = self.model.shape_cost(before, last, shape, point)
             shapes += ending
-            if ending >= self.model.tuning.unreadable and self.points.mended and 0xFF < point < 0xFFFD:
+            if ending > self.model.tuning.unreadable and self.points.mended and 0xFF < point < 0xFFFD:
                 shapes += ending  # to mend text into a character that nobody uses is no gain
             before, last = last, shape
             self.usual += self.model.usual_cost(point)
@@ -207,6 +212,8 @@ class Scorer:
 
         Any word without ASCII letters may be that, and so one gibberish cannot beat another.
         """
+        if self.points.mended and self.points.length < _SHORTEST_LAYER:
+            return IMPOSSIBLE
         each: Int = self.model.tuning.list_character
         if reading.decoding.scheme == TRIE:
             each = self.model.tuning.list_byte
@@ -249,7 +256,8 @@ class Scorer:
     @inlined
     def begin(self) -> Int:
         """Makes ready for text that is added to `points` directly."""
-        self.points.length = self.points.left_over = self.points.guessed = 0
+        self.points.length = self.points.mended = self.points.left_over = self.points.guessed = 0
+        self.is_word = False
         self.points.is_possible = True
         self.lead, self.second_lead, self.trail = 10, 0, 0
         return 0

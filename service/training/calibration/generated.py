@@ -10,7 +10,7 @@ from babel import Locale
 
 from training.calibration.cases import Case
 
-_WEIGHT = 0.15  # which makes these about one case in two hundred; real files have fewer
+_WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
 _CASES_EACH = 30
 _LATIN_LANGUAGES = "de fr es pt sv da is it cs pl hu tr lt ro".split()
 _SIGNS = "¢£¤¥§©®«»¬°±²³µ¶·¹¼½¾×÷€™•–—…‰"
@@ -47,6 +47,11 @@ def _python(codec: str) -> Callable[[str], bytes]:
     return partial(str.encode, encoding=codec)
 
 
+def _rotated(codec: str, text: str) -> bytes:
+    """Stands for any page that has the same letters in other places."""
+    return bytes(byte if byte < 0xA1 else 0xA1 + (byte - 0xA1 + 11) % 94 for byte in text.encode(codec))
+
+
 _KINDS: list[tuple[str, str, Callable[[str], bytes]]] = [
     # Encodings that we lack.
     ("TCVN3", "vi", partial(_iconv, "TCVN5712-1")),
@@ -59,6 +64,11 @@ _KINDS: list[tuple[str, str, Callable[[str], bytes]]] = [
     ("MARC-8", "es", _marc8),
     ("MARC-8", "de", _marc8),
     ("Mac Croatian", "hr", _python("mac_croatian")),
+    ("rotated", "ru", partial(_rotated, "iso8859_5")),
+    ("rotated", "el", partial(_rotated, "iso8859_7")),
+    ("rotated", "th", partial(_rotated, "cp874")),
+    ("rotated", "ko", partial(_rotated, "euc_kr")),
+    ("rotated", "zh", partial(_rotated, "gb2312")),
     # Languages that we lack.
     ("cp1252", "fo", _python("cp1252")),
     ("cp1252", "lb", _python("cp1252")),

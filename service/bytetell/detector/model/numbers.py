@@ -47,13 +47,13 @@ class Fitted:
 
     # What a word costs, in nats.
     notation = 0.0  # added to a unit's or a currency's own cost
-    unreadable = 19.0  # a byte that is no character
+    unreadable = 16.0  # a byte that is no character
     not_utf8 = 45.0  # the same in UTF-8, where it is far likelier to be a letter of another encoding
     truncated = 6.0  # a field that ends inside a character
     replacement = 8.0  # a U+FFFD that was written
     foreign = 2.5  # a word in another language than the file's, beside that language's rarity
     latin_letter = 0.3  # an ASCII letter in a word of another script, beside its cost in English
-    script_change = 10.0  # between the two
+    script_change = 12.0  # between the two
     wide_change = 3.0  # the same in East Asian text, which has no spaces
     look_alike = 3.0  # a Latin letter typed for the Cyrillic one that it looks like
     usual = 3.2  # a character of real text
@@ -103,7 +103,7 @@ class Fitted:
     open_controls = 2.0  # windows-1252 that was misread as Latin-1, which nothing else explains
     open_elsewhere = 3.0  # more, if it was misread in another page
     open_layer = 1.0  # more, for each further layer
-    open_misread_page = 8.0  # one code page misread as another, beside that page's rarity
+    open_misread_page = 6.5  # one code page misread as another, beside that page's rarity
     open_lossy = 12.0  # a misreading that cannot be undone
     change = 1.0  # a change of reading between lines, beside the log of the number of words
     change_in_line = 5.0  # more, between code pages inside a line
