@@ -12,7 +12,7 @@ from typing import Final
 from bytetell.kernel.candidates import Candidates, in_steps
 from bytetell.kernel.columns import COLUMNS, add_capped, copy_capped, least_sum, least_total, put_sum
 from bytetell.kernel.score import IMPOSSIBLE, Scorer
-from bytetell.kernel.space import ONE_INT, ONE_LONG, ONE_SHORT
+from bytetell.kernel.space import ONE_FLOAT, ONE_INT, ONE_LONG, ONE_SHORT
 from bytetell.kernel.tuning import Tuning
 from bytetell.kernel.types import (
     Buffer,
@@ -60,6 +60,7 @@ class Guess:
     rows: Shorts  # the priors with the odds, by reading; then the odds alone; then the remembered rows
     keys: Longs  # of the remembered rows
     taken: Ints  # for each word: its span, and the bound on all the words up to it
+    temperatures: Floats  # after each word
     is_seen: Buffer  # by byte value, and then by span
     count: Public[Int]  # of words
     length: Public[Int]  # their bytes
@@ -86,7 +87,8 @@ class Guess:
         self.taken = ONE_INT * (2 * min(self.tuning.most_words, words.distinct) + 2)
         self.is_seen = bytearray(0x100 + words.count)
         self.count = self.length = self.high_bytes = self.values = self.leader = 0
-        self.temperature = self.tuning.temperature
+        self.temperatures = ONE_FLOAT * (len(self.taken) // 2)
+        self.temperature = self.temperatures[0] = self.tuning.temperature
         at: Int = COLUMNS * candidates.count
         index: Int
         for index in range(COLUMNS):
@@ -110,6 +112,13 @@ class Guess:
     @inlined
     def bound(self, number: Int) -> Int:
         return self.state[_STATE * number + _BEST] + self.unweighed(number)
+
+    @inlined
+    def behind(self, number: Int) -> Float:
+        """How far a reading's bound is behind the leader, in steps, at the temperature of the words it weighed."""
+        return (self.bound(number) - self.bound(self.leader)) / self.temperatures[
+            self.state[_STATE * number + _DONE]
+        ]
 
     @inlined
     def as_many(self, number: Int) -> Int:
@@ -178,10 +187,10 @@ class Guess:
         return 0
 
     @with_objects
-    def _catch_up(self, number: Int, reach: Int) -> Int:
+    def _catch_up(self, number: Int) -> Int:
         """Weighs a reading's words while it is within reach of the leader, and lets it take the lead."""
         at: Int = _STATE * number
-        while self.state[at + _DONE] < self.count and self.bound(number) < self.bound(self.leader) + reach:
+        while self.state[at + _DONE] < self.count and self.behind(number) < self.tuning.beam:
             if self.state[at + _GLIMPSED] or self.state[at + _DONE]:
                 self._advance(number)
             else:
@@ -204,27 +213,26 @@ class Guess:
             self.values += self.words.data[at] > 0x7F and not self.is_seen[self.words.data[at]]
             self.high_bytes += self.words.data[at] > 0x7F
             self.is_seen[self.words.data[at]] = 1
-        self.temperature = self._temperature(self.count, self.values)
+        self.temperature = self.temperatures[self.count] = self._temperature(self.count, self.values)
         self.taken[2 * self.count] = span
         before: Int = self.state[_STATE * self.leader + _BEST]
         self._advance(self.leader)
         hope: Int = min(self.state[_STATE * self.leader + _BEST] - before, self.tuning.hope * length)
         self.taken[2 * self.count + 1] = self.taken[2 * self.count - 1] + hope
-        reach: Int = int(self.tuning.beam * self.temperature)
         if self.count == 1:
-            self._catch_up(self._best_at_a_glimpse(reach), reach)
+            self._catch_up(self._best_at_a_glimpse())
         for at in range(self.candidates.count):
-            if self.bound(at) < self.bound(self.leader) + reach:
-                self._catch_up(at, reach)
+            if self.behind(at) < self.tuning.beam:
+                self._catch_up(at)
         return 0
 
     @with_objects
-    def _best_at_a_glimpse(self, reach: Int) -> Int:
+    def _best_at_a_glimpse(self) -> Int:
         """It goes first, since a good leader spares most other readings the whole word."""
         best: Int = self.leader
         number: Int
         for number in range(self.candidates.count):
-            if number != self.leader and self.bound(number) < self.bound(self.leader) + reach:
+            if number != self.leader and self.behind(number) < self.tuning.beam:
                 self._glimpse(number)
                 best = number if self.bound(number) < self.bound(best) else best
         return best
@@ -255,19 +263,20 @@ class Guess:
                 words += self.candidates.differ(
                     self.leader, number, self.words.data, start, self.words.scored_end(span)
                 )
-        self.disputed_words = words or self.count
+        self.disputed_words = min(words or self.count, self.state[_STATE * number + _DONE])
         self.disputed_values = values or self.values
-        return self._temperature(words, values) if words else self.temperature
+        as_weighed: Float = self.temperatures[self.state[_STATE * number + _DONE]]
+        return min(self._temperature(words, values), as_weighed) if words else as_weighed
 
     @inner
     def _closest_rival(self) -> Int:
         """Among those within reach that may still differ from the leader on a new word; or -1."""
-        limit: Int = int(self.bound(self.leader) + self.tuning.beam * self.temperature)
+        limit: Float = self.tuning.beam
         rival: Int = -1
         number: Int
         for number in range(self.candidates.count):
             at: Int = _STATE * number
-            if self.bound(number) < limit and number != self.leader:
+            if self.behind(number) < limit and number != self.leader:
                 if self.state[at + _AGAINST] != self.leader:
                     self.state[at + _AGAINST] = self.leader
                     is_alike: Flag = self.candidates.has_table(number) and not self.candidates.differ(
@@ -275,7 +284,7 @@ class Guess:
                     )
                     self.state[at + _SEARCHED] = self.words.distinct if is_alike else 0
                 if self.state[at + _SEARCHED] < self.words.distinct:
-                    rival, limit = number, self.bound(number)
+                    rival, limit = number, self.behind(number)
         return rival
 
     @inner

@@ -5,7 +5,7 @@ from typing import Final
 from bytetell.kernel.columns import COLUMNS
 from bytetell.kernel.reading import NOT_UTF8, TRUNCATED, UNREADABLE
 from bytetell.kernel.tuning import Tuning
-from bytetell.kernel.types import Bytes, Int, Shorts, Table16, Table32, inlined, native
+from bytetell.kernel.types import Bytes, Int, Shorts, Table16, Table32, inlined, native, prefetch
 from bytetell.kernel.words import hashed, scattered
 
 # The model's format. The trainer writes it by these.
@@ -77,6 +77,12 @@ class Model:
             if not entry or entry >> ROW_BITS == check:
                 return entry & (1 << ROW_BITS) - 1
             slot += 1
+
+    @inlined
+    def expect(self, key: Int) -> Int:
+        """Most of a search is the wait for memory, and several can wait at once."""
+        prefetch(self.slots, scattered(key) & len(self.slots) - 1)
+        return 0
 
     @inlined
     def letter(self, point: Int) -> Int:

@@ -8,7 +8,7 @@ from bytetell.kernel.combine import Guess
 from bytetell.kernel.space import ONE_FLOAT, ONE_LONG
 from bytetell.kernel.types import Float, Floats, Int, Longs, Public, inlined, inner, native
 
-_NEGLIGIBLE_NATS: Final[Int] = 13  # a reading that is further behind is priced by its bound alone
+_NEGLIGIBLE_NATS: Final[Int] = 12  # a reading that is further behind is priced by its bound alone
 _UNLISTED_NATS: Final[Int] = 22
 _MINOR_NATS: Final[Int] = 7  # a language that is so far behind a reading's best adds nothing to it
 _MOST_TEXTS: Final[Int] = 6
@@ -28,7 +28,6 @@ class Posterior:
     def __init__(self, guess: Guess) -> None:
         self.guess = guess
         self.least = guess.fit(guess.leader)
-        by_step: Float = 1 / (guess.tuning.steps_per_nat * guess.temperature)
         self.by_language = ONE_FLOAT * COLUMNS
         lanes: Floats = self.by_language  # type: ignore[assignment]
         count: Int = guess.candidates.count
@@ -41,7 +40,7 @@ class Posterior:
         texts: Int = 0
         number: Int
         for number in range(count):
-            behind: Float = (guess.bound(number) - guess.bound(guess.leader)) * by_step
+            behind: Float = guess.behind(number) / guess.tuning.steps_per_nat
             if behind > _UNLISTED_NATS:
                 continue
             weight: Float = (

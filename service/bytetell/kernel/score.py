@@ -21,15 +21,16 @@ from bytetell.kernel.model import (
     last_letters,
 )
 from bytetell.kernel.reading import UNREADABLE, Points, Reading
-from bytetell.kernel.space import ONE_INT, ONE_SHORT
+from bytetell.kernel.space import ONE_LONG, ONE_SHORT
 from bytetell.kernel.types import (
     Flag,
     Int,
-    Ints,
+    Longs,
     Shorts,
     inlined,
     inner,
     native,
+    prefetch_bytes,
     with_objects,
 )
 from bytetell.kernel.words import SCORED_BYTES, Words, ends_colour_code, hashed, is_ascii_letter
@@ -52,7 +53,10 @@ class Scorer:
     model: Model
     points: Points
     row: Shorts
-    found: Ints
+    grams: Longs
+    count: Int  # of those
+    ending: Int  # the cost of the last word's last shape, and of the one after it
+    after: Int
     is_word: Flag  # and not any text, in which a run is a sign of binary data
     usual: Int  # what real text of its length costs
     lead: Int  # the two bytes before the word, and the one after; 0 where there is none to tell
@@ -63,7 +67,7 @@ class Scorer:
         self.model = model
         self.points = Points(SCORED_BYTES)
         self.row = ONE_SHORT * COLUMNS
-        self.found = ONE_INT * _MOST_POINTS
+        self.grams = ONE_LONG * _MOST_POINTS
         self.usual = self.lead = self.second_lead = self.trail = 0
 
     @with_objects
@@ -99,24 +103,45 @@ class Scorer:
     @inner
     def score(self) -> Int:
         """Fills `row` for the word that was last read."""
+        if not self.points.is_possible:
+            self.usual = 0
+            return fill_row(self.row, 0, IMPOSSIBLE)
         length: Int = min(self.points.length, _MOST_POINTS)
+        notation: Int = self._notation(length)
+        shapes: Int = self._spell(length)
+        found: Int = self._find_rows()
+        extra: Int = self.after + self.points.left_over * self.model.tuning.left_over
+        extra += self.points.guessed * self.model.tuning.guessed
+        fill_row(self.row, 0, min(shapes + extra, _DEAREST_SHAPES) - ZERO_COST * found)
+        index: Int
+        for index in range(found):
+            add_bytes(self.row, 0, self.model.rows, COLUMNS * self.grams[index])
+        # A unit or a currency costs what the model has for it as a whole, if that is less.
+        row: Int = self.model.find(notation) if notation else 0
+        if row:
+            extra += self.model.tuning.notation + self.ending * (self.points.at[length - 1] < 0x80)
+            lower_to_bytes(self.row, 0, self.model.rows, COLUMNS * row, extra)
+        return 0
+
+    @inlined
+    def _spell(self, length: Int) -> Int:
+        """Puts the n-gram that ends at each letter into `grams`. Returns what the shapes cost."""
         before: Int = self.model.shape(self.second_lead) if self.second_lead else 0
         last: Int = self.model.shape(self.lead)
         key: Int = self.model.letter(self.lead)
-        order: Int = 1
-        shapes: Int = 0
-        ending: Int = 0  # the shapes of what follows the word
-        found: Int = 0
-        index: Int
         change: Int = self._change_of_script(length)
         is_disguised: Flag = change > 0 and self._is_cyrillic_in_disguise(length)
         was_latin: Int = -1  # whether the last character was a letter of ASCII; -1 if it was no letter
-        self.usual = 0
+        shapes: Int = 0
+        usual: Int = 0
+        ending: Int = 0
+        count: Int = 0
+        index: Int
         for index in range(length):
             point: Int = self.points.at[index]
             if self.is_word and self.points.repeats(index):
                 shapes += self.model.tuning.repeat
-                self.usual += self.model.tuning.repeat
+                usual += self.model.tuning.repeat
                 continue
             shape: Int = self.model.shape(point)
             ending = self.model.shape_cost(before, last, shape, point)
@@ -124,7 +149,7 @@ class Scorer:
             if ending > self.model.tuning.unreadable and self.points.mended and 0xFF < point < 0xFFFD:
                 shapes += ending  # to mend text into a character that nobody uses is no gain
             before, last = last, shape
-            self.usual += self.model.usual_cost(point)
+            usual += self.model.usual_cost(point)
             letter: Int = self.model.letter(point)
             if is_disguised and letter != BOUNDARY and point < 0x80:
                 letter = self.model.letter(self.model.look_alikes[point])
@@ -136,9 +161,27 @@ class Scorer:
                 if is_latin == 1:  # at its cost in the first language
                     shapes += self.model.alone[letter] - ZERO_COST + self.model.tuning.latin_letter
                 letter, was_latin = BOUNDARY if is_latin == 1 else letter, is_latin
-            if letter == BOUNDARY and key & (1 << ID_BITS) - 1 == BOUNDARY:
-                continue
-            key = (key & last_letters(ORDER - 1)) << ID_BITS | letter
+            if letter != BOUNDARY or key & last_letters(1) != BOUNDARY:
+                key = (key & last_letters(ORDER - 1)) << ID_BITS | letter
+                self.grams[count] = key
+                count += 1
+                self.model.expect(key & last_letters(2))
+                if point < FIRST_WIDE:  # the model has few longer n-grams of East Asian characters
+                    self.model.expect(key & last_letters(3))
+                    self.model.expect(key)
+        self.count, self.usual, self.ending = count, usual, ending
+        self.after = (
+            self.model.shape_cost(before, last, self.model.shape(self.trail), self.trail) if self.trail else 0
+        )
+        return shapes
+
+    @inlined
+    def _find_rows(self) -> Int:
+        """Replaces each of `grams` by the row of its longest ending that the model has. Returns their number."""
+        order: Int = 1
+        index: Int
+        for index in range(self.count):
+            key: Int = self.grams[index]
             row: Int = 0
             order = min(order + 1, ORDER)
             while order > 1:
@@ -146,21 +189,11 @@ class Scorer:
                 if row:
                     break
                 order -= 1
+            letter: Int = key & last_letters(1)
             order = 1 if letter == BOUNDARY else order
-            self.found[found] = row or letter
-            found += 1
-        if not self.points.is_possible:
-            return fill_row(self.row, 0, IMPOSSIBLE)
-        extra: Int = self.points.left_over * self.model.tuning.left_over
-        extra += self.points.guessed * self.model.tuning.guessed
-        if self.trail:
-            extra += self.model.shape_cost(before, last, self.model.shape(self.trail), self.trail)
-        fill_row(self.row, 0, min(shapes + extra, _DEAREST_SHAPES) - ZERO_COST * found)
-        for index in range(found):
-            add_bytes(self.row, 0, self.model.rows, COLUMNS * self.found[index])
-        if 1 < length <= LONGEST_NOTATION + 1 and not is_ascii_letter(self.lead):
-            self._allow_notation(length - 1, ending, extra)
-        return 0
+            self.grams[index] = row or letter
+            prefetch_bytes(self.model.rows, COLUMNS * self.grams[index])
+        return self.count
 
     @inlined
     def _change_of_script(self, length: Int) -> Int:
@@ -191,20 +224,17 @@ class Scorer:
         return is_cyrillic and not is_ascii_letter(self.lead)
 
     @inlined
-    def _allow_notation(self, length: Int, ending: Int, extra: Int) -> Int:
-        """A unit or a currency costs what the model has for it as a whole, if that is less."""
-        if self.points.at[length] > 0x7F:  # the word's last byte was a trail byte
-            length += 1
-        else:
-            extra += ending
+    def _notation(self, length: Int) -> Int:
+        """The key that the word would have as a unit or a currency, or 0."""
+        if not 1 < length <= LONGEST_NOTATION + 1 or is_ascii_letter(self.lead):
+            return 0
         key: Int = 0
         index: Int
-        for index in range(length):
+        # The character that ends the word is no part of it, unless it took the last byte as its trail.
+        for index in range(length - (self.points.at[length - 1] < 0x80)):
             key = hashed(key, self.points.at[index])
-        row: Int = self.model.find(as_notation(key))
-        if row:
-            lower_to_bytes(self.row, 0, self.model.rows, COLUMNS * row, extra + self.model.tuning.notation)
-        return 0
+        self.model.expect(as_notation(key))
+        return as_notation(key)
 
     @inner
     def as_list(self, reading: Reading) -> Int:

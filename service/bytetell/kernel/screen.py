@@ -15,6 +15,7 @@ _SECTIONS: Final[Int] = (
     16  # each gives its two worst words an exact cost, so that no one fault hides the others
 )
 _NEIGHBOURS: Final[Int] = 5  # distinct words on each side of a suspect
+_CORE: Final[Int] = 3  # ASCII letters on each side of the high bytes
 _BESIDE: Final[Int] = 2
 _AS_BAD: Final[Int] = 3  # a neighbour is part of the same fault if it has a third of the excess
 _UNKNOWN: Final[Int] = -0x10000
@@ -142,10 +143,26 @@ class Screen:
         return self._look_closely(first, last + 1)
 
     @with_objects
+    def _decode_core(self, reading: Reading, span: Int) -> Int:
+        """Without the ASCII letters that are far from any high byte: an odd name is no sign of another page."""
+        start: Int = self.words.start(span)
+        end: Int = self.words.scored_end(span)
+        first: Int = start
+        while self.words.data[first] < 0x80:
+            first += 1
+        last: Int = end - 1
+        while self.words.data[last] < 0x80:
+            last -= 1
+        end = min(end, last + 1 + _CORE)
+        return self.scorer.decode_bytes(
+            reading, self.words, max(start, first - _CORE), end, end < self.words.end(span)
+        )
+
+    @with_objects
     def _excess(self, index: Int) -> Int:
         if self.exact[index] == _UNKNOWN:
             label: Int = self._label(self.words.firsts[index])
-            self.scorer.decode(self.readings[label], self.words, self.words.firsts[index])
+            self._decode_core(self.readings[label], self.words.firsts[index])
             self.scorer.score()
             language: Int = self.languages[label]
             as_foreign: Int = (
@@ -177,6 +194,11 @@ class Screen:
                     total += self.exact[index]
             if total >= least_excess:
                 runs.append((spans, total))
+        # A kindred page changes only one word in many, so no run is bad, but the suspects together are.
+        worst = sorted(self.ranked[: 2 * _NEIGHBOURS])
+        total = sum([self.exact[index] for index in worst])
+        if not runs and total >= least_excess:
+            runs.append(([self.words.firsts[index] for index in worst], total))
         return runs
 
     def neighbourhood(self, spans: list[int]) -> list[int]:

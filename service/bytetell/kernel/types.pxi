@@ -17,3 +17,21 @@ ctypedef long long[::1] Longs
 ctypedef double[::1] Floats
 ctypedef const unsigned short[::1] Table16
 ctypedef const unsigned int[::1] Table32
+
+cdef extern from *:
+    """
+    #ifdef __GNUC__
+    #define bytetell_prefetch(address) __builtin_prefetch(address)
+    #else
+    #define bytetell_prefetch(address)
+    #endif
+    """
+    void bytetell_prefetch(const void *address) nogil
+
+@cython.boundscheck(False)
+cdef inline void prefetch(Table32 table, Int at) noexcept nogil:
+    bytetell_prefetch(&table[at])
+
+@cython.boundscheck(False)
+cdef inline void prefetch_bytes(Bytes table, Int at) noexcept nogil:
+    bytetell_prefetch(&table[at])

@@ -37,3 +37,10 @@ with_objects = _unchanged  # the same, but it uses Python objects, and so the GI
 inlined = _unchanged  # an inner function, copied into its callers
 unchecked = _unchanged  # no bounds checks, so that it vectorises. It must check its range first.
 nogil = nullcontext()
+
+
+def prefetch(table: object, at: int) -> None:
+    """Asks the processor to fetch an entry that is soon needed. It reads nothing, so any place is safe."""
+
+
+prefetch_bytes = prefetch
