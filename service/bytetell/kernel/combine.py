@@ -68,6 +68,7 @@ class Guess:
     high_bytes: Int
     disputed_words: Int
     disputed_values: Int
+    beam: Public[Int]  # how far behind a reading may be, and still weigh words
     leader: Public[Int]
     temperature: Public[Float]
     spread: Public[tuple]  # type: ignore[type-arg]  # of the first few words: cost, ASCII and high bytes, number
@@ -80,6 +81,7 @@ class Guess:
         self.words = words
         self.candidates = candidates
         self.occurring = occurring
+        self.beam = self.tuning.beam
         self.state = ONE_INT * (_STATE * candidates.count)
         self.totals = ONE_INT * (COLUMNS * candidates.count)
         self.keys = ONE_LONG * min(candidates.count, _REMEMBERED)
@@ -190,7 +192,7 @@ class Guess:
     def _catch_up(self, number: Int) -> Int:
         """Weighs a reading's words while it is within reach of the leader, and lets it take the lead."""
         at: Int = _STATE * number
-        while self.state[at + _DONE] < self.count and self.behind(number) < self.tuning.beam:
+        while self.state[at + _DONE] < self.count and self.behind(number) < self.beam:
             if self.state[at + _GLIMPSED] or self.state[at + _DONE]:
                 self._advance(number)
             else:
@@ -222,7 +224,7 @@ class Guess:
         if self.count == 1:
             self._catch_up(self._best_at_a_glimpse())
         for at in range(self.candidates.count):
-            if self.behind(at) < self.tuning.beam:
+            if self.behind(at) < self.beam:
                 self._catch_up(at)
         return 0
 
@@ -232,7 +234,7 @@ class Guess:
         best: Int = self.leader
         number: Int
         for number in range(self.candidates.count):
-            if number != self.leader and self.behind(number) < self.tuning.beam:
+            if number != self.leader and self.behind(number) < self.beam:
                 self._glimpse(number)
                 best = number if self.bound(number) < self.bound(best) else best
         return best
@@ -271,7 +273,7 @@ class Guess:
     @inner
     def _closest_rival(self) -> Int:
         """Among those within reach that may still differ from the leader on a new word; or -1."""
-        limit: Float = self.tuning.beam
+        limit: Float = self.beam
         rival: Int = -1
         number: Int
         for number in range(self.candidates.count):

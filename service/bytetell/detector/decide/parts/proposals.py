@@ -1,5 +1,6 @@
 """Proposes other readings for the words that fit worst. The path decides whether any of them is there."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -17,7 +18,6 @@ from bytetell.detector.decide.guess import (
     Opinion,
     Surroundings,
     surroundings,
-    weigh,
     with_kin,
 )
 from bytetell.detector.decide.parts.odds import PathOdds
@@ -25,6 +25,7 @@ from bytetell.detector.decide.parts.remains import has_remains
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.model import STEPS_PER_NAT, numbers, steps
 from bytetell.encodings.catalogue import ASCII_BYTES, BY_NAME, CESU8, UTF8, WINDOWS_1252, Encoding
+from bytetell.kernel.combine import Guess
 from bytetell.kernel.posterior import Posterior
 from bytetell.kernel.reading import Reading
 from bytetell.kernel.scan import high_values
@@ -168,8 +169,14 @@ class Proposer:
         words = Words(data)
         if not words.count:
             return []
-        guess = weigh(self._scorer, words, priors.pages, around, high_values(data))
-        return [priors.pages.encodings[number] for _, number in Posterior(guess).texts[:2]]
+        guess = Guess(self._scorer, words, priors.pages.candidates, around.odds, high_values(data))
+        guess.beam = steps(numbers.PROPOSAL_BEAM)
+        guess.take_spread()
+        guess.settle()
+        close = math.exp(-numbers.PROPOSAL_BEAM)
+        return [
+            priors.pages.encodings[number] for chance, number in Posterior(guess).texts[:2] if chance > close
+        ]
 
     def _around(self, span: int, data: bytes, count: int) -> Surroundings:
         high_bytes = len(data.translate(None, ASCII_BYTES))
