@@ -313,8 +313,11 @@ class Guess:
         """Adds the first few words, from all over the input."""
         wanted: Int = min(self.tuning.first_words, self.words.distinct)
         index: Int
+        stride: Int = 3 if wanted % 3 else 1  # so that the first few of them are far apart too
         for index in range(wanted):
-            self._take(self.words.firsts[(2 * index + 1) * self.words.distinct // (2 * wanted)])
+            if self.length < self.tuning.first_bytes:
+                place: Int = 2 * (index * stride % wanted) + 1
+                self._take(self.words.firsts[place * self.words.distinct // (2 * wanted)])
         self.spread = self.fit(self.leader), self.length - self.high_bytes, self.high_bytes, self.count
 
     def settle(self) -> None:

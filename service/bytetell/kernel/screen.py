@@ -174,6 +174,7 @@ class Screen:
     def worst_runs(self, most: Int, least_excess: Int) -> list[tuple[list[int], int]]:
         """The worst suspects, each with its neighbours that fit badly too: their spans, and their excess."""
         runs = []
+        usual: Int = self.scorer.model.tuning.suspicion  # names have so much in any encoding
         covered: set[int] = set()
         middle: Int
         index: Int
@@ -191,12 +192,13 @@ class Screen:
                 if _AS_BAD * self._excess(index) >= self.exact[middle]:
                     covered.add(index)
                     spans.append(self.words.firsts[index])
-                    total += self.exact[index]
-            if total >= least_excess:
+                    total += self.exact[index] - usual
+            # Each further run must be worse, since a file that is merely odd has many.
+            if 2 * total >= least_excess * (2 + len(runs)):
                 runs.append((spans, total))
         # A kindred page changes only one word in many, so no run is bad, but the suspects together are.
         worst = sorted(self.ranked[: 2 * _NEIGHBOURS])
-        total = sum([self.exact[index] for index in worst])
+        total = sum([self.exact[index] - usual for index in worst])
         if not runs and total >= least_excess:
             runs.append(([self.words.firsts[index] for index in worst], total))
         return runs

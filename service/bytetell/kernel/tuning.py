@@ -31,6 +31,7 @@ class Tuning:
     beam: Public[Int]
     hope: Public[Int]
     first_words: Public[Int]
+    first_bytes: Public[Int]
     most_words: Public[Int]
     context_words: Public[Int]
     temperature: Public[Float]

@@ -72,7 +72,7 @@ class Knowledge:
             setattr(tuning, name, getattr(self.fitted, name))
         tuning.steps_per_nat, tuning.beam = STEPS_PER_NAT, steps(beam)
         tuning.first_words, tuning.most_words = numbers.FIRST_WORDS, numbers.MOST_WORDS
-        tuning.context_words = numbers.CONTEXT_WORDS
+        tuning.first_bytes, tuning.context_words = numbers.FIRST_BYTES, numbers.CONTEXT_WORDS
         return tuning
 
     @cached_property

@@ -28,9 +28,10 @@ POOR_FIT = 0.25  # the chance of an unknown encoding from which a verdict carrie
 LEAST_LANGUAGE_CHANCE = 0.75  # for the verdict to name a language
 BEAM = 10.0  # nats. A reading that is further behind, at odds of 22,000 to 1, waits.
 # Nats of excess from which a run of words gets a guess of its own. With less, no reading could pay for its opening.
-RUN_SUSPICION = 16.0
+RUN_SUSPICION = 12.0
 PROPOSAL_BEAM = 3.0  # the same, in a guess that only proposes: the path then weighs its best two
 FIRST_WORDS = 8  # are always weighed; beyond them, only those that part the leaders
+FIRST_BYTES = 128  # or as many of them as have so many bytes
 MOST_WORDS = 192  # so that a tie that no word can break ends within a millisecond
 CONTEXT_WORDS = 10  # ASCII words that are asked for the language; more do not change it
 # The weight that a hint adds to its encoding, where a language's usual pages add up to 1. No labelled case has

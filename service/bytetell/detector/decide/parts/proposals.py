@@ -56,7 +56,7 @@ _LOAD_FILE_QUOTE = "\x14þ".encode()  # a delimiter, and so no letter in any pag
 _MOST_LAYERS = 4
 _RUNS, _MOST_PROPOSALS = 4, 8
 _EXPLAINS_ALL = 0.75  # of the suspects: a reading that betters so many is tried before any page is guessed
-_FAR_OFF = 1.5  # times a suspicious excess. Text that was misread as anything but Western is gibberish.
+_FAR_OFF = 2  # times a suspicious excess. Text that was misread as anything but Western is gibberish.
 
 _Gain = tuple[tuple[float, int, int], Chain, list[int]]  # a rank, the reading, and the spans that it betters
 
