@@ -146,7 +146,9 @@ def _any_misreading(chance):
     page = chance.choice(chance.choice((PAGES, MULTI_BYTE)))
     written_in = chance.choice((UTF8, chance.choice(ASCII_BASED)))
     by_character = written_in is UTF8 and page.has_table
-    return Misreading(_inverse(page), written_in.decoding, by_character, chance.random() < 0.2, array("H", [0xA0, 0xE0]))
+    return Misreading(
+        _inverse(page), written_in.decoding, by_character, chance.random() < 0.2, array("H", [0xA0, 0xE0])
+    )
 
 
 def words(chance):

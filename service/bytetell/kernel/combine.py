@@ -30,7 +30,7 @@ from bytetell.kernel.types import (
     native,
     with_objects,
 )
-from bytetell.kernel.words import Words, scattered
+from bytetell.kernel.words import Words, hashed, scattered
 
 _REMEMBERED: Final[Int] = 64  # rows, by the hash of their text: many pages read a word alike
 _GLIMPSE: Final[Int] = 6  # bytes of a long word, which show most wrong readings to be so
@@ -140,7 +140,7 @@ class Guess:
         else:
             self.scorer.decode_bytes(self.candidates.readings[number], self.words, start, end, is_cut)
             key = self.scorer.text_key()
-        key = (key ^ start << 30 ^ end << 9) | 1 << 8
+        key = hashed(hashed(key, start), end) + 1  # 0 is an empty slot
         slot: Int = scattered(key) % len(self.keys)
         row: Int = COLUMNS * (self.candidates.count + 1 + slot)
         if self.keys[slot] != key:

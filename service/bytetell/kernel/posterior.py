@@ -6,7 +6,7 @@ from typing import Final
 from bytetell.kernel.columns import COLUMNS
 from bytetell.kernel.combine import Guess
 from bytetell.kernel.space import ONE_FLOAT, ONE_LONG
-from bytetell.kernel.types import Float, Floats, Int, Longs, Public, inlined, inner, native
+from bytetell.kernel.types import Flag, Float, Floats, Int, Longs, Public, inlined, inner, native
 
 _NEGLIGIBLE_NATS: Final[Int] = 12  # a reading that is further behind is priced by its bound alone
 _UNLISTED_NATS: Final[Int] = 22
@@ -19,8 +19,10 @@ class Posterior:
     """Readings that make the same text count as one."""
 
     guess: Guess
-    least: Public[Int]  # the cost of the leader's likeliest hypothesis, from which all costs are taken
-    likeliest: Int  # the same, of the reading that was last weighed
+    least: Int  # the cost of the leader's best hypothesis, from which all costs are taken
+    lanes: Floats
+    of_leader: Float  # its weight at `temperature`
+    temperature: Float
     texts: Public[list]  # type: ignore[type-arg]  # likeliest first: a probability, and its likeliest reading
     by_language: Public[object]  # probabilities, given the first
     column: Public[Int]  # the likeliest of those
@@ -28,14 +30,11 @@ class Posterior:
     def __init__(self, guess: Guess) -> None:
         self.guess = guess
         self.least = guess.fit(guess.leader)
-        self.by_language = ONE_FLOAT * COLUMNS
-        lanes: Floats = self.by_language  # type: ignore[assignment]
+        self.by_language = self.lanes = ONE_FLOAT * COLUMNS
+        self.temperature = 0.0
         count: Int = guess.candidates.count
         weights: Floats = ONE_FLOAT * (2 * count)  # of each text, then of its likeliest reading
         keys: Longs = ONE_LONG * (2 * count)  # of each text, then the number of that reading
-        self._weight(guess.leader, lanes)
-        self.least = self.likeliest
-        of_leader: Float = self._weight(guess.leader, lanes)
         total: Float = 0.0
         texts: Int = 0
         number: Int
@@ -43,9 +42,7 @@ class Posterior:
             behind: Float = guess.behind(number) / guess.tuning.steps_per_nat
             if behind > _UNLISTED_NATS:
                 continue
-            weight: Float = (
-                of_leader * exp(-behind) if behind > _NEGLIGIBLE_NATS else self._weight(number, lanes)
-            )
+            weight: Float = exp(-behind) if behind > _NEGLIGIBLE_NATS else self._against_leader(number)
             key: Int = guess.text_key(number)
             if guess.candidates.reads_singly(number, guess.occurring):
                 key = guess.candidates.text_key(number, guess.occurring, 0, len(guess.occurring))
@@ -64,41 +61,53 @@ class Posterior:
             text = _heaviest(weights, texts)
             self.texts.append((weights[text] / total, keys[count + text]))
             weights[text] = -1
-        total = self._weight(self.texts[0][1], lanes)
+        total = self._weight(self.texts[0][1], guess.temperature)
         for number in range(COLUMNS):
-            lanes[number] /= total
-        self.column = _heaviest(lanes, COLUMNS)
+            self.lanes[number] /= total
+        self.column = _heaviest(self.lanes, COLUMNS)
 
     @inner
-    def _weight(self, number: Int, lanes: Floats) -> Float:
+    def _against_leader(self, number: Int) -> Float:
+        """A reading's odds against the leader, both at the temperature of their dispute."""
+        if number == self.guess.leader:
+            return 1.0
+        temperature: Float = self.guess.temperature_against_leader(number)
+        if temperature != self.temperature:
+            self.temperature, self.of_leader = temperature, self._weight(self.guess.leader, temperature)
+        return self._weight(number, temperature) / self.of_leader
+
+    @inner
+    def _weight(self, number: Int, temperature: Float) -> Float:
         """Prior times likelihood, summed over a reading's hypotheses. `lanes` gets that of each language."""
         lead: Int = self.least - self.guess.unweighed(number)
         by_prior: Float = 1 / self.guess.tuning.steps_per_nat
-        by_step: Float = by_prior / self.guess.temperature_against_leader(number)
-        self.likeliest = self.guess.as_many(number)
-        as_many: Float = (lead - self.likeliest) * by_step
+        by_step: Float = by_prior / temperature
+        as_many: Float = (lead - self.guess.as_many(number)) * by_step
         best: Float = as_many - self.guess.candidates.many[number] * by_prior
         weight: Float = exp(min(best, 99))
         index: Int
         for index in range(COLUMNS):
             at: Int = COLUMNS * number + index
-            lanes[index] = (lead - self.guess.totals[at]) * by_step - self.guess.rows[at] * by_prior
-            if lanes[index] > best:
-                best, self.likeliest = lanes[index], self.guess.totals[at]
+            self.lanes[index] = (lead - self.guess.totals[at]) * by_step - self.guess.rows[at] * by_prior
+            best = max(best, self.lanes[index])
         for index in range(COLUMNS):
-            lanes[index] = exp(min(lanes[index], 99)) if lanes[index] > best - _MINOR_NATS else 0.0
-            weight += lanes[index]
+            is_minor: Flag = self.lanes[index] <= best - _MINOR_NATS
+            self.lanes[index] = 0.0 if is_minor else exp(min(self.lanes[index], 99))
+            weight += self.lanes[index]
         return max(weight, 1e-300)
 
-    def evidence(self, number: Int) -> tuple[list[int], list[int], tuple[int, int]]:
-        """For calibration: a reading's cost in each language and as many, the languages' odds, and its dispute."""
+    def evidence(self, number: Int) -> tuple[list[int], list[int], tuple[int, int], float]:
+        """For calibration: a reading's costs, the languages' odds, its dispute, and the leader's weight in that.
+
+        The costs are in each language, and then as many.
+        """
         guess: Guess = self.guess
         behind: Int = guess.unweighed(number) - self.least
-        index: Int
         costs = [guess.totals[COLUMNS * number + index] + behind for index in range(COLUMNS)]
         odds = [guess.rows[COLUMNS * guess.candidates.count + index] for index in range(COLUMNS)]
-        guess.temperature_against_leader(number)
-        return [*costs, guess.as_many(number) + behind], odds, (guess.disputed_words, guess.disputed_values)
+        of_leader: Float = self._weight(guess.leader, guess.temperature_against_leader(number))
+        dispute = guess.disputed_words, guess.disputed_values
+        return [*costs, guess.as_many(number) + behind], odds, dispute, of_leader
 
 
 @inlined

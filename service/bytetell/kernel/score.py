@@ -112,6 +112,7 @@ class Scorer:
         found: Int = self._find_rows()
         extra: Int = self.after + self.points.left_over * self.model.tuning.left_over
         extra += self.points.guessed * self.model.tuning.guessed
+        extra += (self.points.unreadable_bytes - self.points.unreadable) * self.model.tuning.list_byte
         fill_row(self.row, 0, min(shapes + extra, _DEAREST_SHAPES) - ZERO_COST * found)
         index: Int
         for index in range(found):
@@ -242,7 +243,7 @@ class Scorer:
 
         Any word without ASCII letters may be that, and so one gibberish cannot beat another.
         """
-        if self.points.mended and self.points.length < _SHORTEST_LAYER:
+        if reading.has_strays or (self.points.mended and self.points.length < _SHORTEST_LAYER):
             return IMPOSSIBLE
         each: Int = self.model.tuning.list_character
         if reading.decoding.scheme == TRIE:

@@ -28,7 +28,7 @@ POOR_FIT = 0.25  # the chance of an unknown encoding from which a verdict carrie
 LEAST_LANGUAGE_CHANCE = 0.75  # for the verdict to name a language
 BEAM = 10.0  # nats. A reading that is further behind, at odds of 22,000 to 1, waits.
 # Nats of excess from which a run of words gets a guess of its own. With less, no reading could pay for its opening.
-RUN_SUSPICION = 12.0
+RUN_SUSPICION = 9.0
 PROPOSAL_BEAM = 3.0  # the same, in a guess that only proposes: the path then weighs its best two
 FIRST_WORDS = 8  # are always weighed; beyond them, only those that part the leaders
 FIRST_BYTES = 128  # or as many of them as have so many bytes
@@ -67,8 +67,8 @@ class Fitted:
 
     # From costs to probabilities.
     temperature = 1.1  # costs are divided by this, times the number of words to the next power
-    temperature_growth = 0.2
-    repeat_growth = 0.2  # and times the words for each different byte above 7F, to this power
+    temperature_growth = 0.5
+    repeat_growth = 0.45  # and times the words for each different byte above 7F, to this power
     context_temperature = 2.0
     same_language = 0.97  # how often words beyond ASCII are in the language of the ASCII words around them
     same_as_english = 0.5  # English is in markup, headers and code everywhere
@@ -105,7 +105,8 @@ class Fitted:
     open_elsewhere = 3.0  # more, if it was misread in another page
     open_layer = 1.0  # more, for each further layer
     open_misread_page = 6.5  # one code page misread as another, beside that page's rarity
-    open_lossy = 12.0  # a misreading that cannot be undone
+    open_lossy = 10.0  # a misreading that cannot be undone
+    open_gibberish = 2.0  # the log odds of an unknown encoding from which a second page is not believed
     change = 1.0  # a change of reading between lines, beside the log of the number of words
     change_in_line = 5.0  # more, between code pages inside a line
     by_row = 4.0  # the hypothesis that readings alternate by row

@@ -167,15 +167,10 @@ class PathFinder:
         """A new page whose own words are likelier in no known encoding is no find."""
         count = len(self.tracks)
         for track in self.tracks[1:]:
-            opinion, first = track.opinion, self.tracks[0].chain
-            if (
-                track.is_new
-                and not track.is_fixed
-                and opinion
-                and opinion.misfit > 0
-                and first.part is not UTF8
-            ):
-                self._reject(track, -opinion.misfit)
+            if track.is_new and not track.is_fixed and track.opinion and self.tracks[0].chain.part is not UTF8:
+                odds = self._priors.knowledge.fitted.open_gibberish - track.opinion.misfit
+                if odds < 0:
+                    self._reject(track, odds)
         return len(self.tracks) < count
 
     def _reject(self, track: Track, odds: float) -> None:
@@ -273,7 +268,7 @@ class PathFinder:
 
     def finish(self) -> list[Track]:
         """The tracks that have text, each with an opinion from all of it."""
-        if self._blocks > 1 or not all([track.opinion for track in self.tracks]):
+        if self._blocks > 1 or not all(track.opinion for track in self.tracks):
             self._save_first_block()
             pool(self.tracks, self._scorer, self._priors)
             self._blocks = 0

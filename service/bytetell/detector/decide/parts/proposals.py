@@ -163,7 +163,7 @@ class Proposer:
             nats = gain / STEPS_PER_NAT - self._odds.opening(chain, list(self._chains))
             if nats > self._priors.knowledge.fitted.least_gain:
                 ranked.append(((-nats, number, len(chains)), chain, better))
-        return ranked
+        return [gain for gain in ranked if not (gain[1].is_lossy and _needs_no_loss(gain, ranked))]
 
     def _best_pages(self, data: bytes, around: Surroundings, priors: Priors) -> list[Encoding]:
         words = Words(data)
@@ -211,6 +211,13 @@ class Proposer:
                 for page in self._best_pages(data, around, priors):
                     if page is not read_as:
                         yield plain.undoing(Misreading(page, read_as))
+
+
+def _needs_no_loss(lossy: _Gain, ranked: list[_Gain]) -> bool:
+    """Whether the same misreading betters as many words with nothing lost."""
+    _, chain, better = lossy
+    whole = tuple(each._replace(is_lossy=False) for each in chain.misreadings)
+    return any(other.misreadings == whole and len(spans) >= len(better) for _, other, spans in ranked)
 
 
 def _is_utf8(word: bytes) -> bool:
