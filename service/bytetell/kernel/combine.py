@@ -66,8 +66,6 @@ class Guess:
     length: Public[Int]  # their bytes
     values: Public[Int]  # the different bytes above 7F among them
     high_bytes: Int
-    disputed_words: Int
-    disputed_values: Int
     beam: Public[Int]  # how far behind a reading may be, and still weigh words
     leader: Public[Int]
     temperature: Public[Float]
@@ -105,10 +103,17 @@ class Guess:
                 self.leader = index
 
     @inlined
+    def span(self, index: Int) -> Int:
+        return self.taken[2 * index + 2]
+
+    @inlined
+    def weighed(self, number: Int) -> Int:
+        return self.state[_STATE * number + _DONE]
+
+    @inlined
     def unweighed(self, number: Int) -> Int:
         """The least that the words which a reading has not weighed can be hoped to cost it."""
-        done: Int = self.state[_STATE * number + _DONE]
-        hope: Int = self.taken[2 * self.count + 1] - self.taken[2 * done + 1]
+        hope: Int = self.taken[2 * self.count + 1] - self.taken[2 * self.weighed(number) + 1]
         return hope + self.state[_STATE * number + _GLIMPSED]
 
     @inlined
@@ -117,10 +122,8 @@ class Guess:
 
     @inlined
     def behind(self, number: Int) -> Float:
-        """How far a reading's bound is behind the leader, in steps, at the temperature of the words it weighed."""
-        return (self.bound(number) - self.bound(self.leader)) / self.temperatures[
-            self.state[_STATE * number + _DONE]
-        ]
+        """The steps from the leader to a reading's bound, at the temperature of the words it weighed."""
+        return (self.bound(number) - self.bound(self.leader)) / self.temperatures[self.weighed(number)]
 
     @inlined
     def as_many(self, number: Int) -> Int:
@@ -152,14 +155,17 @@ class Guess:
         return row
 
     @with_objects
+    def _word_row(self, number: Int, span: Int) -> Int:
+        end: Int = self.words.scored_end(span)
+        return self._row(number, self.words.start(span), end, end < self.words.end(span))
+
+    @with_objects
     def _advance(self, number: Int) -> Int:
         """Weighs a reading's next word."""
         at: Int = _STATE * number
         self.state[at + _DONE] += 1
         self.state[at + _GLIMPSED] = 0
-        span: Int = self.taken[2 * self.state[at + _DONE]]
-        end: Int = self.words.scored_end(span)
-        row: Int = self._row(number, self.words.start(span), end, end < self.words.end(span))
+        row: Int = self._word_row(number, self.span(self.weighed(number) - 1))
         key: Int = self.keys[row // COLUMNS - self.candidates.count - 1]
         self.state[at + _TEXT] = scattered(key ^ self.state[at + _TEXT])
         as_any: Int = least_sum(self.rows, row, self.candidates.home, COLUMNS * number)
@@ -215,7 +221,7 @@ class Guess:
             self.values += self.words.data[at] > 0x7F and not self.is_seen[self.words.data[at]]
             self.high_bytes += self.words.data[at] > 0x7F
             self.is_seen[self.words.data[at]] = 1
-        self.temperature = self.temperatures[self.count] = self._temperature(self.count, self.values)
+        self.temperature = self.temperatures[self.count] = self.temperature_of(self.count, self.values)
         self.taken[2 * self.count] = span
         before: Int = self.state[_STATE * self.leader + _BEST]
         self._advance(self.leader)
@@ -240,7 +246,7 @@ class Guess:
         return best
 
     @inlined
-    def _temperature(self, words: Int, values: Int) -> Float:
+    def temperature_of(self, words: Int, values: Int) -> Float:
         """Words of one file are far from independent, least of all if they share their bytes above 7F.
 
         So their costs count for less, the more there are.
@@ -249,26 +255,19 @@ class Guess:
         repeats: Float = log(max(words, values, 1)) - log(max(values, 1))
         return self.tuning.temperature * exp(growth + self.tuning.repeat_growth * repeats)
 
-    @inner
-    def temperature_against_leader(self, number: Int) -> Float:
-        """Only the words and bytes that a reading disputes count. It notes their numbers too."""
-        words: Int = 0
-        values: Int = 0
-        index: Int
-        if self.candidates.has_table(number) and self.candidates.has_table(self.leader):
-            for index in range(len(self.occurring)):
-                if self.is_seen[self.occurring[index]]:
-                    values += self.candidates.differ(self.leader, number, self.occurring, index, index + 1)
-            for index in range(self.count if values else 0):
-                span: Int = self.taken[2 * index + 2]
-                start: Int = self.words.start(span)
-                words += self.candidates.differ(
-                    self.leader, number, self.words.data, start, self.words.scored_end(span)
-                )
-        self.disputed_words = min(words or self.count, self.state[_STATE * number + _DONE])
-        self.disputed_values = values or self.values
-        as_weighed: Float = self.temperatures[self.state[_STATE * number + _DONE]]
-        return min(self._temperature(words, values), as_weighed) if words else as_weighed
+    @inlined
+    def disputes(self, number: Int, span: Int) -> Flag:
+        start: Int = self.words.start(span)
+        return self.candidates.differ(
+            self.leader, number, self.words.data, start, self.words.scored_end(span)
+        )
+
+    @with_objects
+    def cost(self, number: Int, span: Int, language: Int) -> Int:
+        """Of one word, in this language or as a foreign name."""
+        row: Int = self._word_row(number, span)
+        as_any: Int = least_sum(self.rows, row, self.candidates.home, COLUMNS * number)
+        return min(self.rows[row + language], as_any + self.tuning.foreign)
 
     @inner
     def _closest_rival(self) -> Int:
@@ -295,12 +294,8 @@ class Guess:
         while self.state[_STATE * rival + _SEARCHED] < self.words.distinct:
             span: Int = self.words.firsts[self.state[_STATE * rival + _SEARCHED]]
             self.state[_STATE * rival + _SEARCHED] += 1
-            if self.is_seen[0x100 + span] or self.words.touches_nul(span):
-                continue
-            start: Int = self.words.start(span)
-            if self.candidates.differ(
-                self.leader, rival, self.words.data, start, self.words.scored_end(span)
-            ):
+            is_new: Flag = not self.is_seen[0x100 + span] and not self.words.touches_nul(span)
+            if is_new and self.disputes(rival, span):
                 return span
         return -1
 
@@ -331,8 +326,7 @@ class Guess:
                 self._take(span)
 
     def spans(self) -> list[int]:
-        index: Int
-        return [self.taken[2 * index + 2] for index in range(self.count)]
+        return [self.span(index) for index in range(self.count)]
 
     def language(self) -> int:
         """The leader's best column."""

@@ -38,7 +38,8 @@ class Hypotheses(NamedTuple):
     priors: Numbers  # logarithms
     is_right: NDArray[np.bool_]
     is_hinted: NDArray[np.bool_]  # then its prior is the hint's, and not its encoding's
-    disputes: NDArray[np.int64]  # the words and the bytes on which it differs from the leader
+    disputes: NDArray[np.int64]  # the words and bytes on which it differs from the leader, and their steps
+    weighed: NDArray[np.int64]  # all the words and bytes
     shapes: NDArray[np.int16]  # how many more characters of each shape it has than the leader
 
 
@@ -85,10 +86,9 @@ def _hypotheses(case: Case, opinion: Opinion, priors: Priors, values: bytes) -> 
     limit = guess.fit(guess.leader) + _REACH * guess.temperature * STEPS_PER_NAT
     numbers = [number for number in range(len(encodings)) if guess.fit(number) < limit]
     chosen = [encodings[number] for number in numbers]
-    costs, odds, disputes, of_leader = map(np.array, zip(*map(posterior.evidence, numbers), strict=True))
+    costs, odds, disputes = map(np.array, zip(*map(posterior.evidence, numbers), strict=True))
     logs = np.array([_log_weights(priors, encoding) for encoding in chosen])
     logs[:, :MANY] -= odds / STEPS_PER_NAT
-    logs -= np.log(of_leader)[:, None]  # each reading is weighed against the leader at its own temperature
 
     groups = [same_text(encoding, values) if encoding.has_table else encoding.bit for encoding in chosen]
     truth = {group: reads_right(case, e) for group, e in dict(zip(groups, chosen, strict=True)).items()}
@@ -109,5 +109,7 @@ def _hypotheses(case: Case, opinion: Opinion, priors: Priors, values: bytes) -> 
         is_right[rows],
         np.array([encoding in priors.preferred for encoding in chosen])[rows],
         disputes[rows],
-        np.array([shapes[row] for row in rows.tolist()]) - _shapes(encodings[guess.leader], words, priors.knowledge),
+        np.tile([guess.count, guess.values], (len(rows), 1)),
+        np.array([shapes[row] for row in rows.tolist()])
+        - _shapes(encodings[guess.leader], words, priors.knowledge),
     )

@@ -41,6 +41,7 @@ _TERMS = {
     "many": (len(CATALOGUE), 0.7),
     "all": (2, 1.0),  # all strays, and all that have many languages
 }
+_MOST_GROWTH = 0.5  # of each power in the temperature. With more, a further word could weaken the evidence.
 _WRONG_LABELS = 0.001  # so that no one case can pull a number far
 _IS_USED = np.array([[name in encoding.use for name in (*LANGUAGES, "")] for encoding in CATALOGUE])
 
@@ -71,6 +72,12 @@ def _terms_of(found: Hypotheses, sections: dict[str, slice]) -> Any:
     return csr_matrix((np.ones(len(rows)), (rows, places)), (len(columns), sections["all"].stop))
 
 
+def _growths(counts: Any) -> Numbers:
+    """The logarithms that a temperature grows by: of the words, and of the words for each byte value."""
+    words, values = np.maximum(counts, 1).T
+    return np.log([words, np.maximum(words, values) / values])
+
+
 class _Likelihood:
     """The loss and its gradient, for a vector that counts in spreads from the start."""
 
@@ -82,8 +89,8 @@ class _Likelihood:
         self.found, self.weights = found, np.array([each.case.weight for each in evidence])
         self.by_term = _terms_of(found, self.sections)
         self.by_shape = vstack([csr_matrix(part) for part in np.array_split(found.shapes, 16)]).astype(float)
-        words, values = np.maximum(found.disputes, 1).T
-        self.growths = np.log(words), np.log(np.maximum(words, values) / values)
+        self.growths = np.array([_growths(found.weighed), _growths(found.disputes[:, :2])])
+        self.disputed = found.disputes[:, 2] / STEPS_PER_NAT
         self.spread = np.array([each.spread for each in evidence], float).T
         self.surprises = np.array([each.surprises for each in evidence])
         self.scripts = np.array([_SCRIPTS.index(SCRIPT[LANGUAGES[each.column]]) for each in evidence])
@@ -105,9 +112,10 @@ class _Likelihood:
     def _of_readings(self, x: Numbers, gradient: Numbers) -> float:
         """How improbable the right text is among the known readings. Adds to `gradient`."""
         (base, growth, repeat), shapes = x[:3], self.sections["shapes"]
-        temperature = base * np.exp(growth * self.growths[0] + repeat * self.growths[1])
-        tempered = (self.found.costs + self.by_shape @ (x - self.centre)[shapes]) / temperature
-        scores = self.found.priors + self.by_term @ x - tempered
+        temperatures = base * np.exp(growth * self.growths[:, 0] + repeat * self.growths[:, 1])
+        disputed = self.disputed + self.by_shape @ (x - self.centre)[shapes]
+        tempered = np.array([self.found.costs - self.disputed, disputed]) / temperatures
+        scores = self.found.priors + self.by_term @ x - tempered.sum(0)
         odds = np.exp(scores - np.maximum.reduceat(scores, self.starts)[self.owner])
         odds /= np.add.reduceat(odds, self.starts)[self.owner]
         right = np.add.reduceat(odds * self.found.is_right, self.starts)
@@ -116,8 +124,8 @@ class _Likelihood:
             odds * (right[self.owner] - self.found.is_right) * (weights / (right + _WRONG_LABELS))[self.owner]
         )
         heat = pull * tempered
-        gradient[:3] += heat.sum() / base, heat @ self.growths[0], heat @ self.growths[1]
-        gradient[shapes] -= self.by_shape.T @ (pull / temperature)
+        gradient[:3] += heat.sum() / base, *(heat[:, None] * self.growths).sum((0, 2))
+        gradient[shapes] -= self.by_shape.T @ (pull / temperatures[1])
         gradient += self.by_term.T @ pull
         return -float(weights @ np.log(right + _WRONG_LABELS))
 
@@ -142,7 +150,9 @@ def fit(evidence: list[Evidence], start: Fitted) -> Fitted:
     """`evidence` was gathered with `start`."""
     likelihood = _Likelihood(evidence, start)
     size = len(likelihood.centre)
-    bounds = [(-2.5, None), *[(None, None)] * (size - 1)]  # the temperature stays positive
+    most_growth = (_MOST_GROWTH - likelihood.centre[1:3]) / likelihood.spreads[1:3]
+    # The temperature stays positive.
+    bounds = [(-2.5, None), *((None, most) for most in most_growth), *[(None, None)] * (size - 3)]
     best = minimize(
         likelihood, np.zeros(size), jac=True, method="L-BFGS-B", bounds=bounds, options={"maxiter": 300}
     )

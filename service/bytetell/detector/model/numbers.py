@@ -67,8 +67,8 @@ class Fitted:
 
     # From costs to probabilities.
     temperature = 1.1  # costs are divided by this, times the number of words to the next power
-    temperature_growth = 0.5
-    repeat_growth = 0.45  # and times the words for each different byte above 7F, to this power
+    temperature_growth = 0.4
+    repeat_growth = 0.4  # and times the words for each different byte above 7F, to this power
     context_temperature = 2.0
     same_language = 0.97  # how often words beyond ASCII are in the language of the ASCII words around them
     same_as_english = 0.5  # English is in markup, headers and code everywhere

@@ -23,7 +23,7 @@ from bytetell.kernel.reading import LABEL
 from bytetell.kernel.scan import skip_ascii
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.screen import Screen
-from bytetell.kernel.shares import count_words
+from bytetell.kernel.shares import Share, count_words
 from bytetell.kernel.words import SCORED_BYTES, Words
 
 _FEW_WORDS = 48  # in a block with more, a reading is first tried where it does best
@@ -167,7 +167,12 @@ class PathFinder:
         """A new page whose own words are likelier in no known encoding is no find."""
         count = len(self.tracks)
         for track in self.tracks[1:]:
-            if track.is_new and not track.is_fixed and track.opinion and self.tracks[0].chain.part is not UTF8:
+            if (
+                track.is_new
+                and not track.is_fixed
+                and track.opinion
+                and self.tracks[0].chain.part is not UTF8
+            ):
                 odds = self._priors.knowledge.fitted.open_gibberish - track.opinion.misfit
                 if odds < 0:
                     self._reject(track, odds)
@@ -227,13 +232,18 @@ class PathFinder:
         by_size = sorted(self.tracks, key=lambda track: shares[track].high_bytes)
         for track in pages_last(by_size):
             if track.is_new and shares[track].firsts:
-                track.guess_from(
-                    shares[track], words, self._scorer, self._priors, kin_among(self.tracks, track)
-                )
+                self._guess_again(track, shares[track], words)
         for track in by_size:
             others = [other.chain for other in self.tracks if other is not track]
             if track.is_new and not track.is_fixed and others:
                 self._drop_if_unneeded(track, others, words, has_words=shares[track].spans > 0)
+
+    def _guess_again(self, track: Track, share: Share, words: Words) -> None:
+        """A share that still holds a third page's words can mislead the guess, so the path has a veto."""
+        before, proposed = self._chains(), track.chain
+        track.guess_from(share, words, self._scorer, self._priors, kin_among(self.tracks, track))
+        if track.chain != proposed and self._odds_here().is_far_worse(self._chains(), before, words):
+            track.keep(proposed)
 
     def _drop_if_unneeded(self, track: Track, others: list[Chain], words: Words, *, has_words: bool) -> None:
         chain = track.chain

@@ -84,6 +84,11 @@ class PathOdds:
         gain = (without[0] - having[0]) / STEPS_PER_NAT / self._fitted.path_temperature
         return gain - self.opening(chain, others)
 
+    def is_far_worse(self, chains: list[Chain], others: list[Chain], words: Words) -> bool:
+        """Whether the words cost more in `chains` than in `others`, by what would pay for one more page."""
+        loss = self._of_block(words, list(dict.fromkeys(chains)))[0] - self._of_block(words, others)[0]
+        return loss > steps(2 * self._fitted.open_page * self._fitted.path_temperature)
+
     def labels(self, words: Words, chains: list[Chain]) -> bytes:
         """Each span's reading. There are none where all is in one encoding."""
         if len(chains) == 1 and not chains[0].misreadings:

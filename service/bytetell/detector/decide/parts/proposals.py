@@ -76,6 +76,7 @@ def _with_utf8_undone(chain: Chain) -> list[Chain]:
         lossy = [page for page in _READ_AS if page is WINDOWS_1252 or page.kind == "multi"]
         found += [chain.undoing(Misreading(UTF8, page, is_lossy=True)) for page in lossy]
         found += [
+            chain.undoing(*[Misreading(UTF8, WINDOWS_1252)] * 2),  # half way may be no better
             chain.undoing(LEFT_CONTROLS),
             through_a_mac(chain, WINDOWS_1252),
             through_a_mac(chain, UTF8),

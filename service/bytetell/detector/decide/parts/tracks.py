@@ -131,6 +131,13 @@ class Track:
         spans = share.firsts[:: len(share.firsts) // ENOUGH_WORDS + 1]
         self.reconsider(list(map(words.excerpt, spans)), scorer, priors, kin)
 
+    def keep(self, chain: Chain) -> None:
+        """Goes back to a reading that its last guess gave up, with the chance that the guess left it."""
+        assert self.opinion
+        chances, page = dict(self.opinion.texts), chain.written_in
+        texts = [(page, chances.pop(page, 0.0)), *chances.items()]
+        self.chain, self.opinion = chain, self.opinion._replace(texts=texts)
+
     def reconsider(self, excerpts: list[bytes], scorer: Scorer, priors: Priors, kin: Opinion | None) -> None:
         """Guesses again from its own words alone, and takes the winner as its reading."""
         assert self.around
