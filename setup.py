@@ -20,6 +20,7 @@ _IN_CYTHON = {
     r"^from (?:bytetell\.kernel\.\w+|math) import (?:\([^)]*\)|.*)$": "",
     _CONSTANT: r"cdef enum: \1 = ",
     r"^@native\nclass": "@cython.final\ncdef class",
+    r"^    (\w+): Public\[Any\]": r"    cdef public object \1",
     r"^    (\w+): Public\[(\w+)\]": r"    cdef public \2 \1",
     r"^( *)@with_objects$": _C_FUNCTION,
     r"^( *)@inner$": _C_FUNCTION + r"\n\1@cython.nogil",

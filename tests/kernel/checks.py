@@ -17,6 +17,7 @@ from bytetell.encodings import trie
 from bytetell.encodings.catalogue import ASCII_BYTES, CATALOGUE, CESU8, UTF8
 from bytetell.encodings.languages import LANGUAGES
 from bytetell.kernel import scan, units
+from bytetell.kernel.counts import Counts, line_ends, skip_ascii
 from bytetell.kernel.reading import Misreading, Reading, Rendered
 from bytetell.kernel.words import Words
 from tests.kernel.inputs import any_input, chunks_of, long_input, short_input
@@ -119,13 +120,19 @@ def decoding(chance):
     assert tally.count(scan.ERROR) == whole.bad_places - bool(held)
     assert not tally.count(scan.ERROR) or tally.place(scan.ERROR)[0] == whole.first_bad
     _check_tally(tally, utf8.decode())
+    if encoding is UTF8 and not whole.bad_places:
+        assert tally.beyond_ascii == sum(character > "\x7f" for character in data.decode())
+    if encoding.unit == 1 and chance.random() < 0.1:  # long input takes a quicker way
+        line = data + b"\n" * _LONGEST_CODE
+        times = 5000 // len(line) + 1
+        assert transcode(exactly_sized(line * times)).utf8 == transcode(line).utf8 * times
 
 
 def counting(chance):
     """The loops that take eight bytes at a time agree with plain Python."""
     data = short_input(chance)
     yield (data,)
-    counts, tally = scan.Counts(), scan.Tally(None, 0)
+    counts, tally = Counts(), scan.Tally(None, 0)
     for chunk in chunks_of(data, chance):
         counts.feed(chunk)
         tally.feed(chunk)
@@ -133,8 +140,8 @@ def counting(chance):
     assert counts.present() == bytes(sorted(set(data)))
     _check_tally(tally, data.decode("latin-1"))
     at, exact = chance.randint(0, len(data)), exactly_sized(data)
-    assert scan.skip_ascii(exact, at) == len(data) - len(data[at:].lstrip(ASCII_BYTES))
-    assert scan.line_ends(exact, at) == len(re.findall(b"\r\n|\r|\n", data[:at]))
+    assert skip_ascii(exact, at) == len(data) - len(data[at:].lstrip(ASCII_BYTES))
+    assert line_ends(exact, at) == len(re.findall(b"\r\n|\r|\n", data[:at]))
 
 
 @cache

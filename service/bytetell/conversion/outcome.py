@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bytetell.conversion.decode import Losses
-from bytetell.detector.decide.decision import Decision
+from bytetell.detector.decide.decision import Decision, rounded
 from bytetell.detector.describe.note_texts import note
 from bytetell.detector.describe.notes import garbling_notes
-from bytetell.detector.describe.verdict import WEAK_BELOW, rounded
+from bytetell.detector.describe.verdict import WEAK_BELOW
 from bytetell.detector.facts import Place
 from bytetell.detector.sniff.declarations import Declaration
 from bytetell.options import Options
@@ -17,9 +17,11 @@ from bytetell.verdict import Note, NoteCode, Verdict
 _REPLACEMENT = "\ufffd".encode()
 # Notes on the input's bytes that say nothing of the output, once each part is read in its own encoding.
 _MENDED_BY_REPAIR: frozenset[NoteCode] = frozenset(
-    {"mixed_encodings", "mostly_utf8", "partly_utf8", "bom_mismatch"}
-    | {"invalid_sequences", "unassigned_bytes", "cut_character"}  # what remains of these is `lost`
-)
+    {
+        "mixed_encodings", "mostly_utf8", "partly_utf8", "bom_mismatch",
+        "invalid_sequences", "unassigned_bytes", "cut_character",  # what remains of these is `lost`
+    }
+)  # fmt: skip
 _MENDED_BY_UNGARBLING: frozenset[NoteCode] = frozenset({"garbled", "double_encoded"})
 
 

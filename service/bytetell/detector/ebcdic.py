@@ -6,8 +6,8 @@ from functools import cache
 
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import CATALOGUE, Encoding
+from bytetell.kernel.counts import Counts
 from bytetell.kernel.decode import TRIE, Decoding
-from bytetell.kernel.scan import Counts
 
 PAGES = [encoding for encoding in CATALOGUE if encoding.kind == "ebcdic"]
 

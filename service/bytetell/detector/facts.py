@@ -12,7 +12,8 @@ from bytetell.detector import ebcdic
 from bytetell.detector.sniff.marks import Marks
 from bytetell.encodings.catalogue import ASCII, UTF8, Encoding
 from bytetell.kernel import scan
-from bytetell.kernel.scan import Counts, Tally, line_ends, skip_ascii
+from bytetell.kernel.counts import Counts, line_ends, skip_ascii
+from bytetell.kernel.scan import Tally
 
 SAMPLE_SIZE = 65536
 _PASSAGE_REACH = 200  # bytes on each side of a place that is kept for the explanation

@@ -13,6 +13,7 @@ from importlib.util import find_spec
 FILES = (
     "space",
     "decode",
+    "counts",
     "scan",
     "familiar",
     "words",

@@ -3,17 +3,20 @@
 from array import array
 from typing import Any, Final, NamedTuple
 
+from bytetell.kernel.space import ONE_LONG
 from bytetell.kernel.types import (
     Buffer,
     Bytes,
     Flag,
     Int,
+    Longs,
     Table32,
     Units,
     inlined,
     inner,
     native,
     nogil,
+    unchecked,
 )
 
 # How a Decoding reads: by its trie, or as a form of Unicode.
@@ -35,6 +38,7 @@ TWO: Final[Int] = 0x10000000  # the low bits are the index of two code points in
 CUT: Final[Int] = 0x20000000  # with BAD: the bytes end inside what may be a character
 LENGTH_SHIFT: Final[Int] = 32  # a step's length in bytes stands above its flags
 REPLACEMENT: Final[Int] = 0xFFFD
+_WORTH_A_TABLE: Final[Int] = 4096  # bytes to transcode
 _LONGEST: Final[Int] = 6  # bytes of a character: a surrogate pair in CESU-8
 
 
@@ -109,6 +113,28 @@ def put_utf8(out: Buffer, at: Int, point: Int) -> Int:
     return at + 2
 
 
+@inlined
+@unchecked
+def _put_singles(data: Bytes, start: Int, singles: Longs, out: Buffer, first: Int) -> Int:
+    """Writes bytes that are characters by themselves, with no branch on their lengths in UTF-8.
+
+    Returns the bytes written and, as a step's length, those read.
+    """
+    end: Int = min(len(data), start + 0x10000)
+    if start < 0 or first < 0 or len(singles) < 0x100 or len(out) < first + 3 * (end - start):
+        raise IndexError
+    at: Int = start
+    size: Int = first
+    while at < end:
+        single: Int = singles[data[at]]
+        if not single:
+            break
+        out[size], out[size + 1], out[size + 2] = single & 0xFF, single >> 8 & 0xFF, single >> 16 & 0xFF
+        size += single >> LENGTH_SHIFT
+        at += 1
+    return stepped(size - first, at - start)
+
+
 @native
 class Decoding:
     """One encoding's way from bytes to code points.
@@ -153,6 +179,17 @@ class Decoding:
             if entry & 0xF800 != 0xD800:
                 return stepped(entry, 2)
         return self.step_window(window_at(data, at, end), end - at)
+
+    @inlined
+    def plain_pair(self, data: Bytes, at: Int) -> Int:
+        """The trie's character for these two bytes, or 0 if there is more to say.
+
+        Unlike a loop on `step`, a loop on this knows where the next character starts before the trie answers.
+        """
+        if at + 1 >= len(data) or not self.codes[data[at]] & NEXT:
+            return 0
+        entry: Int = self.codes[(self.codes[data[at]] & POINT) << 8 | data[at + 1]]
+        return entry if 0x7F < entry <= 0xFFFF and entry != 0xFEFF and entry != REPLACEMENT else 0
 
     @inner
     def step_window(self, window: Int, left: Int) -> Int:
@@ -242,6 +279,17 @@ class Decoding:
             return self.codes[(step & POINT) + second] & POINT
         return REPLACEMENT if step & BAD else step & POINT
 
+    def _singles(self) -> Longs:
+        """For each byte that is a character by itself: its UTF-8, the first byte lowest, and its length."""
+        singles = ONE_LONG * 0x100
+        utf8: Buffer = bytearray(4)
+        byte: Int
+        for byte in range(0x100):
+            if not self.codes[byte] & ~(0xFFFF | VENDOR):
+                length: Int = put_utf8(utf8, 0, self.codes[byte] & POINT)
+                singles[byte] = stepped(utf8[0] | utf8[1] << 8 | utf8[2] << 16, length)
+        return singles
+
     def transcode(self, data: Bytes, final: Flag = True) -> Transcoded:
         """`data` as UTF-8. Unless it is final, an unfinished last character is left unused."""
         end: Int = len(data)
@@ -252,8 +300,21 @@ class Decoding:
         bad_places: Int = 0
         bad_bytes: Int = 0
         first_bad: Int = -1
+        is_long: Flag = self.scheme == TRIE and end > _WORTH_A_TABLE
+        singles: Longs = self._singles() if is_long else ONE_LONG
         with nogil:
             while at < end:
+                if is_long and singles[data[at]]:
+                    reached: Int = _put_singles(data, at, singles, out, size)
+                    at, size = at + (reached >> LENGTH_SHIFT), size + (reached & POINT)
+                    continue
+                pair: Int = self.plain_pair(data, at) if is_long else 0
+                while pair:
+                    size = put_utf8(out, size, pair)
+                    at += 2
+                    pair = self.plain_pair(data, at)
+                if at == end:
+                    break
                 step: Int = self.step(data, at, end)
                 if not step & (BAD | TWO):
                     size = put_utf8(out, size, step & POINT)

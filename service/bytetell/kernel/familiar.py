@@ -2,9 +2,11 @@
 
 from typing import Final
 
-from bytetell.kernel.types import Buffer, Bytes, Int, inlined, native, nogil
+from bytetell.kernel.counts import eight_bytes, skip_plain
+from bytetell.kernel.types import Buffer, Bytes, Int, inlined, native, nogil, unchecked
 
 _FAMILIAR_SLOTS: Final[Int] = 0x40000
+_DENSE: Final[Int] = 5  # high bytes of eight. New text there has many new runs, so every other one is enough.
 
 
 @native
@@ -30,13 +32,10 @@ class Familiar:
         at: Int
         with nogil:
             while start < end:
-                at = start
-                run: Int = 0
-                known: Int = 1
+                at = skip_plain(data, start, True, False)
                 while at < end and data[at] != 10 and data[at] != 13:
-                    run = (run << 8 | data[at]) & 0xFFFFFF
-                    known &= seen[_slot_of_run(run)] | (run & 0x808080 == 0)
-                    at += 1
+                    at = skip_plain(data, at + 1, True, False)
+                known: Int = _is_known(data, start, at, seen)
                 at = min(at + 1, end)
                 while not known and start < at:
                     out[size] = data[start]
@@ -54,10 +53,40 @@ class Familiar:
         at: Int
         with nogil:
             for at in range(len(data)):
-                run = 0 if data[at] == 10 or data[at] == 13 else (run << 8 | data[at]) & 0xFFFFFF
+                run = 0 if data[at] == 10 or data[at] == 13 else run >> 8 | data[at] << 16
                 if run & 0x808080:
                     self.learned += 1 - seen[_slot_of_run(run)]
                     seen[_slot_of_run(run)] = 1
+
+
+@inlined
+@unchecked
+def _is_known(data: Bytes, at: Int, end: Int, seen: Buffer) -> Int:
+    """Whether each run of a line was learned, or is ASCII."""
+    if at < 0 or end > len(data) or len(seen) < _FAMILIAR_SLOTS:
+        raise IndexError
+    ones: Int = 0x0101010101010101
+    run: Int = 0
+    known: Int = 1
+    index: Int
+    while at + 8 <= end:
+        eight: Int = eight_bytes(data, at)
+        high_bytes: Int = (eight >> 7 & ones) * ones >> 56 & 0xFF
+        if high_bytes >= _DENSE:
+            for index in range(4):
+                run = run >> 16 | (eight >> 16 * index & 0xFFFF) << 8
+                known &= seen[_slot_of_run(run)] | (run & 0x808080 == 0)
+        elif not (high_bytes or run & 0x808000):
+            run = eight >> 40 & 0xFFFFFF
+        else:
+            for index in range(8):
+                run = run >> 8 | (eight >> 8 * index & 0xFF) << 16
+                known &= seen[_slot_of_run(run)] | (run & 0x808080 == 0)
+        at += 8
+    for index in range(at, end):
+        run = run >> 8 | data[index] << 16
+        known &= seen[_slot_of_run(run)] | (run & 0x808080 == 0)
+    return known
 
 
 @inlined

@@ -1,7 +1,7 @@
 """Turns a guess's costs into probabilities: of each text, and of each language."""
 
 from math import exp
-from typing import Final
+from typing import Any, Final
 
 from bytetell.kernel.columns import COLUMNS
 from bytetell.kernel.combine import Guess
@@ -37,7 +37,7 @@ class Posterior:
     values: Int
     extra: Int  # what those words cost the rival, less what they cost the leader
     texts: Public[list]  # type: ignore[type-arg]  # likeliest first: a probability, and its likeliest reading
-    by_language: Public[object]  # probabilities, given the first text
+    by_language: Public[Any]  # probabilities, given the first text
     column: Public[Int]  # the likeliest of those
 
     def __init__(self, guess: Guess) -> None:
@@ -93,7 +93,7 @@ class Posterior:
 
     @with_objects
     def _find_dispute(self, number: Int) -> Int:
-        """Counts the weighed words and bytes that a code page reads otherwise than the leader, and their cost."""
+        """Counts the weighed words and bytes that a page reads unlike the leader, and their cost."""
         guess: Guess = self.guess
         self.words, self.values, self.extra = guess.weighed(number), guess.values, 0
         if self.words < guess.count:

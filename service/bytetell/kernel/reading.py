@@ -56,9 +56,8 @@ class Points:
     def __init__(self, longest: Int) -> None:
         self.at = ONE_INT * (4 * longest + 8)
         self.raw = bytearray(4 * longest + 8)
-        self.length = self.unreadable = self.unreadable_bytes = self.mended = self.left_over = (
-            self.guessed
-        ) = 0
+        self.length = self.unreadable = self.unreadable_bytes = 0
+        self.mended = self.left_over = self.guessed = 0
         self.is_possible = True
 
     @inlined
@@ -78,7 +77,7 @@ class Points:
 
 @native
 class Misreading:
-    """Text in `written_in` was read in the page whose inverse is given. A lossy one only shows that it was."""
+    """Text in `written_in` was read in the page whose inverse is given. A lossy one only shows that."""
 
     inverse: Table16
     written_in: Decoding
@@ -106,11 +105,11 @@ class Misreading:
 
     @inner
     def _may_be_flattened(self, point: Int) -> Flag:
+        found: Flag = False
         index: Int
         for index in range(len(self.flattened)):
-            if self.flattened[index] == point:
-                return True
-        return False
+            found |= self.flattened[index] == point
+        return found
 
     @inner
     def undo(self, points: Points, is_cut: Flag) -> Int:
@@ -269,7 +268,6 @@ class Reading:
         """The text of a few words, or None if this reading is impossible."""
         points: Points = Points(len(word))
         self.read(Words(word), 0, len(word), False, points)
-        index: Int
         characters = [
             chr(REPLACEMENT if points.at[index] >= UNREADABLE else points.at[index])
             for index in range(points.length)

@@ -1,22 +1,11 @@
-"""Counts an input's bytes, and the lines and oddities of its text. Both resume at any byte."""
+"""Counts the lines and oddities of an input's text. It resumes at any byte."""
 
 from typing import Any, Final
 
-from bytetell.kernel.decode import BAD, CESU_8, CUT, LENGTH_SHIFT, POINT, TWO, VENDOR, Decoding
+from bytetell.kernel.counts import eight_bytes, skip_plain
+from bytetell.kernel.decode import BAD, CESU_8, CUT, LENGTH_SHIFT, POINT, TRIE, TWO, VENDOR, Decoding
 from bytetell.kernel.space import ONE_LONG
-from bytetell.kernel.types import (
-    Buffer,
-    Bytes,
-    Flag,
-    Int,
-    Longs,
-    Public,
-    inlined,
-    inner,
-    native,
-    nogil,
-    unchecked,
-)
+from bytetell.kernel.types import Bytes, Flag, Int, Longs, Public, inlined, inner, native, nogil
 
 # What a Tally finds.
 LF: Final[Int] = 0
@@ -32,133 +21,8 @@ VENDOR_CHARACTER: Final[Int] = 9
 NUL_RUN: Final[Int] = 10  # two or more NULs, and then more text
 FINDINGS: Final[Int] = 11
 
-_LANES: Final[Int] = 4  # of counts, so that a run of one byte need not wait for its own count
-_NO_COUNTS = ONE_LONG * (256 * _LANES)
+_IN_VAIN: Final[Int] = 32  # bytes read one by one after a quick pass got nowhere
 _NO_FINDINGS = ONE_LONG * (3 * FINDINGS)
-
-
-@inlined
-@unchecked
-def eight_bytes(data: Bytes, at: Int) -> Int:
-    """The compiler makes one load of these. The caller has checked that all eight are there."""
-    b0: Int = data[at]
-    b1: Int = data[at + 1]
-    b2: Int = data[at + 2]
-    b3: Int = data[at + 3]
-    b4: Int = data[at + 4]
-    b5: Int = data[at + 5]
-    b6: Int = data[at + 6]
-    b7: Int = data[at + 7]
-    return b0 | b1 << 8 | b2 << 16 | b3 << 24 | b4 << 32 | b5 << 40 | b6 << 48 | b7 << 56
-
-
-@inlined
-def _first_hit(hits: Int) -> Int:
-    """Of eight bytes that are each 0 or 1, the index of the first 1. It saves a loop that is hard to predict."""
-    indexes: Int = 0x0001020304050607
-    return (hits & -hits) * indexes >> 56 & 7
-
-
-@inlined
-def skip_high(data: Bytes, at: Int) -> Int:
-    """The next place of an ASCII byte, or the end."""
-    ones: Int = 0x0101010101010101
-    while 0 <= at <= len(data) - 8:
-        hits: Int = ~eight_bytes(data, at) >> 7 & ones
-        if hits:
-            return at + _first_hit(hits)
-        at += 8
-    while at < len(data) and data[at] > 0x7F:
-        at += 1
-    return at
-
-
-@inlined
-def skip_plain(data: Bytes, at: Int, controls: Flag, high: Flag) -> Int:
-    """The next place of a control, or of a byte above 7F, as asked; or the end. Eight bytes at a time."""
-    end: Int = len(data)
-    ones: Int = 0x0101010101010101
-    while 0 <= at <= end - 8:
-        eight: Int = eight_bytes(data, at)
-        hits: Int = ((eight if high else 0) | ((eight - ones * 0x20) & ~eight if controls else 0)) >> 7 & ones
-        if hits:
-            return at + _first_hit(hits)
-        at += 8
-    while at < end and not (controls and data[at] < 0x20) and not (high and data[at] > 0x7F):
-        at += 1
-    return at
-
-
-@inner
-@unchecked
-def _count(data: Bytes, counts: Longs) -> Int:
-    """Adds to the first lane's counts. No byte can lead beyond the lanes."""
-    if len(counts) < 256 * _LANES:
-        raise IndexError
-    shared: Int = len(data) - len(data) % _LANES if len(data) > 256 * _LANES else 0
-    at: Int
-    for at in range(0, shared, 4):
-        counts[data[at]] += 1
-        counts[256 + data[at + 1]] += 1
-        counts[512 + data[at + 2]] += 1
-        counts[768 + data[at + 3]] += 1
-    for at in range(shared, len(data)):
-        counts[data[at]] += 1
-    for at in range(256, 256 * _LANES if shared else 0):
-        counts[at & 0xFF] += counts[at]
-        counts[at] = 0
-    return 0
-
-
-@native
-class Counts:
-    """How often each byte value occurs."""
-
-    of: Longs
-    size: Public[Int]
-    high_bytes: Public[Int]
-    different: Public[Int]  # values
-    high_values: Public[bytes]  # those above 7F
-
-    def __init__(self) -> None:
-        self.of = _NO_COUNTS[:]
-        self.size = self.high_bytes = self.different = 0
-        self.high_values = b""
-
-    def feed(self, data: Bytes) -> None:
-        counts: Longs = self.of
-        at: Int
-        with nogil:
-            _count(data, counts)
-        self.size += len(data)
-        self.high_bytes = self.different = 0
-        for at in range(256):
-            self.different += counts[at] > 0
-            self.high_bytes += counts[at] if at > 0x7F else 0
-        self.high_values = self.present(0x80)
-
-    def count(self, values: bytes) -> int:
-        total: Int = 0
-        value: Int
-        for value in values:
-            total += self.of[value & 0xFF]  # C has these signed
-        return total
-
-    def among(self, values: bytes) -> bytes:
-        """Those of these that occur."""
-        value: Int
-        return bytes([value & 0xFF for value in values if self.of[value & 0xFF]])
-
-    def present(self, first: Int = 0) -> bytes:
-        """The values that occur, from `first` on."""
-        found = bytearray(257)
-        values: Buffer = found
-        count: Int = 0
-        value: Int
-        for value in range(first, 256):
-            values[count] = value
-            count += self.of[value] > 0
-        return bytes(found[:count])
 
 
 @native
@@ -187,6 +51,7 @@ class Tally:
     zeros_in_runs: Public[Int]
     open_line: Public[Int]
     characters: Public[Int]
+    passed_tails: Int  # by the last `_pass_utf8`: bytes that start no character
 
     def __init__(self, decoding: Decoding | None, offset: Int) -> None:
         self.bytewise = decoding is None
@@ -293,6 +158,43 @@ class Tally:
             return self._find(INNER_MARK, offset, self.ended_lines + 1)
         return 0
 
+    @inlined
+    def _pass_utf8(self, data: Bytes, at: Int) -> Int:
+        """Passes valid UTF-8 with no finding in it, eight bytes at a time, and returns where it stopped.
+
+        Each mask has a 1 in the bytes that it is true of. The leads E0 and ED to FF are left to `step`.
+        """
+        ones: Int = 0x0101010101010101
+        owed: Int = 0  # the next bytes that must go on with a character
+        sequences: Int = 0
+        tails: Int = 0
+        while 0 <= at <= len(data) - 8:
+            eight: Int = eight_bytes(data, at)
+            high: Int = eight >> 7 & ones
+            lead: Int = high & eight >> 6
+            long: Int = lead & eight >> 5
+            low: Int = eight & ones * 0x0F
+            is_rare: Int = long & (
+                eight >> 4 | ~(low + ones * 0x0F) >> 4 | (low + ones * 3) >> 4
+            )  # E0, ED on
+            is_overlong: Int = lead & ~long & ~((eight & ones * 0x1E) + ones * 0x1E) >> 5
+            is_control: Int = ~(high | eight >> 6 | eight >> 5)
+            is_misplaced: Int = (lead << 8 | long << 16 | owed) ^ (high & ~lead)
+            if (is_rare | is_overlong | is_control | is_misplaced) & ones or not (high or owed):
+                break
+            owed = lead >> 56 | long >> 48
+            sequences += lead * ones >> 56 & 0xFF
+            tails += (high ^ lead) * ones >> 56 & 0xFF
+            at += 8
+        while owed:  # back to the start of the character that was cut
+            at -= 1
+            owed = data[at] < 0xC0
+            tails -= owed
+            sequences -= 1 - owed
+        self.beyond_ascii += sequences
+        self.passed_tails = tails
+        return at
+
     def feed(self, chunk: bytes) -> None:
         if self.pending:
             chunk = self.pending + chunk
@@ -302,6 +204,8 @@ class Tally:
         spare: Int = -self.length  # bytes so far, less characters
         beyond_ascii: Int = 0
         keeps_ascii: Flag = self.decoding.scheme <= CESU_8
+        is_trie: Flag = self.decoding.scheme == TRIE
+        next_pass: Int = 0 if keeps_ascii and not is_trie else end
         with nogil:
             while self.bytewise:
                 at = skip_plain(data, at, True, False)
@@ -314,6 +218,18 @@ class Tally:
                     at += 1
                     if at < end and data[at] < 0x80:
                         at = skip_plain(data, at, True, True)
+                    continue
+                if is_trie and self.decoding.plain_pair(data, at):
+                    first: Int = at
+                    while self.decoding.plain_pair(data, at):
+                        at += 2
+                    beyond_ascii += (at - first) // 2
+                    spare += (at - first) // 2
+                    continue
+                if at >= next_pass and data[at] > 0x7F:
+                    next_pass = self._pass_utf8(data, at)
+                    spare += self.passed_tails
+                    at, next_pass = next_pass, next_pass + (_IN_VAIN if next_pass == at else 8)
                     continue
                 step: Int = self.decoding.step(data, at, end)
                 point: Int = step & 0x7FFFFFFF
@@ -349,25 +265,3 @@ class Tally:
 
 
 _UNUSED = Decoding(0)
-
-
-def skip_ascii(data: Bytes, start: Int = 0) -> int:
-    """The index of the next byte above 7F, or the length."""
-    return skip_plain(data, start, False, True)
-
-
-def line_ends(data: Bytes, end: Int) -> int:
-    """How many lines end before `end`."""
-    count: Int = 0
-    at: Int = skip_plain(data, 0, True, False)
-    while at < end:
-        count += data[at] == 13 or (data[at] == 10 and not (at and data[at - 1] == 13))
-        at = skip_plain(data, at + 1, True, False)
-    return count
-
-
-def high_values(data: Bytes) -> bytes:
-    """The different bytes above 7F, in order."""
-    counts: Counts = Counts()
-    counts.feed(data)
-    return counts.high_values

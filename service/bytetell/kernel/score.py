@@ -38,9 +38,7 @@ from bytetell.kernel.words import SCORED_BYTES, Words, ends_colour_code, hashed,
 IMPOSSIBLE: Final[Int] = 14000  # the cost of a reading that cannot be. Twice this still fits 16 bits.
 _DEAREST_SHAPES: Final[Int] = 9000
 _MOST_POINTS: Final[Int] = 100
-_SHORTEST_LAYER: Final[Int] = (
-    4  # characters. A mended word that is shorter is not garbled still, and so no list.
-)
+_SHORTEST_LAYER: Final[Int] = 4  # characters. A shorter mended word is not garbled still, and so no list.
 _FIRST_NOT_LATIN: Final[Int] = 0x370
 _LATIN_ADDITIONAL: Final[Int] = 0x1E  # the block 1E00 to 1EFF
 _CYRILLIC: Final[Int] = 0x04
@@ -178,7 +176,7 @@ class Scorer:
 
     @inlined
     def _find_rows(self) -> Int:
-        """Replaces each of `grams` by the row of its longest ending that the model has. Returns their number."""
+        """Replaces each of `grams` by the row of its longest known ending. Returns their number."""
         order: Int = 1
         index: Int
         for index in range(self.count):
@@ -267,9 +265,7 @@ class Scorer:
         last: Int = self.model.shape(self.lead)
         excess: Int = 0
         as_own: Int = 0
-        as_other: Int = (
-            self.model.tuning.suspicion
-        )  # in any language of its script, if it has no ASCII letter
+        as_other: Int = self.model.tuning.suspicion  # in any language of its script, with no ASCII letter
         index: Int
         for index in range(self.points.length):
             if self.points.repeats(index):

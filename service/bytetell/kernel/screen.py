@@ -11,9 +11,7 @@ from bytetell.kernel.space import ONE_INT
 from bytetell.kernel.types import Bytes, Flag, Int, Ints, Public, inner, native, with_objects
 from bytetell.kernel.words import Words
 
-_SECTIONS: Final[Int] = (
-    16  # each gives its two worst words an exact cost, so that no one fault hides the others
-)
+_SECTIONS: Final[Int] = 16  # each gives its two worst words an exact cost, so that no fault hides another
 _NEIGHBOURS: Final[Int] = 5  # distinct words on each side of a suspect
 _CORE: Final[Int] = 3  # ASCII letters on each side of the high bytes
 _BESIDE: Final[Int] = 2
@@ -144,7 +142,7 @@ class Screen:
 
     @with_objects
     def _decode_core(self, reading: Reading, span: Int) -> Int:
-        """Without the ASCII letters that are far from any high byte: an odd name is no sign of another page."""
+        """Without the ASCII letters far from any high byte: an odd name is no sign of another page."""
         start: Int = self.words.start(span)
         end: Int = self.words.scored_end(span)
         first: Int = start
@@ -173,7 +171,7 @@ class Screen:
 
     def worst_runs(self, most: Int, least_excess: Int) -> list[tuple[list[int], int]]:
         """The worst suspects, each with its neighbours that fit badly too: their spans, and their excess."""
-        runs = []
+        runs: list[tuple[list[int], int]] = []
         usual: Int = self.scorer.model.tuning.suspicion  # names have so much in any encoding
         covered: set[int] = set()
         middle: Int

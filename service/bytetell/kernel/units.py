@@ -1,4 +1,4 @@
-"""Finds where a block changes between bytewise text and UTF-16, as when one program appends to another's file.
+"""Finds where a block changes between bytewise text and UTF-16, as when programs append to one file.
 
 It is a best path through five states: bytes, and each byte order at even or odd offsets. The state can change
 only after a line ending in the old one, or at a byte order mark.

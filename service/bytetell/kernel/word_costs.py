@@ -20,9 +20,7 @@ class WordCosts:
     scorer: Scorer
     languages: Languages
     rows: Shorts
-    keys: (
-        Longs  # for each row: the word and reading, then the text's hash with a bit for whether it was mended
-    )
+    keys: Longs  # for each row: the word and reading, then the text's hash with a bit for mended
     slots: Ints  # a hash table of rows, each plus 1
     used: Int
 

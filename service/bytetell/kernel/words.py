@@ -6,7 +6,7 @@ word starts and ends between characters, whatever the encoding.
 
 from typing import Final
 
-from bytetell.kernel.scan import eight_bytes, skip_high, skip_plain
+from bytetell.kernel.counts import eight_bytes, skip_high, skip_plain
 from bytetell.kernel.space import ONE_INT, ONE_LONG
 from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs, Public, inlined, inner, native, nogil
 
@@ -228,7 +228,6 @@ class Words:
         return self.block[start : end + (end < len(self.data) and self.data[end] < 0x80)]
 
     def distinct_spans(self) -> list[int]:
-        index: Int
         return [self.firsts[index] for index in range(self.distinct)]
 
 

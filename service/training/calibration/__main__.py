@@ -67,13 +67,13 @@ def main() -> None:
     if arguments.no_folds:
         return
 
-    left_out = []
+    left_out: list[tuple[Case, Answer]] = []
     for fold in range(FOLDS):
         without = posterior.fit([each for each in evidence if each.case.fold != fold], start)
         own = [case for case in cases if case.fold == fold]
         left_out += zip(own, answers(own, sweep.improve(without, fold) if sweep else without), strict=True)
     _report(
-        f"Each case by a fit on the other {FOLDS - 1} folds. A conversion is right if it passes `fail_on=damage`.",
+        f"Each case by a fit on the other {FOLDS - 1} folds. Conversions must pass `fail_on=damage`.",
         left_out,
     )
 

@@ -12,7 +12,7 @@ from training.calibration.cases import Case
 
 _WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
 _CASES_EACH = 30
-_LATIN_LANGUAGES = "de fr es pt sv da is it cs pl hu tr lt ro".split()
+_LATIN_LANGUAGES = ("de", "fr", "es", "pt", "sv", "da", "is", "it", "cs", "pl", "hu", "tr", "lt", "ro")
 _SIGNS = "¢£¤¥§©®«»¬°±²³µ¶·¹¼½¾×÷€™•–—…‰"
 # MARC-8 puts each accent before its letter.
 _MARC_ACCENTS = dict(
@@ -27,7 +27,7 @@ _MARC_ACCENTS = dict(
 def _marc8(text: str) -> bytes:
     data = bytearray()
     for character in text:
-        letter, *accents = unicodedata.normalize("NFD", character)
+        letter, *accents = list(unicodedata.normalize("NFD", character))
         if not letter.isascii() or not set(accents) <= set(_MARC_ACCENTS):
             raise ValueError(character)
         data += bytes(map(_MARC_ACCENTS.__getitem__, accents)) + letter.encode()

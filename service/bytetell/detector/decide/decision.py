@@ -52,3 +52,8 @@ class Decision(NamedTuple):
     remains: Place | None = None  # of garbling that has lost too much to be named
     repair_confidence: float = 1.0  # that reading each part in its own encoding gives the right text
     mending_confidence: float = 1.0  # that undoing the garblings then does
+
+
+def rounded(chance: float) -> float:
+    """As a verdict shows it."""
+    return round(chance * 10_000) / 10_000  # several times quicker than rounding to digits

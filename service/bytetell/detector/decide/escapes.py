@@ -77,7 +77,7 @@ def find_escapes(facts: Facts, priors: Priors) -> tuple[Encoding, float] | None:
                 if faults < least:
                     best, least = encoding, faults
         characters = facts.tally(best).beyond_ascii if best else 0
-        if best and characters and least[0] <= numbers.MOST_ESCAPE_ERRORS * characters * (best is not UTF7):
-            if (log_odds := _log_odds(best, facts.piece, opening, priors)) > 0:
-                return best, log_odds
+        is_sound = characters and least[0] <= numbers.MOST_ESCAPE_ERRORS * characters * (best is not UTF7)
+        if best and is_sound and (log_odds := _log_odds(best, facts.piece, opening, priors)) > 0:
+            return best, log_odds
     return None

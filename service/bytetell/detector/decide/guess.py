@@ -11,8 +11,8 @@ from bytetell.detector.model import STEPS_PER_NAT, numbers
 from bytetell.encodings.catalogue import Encoding
 from bytetell.encodings.languages import LANGUAGES, OTHER_SCRIPTS, iso_code
 from bytetell.kernel.combine import Guess
+from bytetell.kernel.counts import high_values, skip_ascii
 from bytetell.kernel.posterior import Posterior
-from bytetell.kernel.scan import high_values, skip_ascii
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.screen import Screen
 from bytetell.kernel.words import Words
@@ -145,7 +145,7 @@ def _misfit(guess: Guess, column: int, winner: Encoding, priors: Priors) -> floa
     log_odds += fitted.unknown_values * math.log(guess.values or 1) + fitted.unknown_rarity * priors.rarity(
         winner
     )
-    return log_odds - fitted.unknown_hinted * (winner in priors.preferred)
+    return float(log_odds - fitted.unknown_hinted * (winner in priors.preferred))
 
 
 def chance_of(log_odds: float) -> float:

@@ -141,7 +141,7 @@ def contest(facts: Facts, priors: Priors, bytewise: Encoding | None, with_ebcdic
 
 
 def has_double_byte_ebcdic(sample: bytes) -> bool:
-    """Pairs of bytes between shift-out and shift-in: Chinese, Japanese or Korean that no page of ours reads."""
+    """Pairs of bytes between shift-out and shift-in: East Asian text that no page of ours reads."""
     shifted = re.findall(rb"\x0e(?:[\x40-\xfe]{2})+\x0f", sample) if b"\x0f" in sample else []
     return 2 * len(shifted) > sample.count(0x0E) and sum(map(len, shifted)) >= 6
 

@@ -13,7 +13,7 @@ from bytetell.detector.decide.reader import Reader
 from bytetell.detector.facts import Place
 from bytetell.encodings.catalogue import BY_NAME, UNASSIGNED, UTF8, WINDOWS_1252, Encoding
 from bytetell.encodings.equivalence import members, same_text
-from bytetell.kernel.scan import high_values
+from bytetell.kernel.counts import high_values
 
 _LATIN_1 = BY_NAME["ISO-8859-1"]
 _QUOTED_WORDS = 4

@@ -76,7 +76,7 @@ def _is_text(piece: Piece) -> bool:
 
 
 def by_escapes_and_labels(block: bytes, is_mail: bool) -> list[Piece]:
-    """For bytewise text: sets ISO-2022-JP apart from eight-bit text, and a mailbox's parts from one another."""
+    """Sets ISO-2022-JP apart from eight-bit text, and a mailbox's parts from one another."""
     cuts: dict[int, Encoding | None] = {0: None}
     if b"\x1b$" in block and not block.isascii():
         for lines in re.finditer(_JIS_LINES, block):

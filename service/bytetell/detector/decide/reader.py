@@ -16,8 +16,8 @@ from bytetell.detector.decide.priors import PAGES, Field, Priors
 from bytetell.detector.facts import Facts, Place
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import ASCII, ASCII_BYTES, UTF8, Encoding
+from bytetell.kernel.counts import high_values, skip_ascii
 from bytetell.kernel.reading import sound_words
-from bytetell.kernel.scan import high_values, skip_ascii
 from bytetell.kernel.words import Words
 
 _MULTI_BYTE = [UTF8, *(page for page in PAGES if page.kind == "multi")]

@@ -87,7 +87,7 @@ def _with_doubts(reader: Reader, decision: Decision, encoding: Encoding, layout:
 
 def _loud_damage(facts: Facts, decision: Decision, encoding: Encoding) -> float:
     """The bad places of UTF-8 for each good one, up to 1. It is 0 if a part would be misread silently."""
-    if any([part.encoding.unit > 1 or part.encoding.kind == "escape" for part in decision.parts]):
+    if decision.parts and any(p.encoding.unit > 1 or p.encoding.kind == "escape" for p in decision.parts):
         return 0.0
     tally = facts.total(encoding)
     in_pages = [part.high_bytes for part in decision.parts if part.encoding.kind in ("single", "multi")]

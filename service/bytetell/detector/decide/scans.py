@@ -82,7 +82,7 @@ class _Sample:
         )
 
     def _with_wide_text(self, marked: Encoding | None) -> Scan | None:
-        """For UTF-16 or UTF-32 that needs no weighing, or UTF-16 and bytewise text appended to one another."""
+        """For UTF-16 or UTF-32 that needs no weighing, or UTF-16 joined to bytewise text."""
         if wide := layouts.plainly_wide(self._facts, marked):
             return self._in(wide)
         found = pieces.by_code_unit(self._opening.body, marked, self._priors)

@@ -14,7 +14,9 @@ _INFO: dict[NoteCode, str] = {
     "gb18030_mark": "Starts with GB18030's byte order mark. Skip it, and do not read as GBK.",
     "no_final_newline": "The last line has no line ending.",
     "zero_padding": "Ends with {count:,} NUL{s} of padding. {0}",
-    "escaped_text": "The bytes are ASCII, and the real text is escaped in them. Read it with the format's parser.",
+    "escaped_text": (
+        "The bytes are ASCII, and the real text is escaped in them. Read it with the format's parser."
+    ),
     "repaired": "Read {count:,} byte{s} in another encoding: {0}.",
     "ungarbled": "Mended {count:,} garbled word{s}.",
 }
@@ -25,14 +27,21 @@ _WARNINGS: dict[NoteCode, str] = {
     "cut_character": "The input ends inside a character. It was probably cut short.",
     "declaration_mismatch": "The {0} declares {1}, but the bytes read as {2}. Correct the declaration.",
     "declaration_unknown": "The {0} declares {1!r}, which names no known encoding.",
-    "double_encoded": "Holds UTF-8 that was misread and saved again, such as Ã© for é. Convert with ungarble.",
+    "double_encoded": (
+        "Holds UTF-8 that was misread and saved again, such as Ã© for é. Convert with ungarble."
+    ),
     "garbled": "Holds {0}. {1}",
     "lost": "The text is lost in {count:,} place{s}, where the output has U+FFFD.",
     "mixed_encodings": "Has parts in different encodings: {0}. Convert with errors=repair.",
-    "nul_runs": "Holds {count:,} run{s} of NULs, as a crash or a log's rotation leaves. Remove them before parsing.",
-    "stale_declaration": "The output is UTF-8, but its {0} declaration still says {1!r}. Tell its reader the encoding.",
+    "nul_runs": (
+        "Holds {count:,} run{s} of NULs, as a crash or a log's rotation leaves. Remove them before parsing."
+    ),
+    "stale_declaration": (
+        "The output is UTF-8, but its {0} declaration still says {1!r}. Tell its reader the encoding."
+    ),
     "vendor_characters": (
-        "Holds {count:,} character{s} of a vendor's extension, which these of `names` refuse or misread: {0}. "
+        "Holds {count:,} character{s} of a vendor's extension, which these of `names` refuse or misread: "
+        "{0}. "
         "Converting reads them."
     ),
     "ebcdic_suspected": (

@@ -4,8 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, combinations, islice
 
-from bytetell.detector.decide.decision import PartFound
-from bytetell.detector.describe.verdict import rounded
+from bytetell.detector.decide.decision import PartFound, rounded
 from bytetell.detector.describe.windows import Row, Spot, Window
 from bytetell.detector.describe.words import bare
 from bytetell.encodings.catalogue import Encoding

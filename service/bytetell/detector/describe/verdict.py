@@ -1,6 +1,6 @@
 """Describes a decision as a Verdict."""
 
-from bytetell.detector.decide.decision import Decision
+from bytetell.detector.decide.decision import Decision, rounded
 from bytetell.detector.decide.opening import Opening
 from bytetell.detector.describe.notes import FEW_HIGH_BYTES, binary_notes, misleading_note, text_notes
 from bytetell.detector.describe.vendor import names_and_note
@@ -25,10 +25,6 @@ from bytetell.verdict import (
 WEAK_BELOW = 0.9
 _MOST_ALTERNATIVES = 5
 _NOT_IN_LATIN_1 = bytes(range(0x80, 0xA0))
-
-
-def rounded(chance: float) -> float:
-    return round(chance * 10_000) / 10_000  # several times quicker than rounding to digits
 
 
 def empty_verdict(options: Options) -> Verdict:
@@ -64,7 +60,8 @@ def describe(facts: Facts, decision: Decision, opening: Opening, early: Decision
         found = tally.count
         text = Text(
             tally.ended_lines + (tally.open_line > 0), tally.characters, tally.longest, counts.high_bytes,
-            found(scan.TAB), found(scan.FORM_FEED), LineEndings(found(scan.LF), found(scan.CRLF), found(scan.CR)),
+            found(scan.TAB), found(scan.FORM_FEED),
+            LineEndings(found(scan.LF), found(scan.CRLF), found(scan.CR)),
         )  # fmt: skip
         is_also_latin1 = encoding is WINDOWS_1252 and not counts.count(_NOT_IN_LATIN_1)
         label = "Windows-1252 or ISO 8859-1" if is_also_latin1 else encoding.label

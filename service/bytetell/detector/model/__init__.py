@@ -100,5 +100,5 @@ def knowledge() -> Knowledge:
 
 
 def install(other: Knowledge) -> None:
-    """Detects with other numbers or arrays from now on: for calibration, and to measure what they are worth."""
+    """Detects with other numbers or arrays from now on: for calibration and benchmarks."""
     _current[:] = [other]

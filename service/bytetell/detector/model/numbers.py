@@ -11,9 +11,7 @@ MOST_CONTROLS_AFTER_MARK = 1 / 10  # a mark is evidence of text, so more are bor
 SUSPICIOUS_CONTROLS = 1 / 200  # with fewer, UTF-16 is only tried if nothing else fits
 MOST_DELIMITERS = 0.7  # of the bytes: reached only where most fields are empty
 MOST_WIDE_CONTROLS = 0.3  # of the characters; lenient, since delimiters and escapes are among them
-SHORTEST_NUL_RUN = (
-    16  # on average. Crashes and log rotation leave whole sectors; binary formats, a few bytes.
-)
+SHORTEST_NUL_RUN = 16  # on average. Crashes leave whole sectors; binary formats, a few bytes.
 TEXT_A_NUL_RUN = 64  # bytes, at least: less is a header between blank fields
 LEAST_ASCII_WITH_BLANKS = 0.06  # of plain UTF-16: the spaces of a language with long words
 LEAST_ASCII_WITHOUT = 0.25  # the same, with no spaces: more than chance gives Chinese in the other byte order
@@ -27,19 +25,17 @@ DOUBT_IF_HALF_DAMAGED = 0.3  # of UTF-8. Damage fails loudly, so it only lowers 
 POOR_FIT = 0.25  # the chance of an unknown encoding from which a verdict carries a note
 LEAST_LANGUAGE_CHANCE = 0.75  # for the verdict to name a language
 BEAM = 10.0  # nats. A reading that is further behind, at odds of 22,000 to 1, waits.
-# Nats of excess from which a run of words gets a guess of its own. With less, no reading could pay for its opening.
+# Nats of excess from which a run of words gets a guess of its own: about what a second page costs.
 RUN_SUSPICION = 9.0
-PROPOSAL_BEAM = 3.0  # the same, in a guess that only proposes: the path then weighs its best two
+PROPOSAL_BEAM = 3.0  # the beam in a guess that only proposes: the path then weighs its best two
 FIRST_WORDS = 8  # are always weighed; beyond them, only those that part the leaders
 FIRST_BYTES = 128  # or as many of them as have so many bytes
 MOST_WORDS = 192  # so that a tie that no word can break ends within a millisecond
 CONTEXT_WORDS = 10  # ASCII words that are asked for the language; more do not change it
-# The weight that a hint adds to its encoding, where a language's usual pages add up to 1. No labelled case has
-# options, so these follow the contract: a mark nearly decides, and a fallback wins a close guess.
+# The weight that a hint adds to its encoding, where a language's usual pages add up to 1. No labelled case
+# has options, so these follow the contract: a mark nearly decides, and a fallback wins a close guess.
 MARK_WEIGHT, FALLBACK_WEIGHT, LANGUAGE_ODDS = 3000.0, 30.0, 100.0
-DECLARED_WEIGHT = (
-    150.0  # cases have their declarations blanked; fewer than 1 in 100 real ones are unrefuted and false
-)
+DECLARED_WEIGHT = 150.0  # a declaration that the text does not refute is seldom false
 HINT_ABROAD = 0.1  # a hint counts for less in a language that its encoding was not made for
 
 

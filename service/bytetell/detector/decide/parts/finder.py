@@ -17,10 +17,10 @@ from bytetell.detector.decide.parts.tracks import EXTRA_QUOTAS, Track, divide, k
 from bytetell.detector.decide.priors import Field, Priors
 from bytetell.detector.facts import Place, place_in
 from bytetell.encodings.catalogue import ASCII, UTF8, Encoding
+from bytetell.kernel.counts import skip_ascii
 from bytetell.kernel.familiar import Familiar
 from bytetell.kernel.path import MOST_READINGS
 from bytetell.kernel.reading import LABEL
-from bytetell.kernel.scan import skip_ascii
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.screen import Screen
 from bytetell.kernel.shares import Share, count_words

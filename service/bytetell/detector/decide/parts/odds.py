@@ -106,7 +106,7 @@ class PathOdds:
         return labels.translate(numbers + bytes(number | CHANGED for number in numbers))
 
     def _is_idle(self, chain: Chain, chains: list[Chain], words: Words) -> bool:
-        """Beside a misread code page, the text as it is must earn its place too: most such files have none."""
+        """Beside a misread code page, the text as it is must earn its place: most such files have none."""
         others = [other for other in chains if other != chain]
         if not any(
             other.misreadings and other.written_in is not UTF8 and other.as_it_is() == chain

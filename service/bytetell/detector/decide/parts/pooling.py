@@ -1,4 +1,4 @@
-"""The end of a long input. Early blocks may have held too little to tell their page; now all words are at hand."""
+"""Guesses again at the end of a long input, since early blocks may have held too little to tell."""
 
 from bytetell.detector.decide.parts.odds import PathOdds
 from bytetell.detector.decide.parts.tracks import ENOUGH_WORDS, Track, kin_among, pages_last

@@ -26,9 +26,9 @@ from bytetell.detector.decide.priors import Priors
 from bytetell.detector.model import STEPS_PER_NAT, numbers, steps
 from bytetell.encodings.catalogue import ASCII_BYTES, BY_NAME, CESU8, UTF8, WINDOWS_1252, Encoding
 from bytetell.kernel.combine import Guess
+from bytetell.kernel.counts import high_values
 from bytetell.kernel.posterior import Posterior
 from bytetell.kernel.reading import Reading
-from bytetell.kernel.scan import high_values
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.screen import Screen
 from bytetell.kernel.words import Words
@@ -142,7 +142,7 @@ class Proposer:
                     yield chain, better
 
     def _pages_for_runs(self, kin: Opinion | None, with_pages: bool) -> tuple[list[int], list[Chain]]:
-        """Guesses again on the worst runs of words. Returns all the suspicious spans, and the new readings."""
+        """Guesses again on the worst runs of words. Returns the suspicious spans, and the new readings."""
         plain = [c for c in self._chains if c.part.kind not in ("single", "multi") and not c.misreadings]
         least = steps(numbers.RUN_SUSPICION)
         judged = set(self._screen.suspects)

@@ -17,7 +17,7 @@ from bytetell.detector.decide.parts.proposals import as_written, without_utf8
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.facts import Place, place_in
 from bytetell.encodings.catalogue import UTF8
-from bytetell.kernel.scan import high_values, skip_ascii
+from bytetell.kernel.counts import high_values, skip_ascii
 from bytetell.kernel.score import Scorer
 from bytetell.kernel.shares import MOST_RANGES, Share, divide_lines
 from bytetell.kernel.words import SCORED_BYTES, Digest, Words
