@@ -17,7 +17,7 @@ from bytetell.encodings import trie
 from bytetell.encodings.catalogue import ASCII_BYTES, CATALOGUE, CESU8, UTF8
 from bytetell.encodings.languages import LANGUAGES
 from bytetell.kernel import scan, units
-from bytetell.kernel.counts import Counts, line_ends, skip_ascii
+from bytetell.kernel.counts import Counts, count_high, line_ends, skip_ascii
 from bytetell.kernel.reading import Misreading, Reading, Rendered
 from bytetell.kernel.words import Words
 from tests.kernel.inputs import any_input, chunks_of, long_input, short_input
@@ -137,6 +137,7 @@ def counting(chance):
         counts.feed(chunk)
         tally.feed(chunk)
     assert (counts.size, counts.high_bytes) == (len(data), len(data.translate(None, ASCII_BYTES)))
+    assert count_high(exactly_sized(data)) == counts.high_bytes
     assert counts.present() == bytes(sorted(set(data)))
     _check_tally(tally, data.decode("latin-1"))
     at, exact = chance.randint(0, len(data)), exactly_sized(data)

@@ -10,7 +10,8 @@ from bytetell.detector.decide.priors import Hints, priors_for
 from bytetell.detector.decide.scans import BLOCK_SIZE
 from bytetell.detector.facts import Place
 from bytetell.detector.model import knowledge
-from bytetell.encodings.catalogue import ASCII_BYTES, UTF8
+from bytetell.encodings.catalogue import UTF8
+from bytetell.kernel.counts import count_high
 from bytetell.kernel.reading import Rendered
 from bytetell.kernel.words import Words
 from bytetell.options import Options
@@ -45,7 +46,7 @@ def _mended(data: bytes) -> bytes:
         block = data[at : at + BLOCK_SIZE]
         block = block[: safe_end(block, UTF8)] if at + BLOCK_SIZE < len(data) else block
         at += len(block)
-        high_bytes, words = len(block.translate(None, ASCII_BYTES)), None
+        high_bytes, words = count_high(block), None
         if high_bytes and not finder.tracks:
             words, plain = Words(block), chain_of(UTF8)
             finder.begin(words, priors.only(UTF8, plain.reading), high_bytes, b"", plain)

@@ -14,7 +14,8 @@ PAGES = [encoding for encoding in CATALOGUE if encoding.kind == "ebcdic"]
 _XML_OPENING, _DECLARATION_REACH = b"\x4c\x6f\xa7\x94\x93", 200  # <?xml
 _SPACE, _NEXT_LINE, _ASCII_DELETE = 0x40, 0x15, 0x7F
 _CONTROL = rb"[\0-\x04\x06-\x0b\x0e-\x14\x16-\x24\x26-\x3f]"
-_PACKED_FIELD = rb"(?s).{0,4}%b(?:.{0,8}%b)*.{0,4}" % (_CONTROL, _CONTROL)
+_AROUND = 4  # bytes of a packed number that may stand on each side of a control
+_PACKED_FIELD = rb"(?s)%b(?:.{0,%d}%b)*.{0,%d}" % (_CONTROL, 2 * _AROUND, _CONTROL, _AROUND)
 
 
 def readable_start(data: bytes) -> bytes:
@@ -71,6 +72,8 @@ def view_decoding(page: Encoding) -> Decoding:
 
 def without_packed_fields(records: bytes) -> bytes:
     """Blanks the bytes around controls: mainframe records mix binary numbers with their text."""
-    if not re.search(_CONTROL, records):
-        return records
-    return re.sub(_PACKED_FIELD, lambda field: b"\x40" * len(field[0]), records)
+    blanked = bytearray(records)
+    for field in re.finditer(_PACKED_FIELD, records):
+        start, end = max(field.start() - _AROUND, 0), field.end()
+        blanked[start:end] = b"\x40" * (end - start)
+    return bytes(blanked)

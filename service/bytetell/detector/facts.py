@@ -159,7 +159,10 @@ class Facts:
                 decoder.setstate(state)
                 return len(decoder.decode(self.piece[:end]).encode())
 
-            end = bisect_left(range(len(self.piece)), index + 1, key=length_by)
+            reach = _PASSAGE_REACH  # most findings come early, and each try decodes from the start
+            while reach < len(self.piece) and length_by(reach) <= index:
+                reach *= 2
+            end = bisect_left(range(min(reach, len(self.piece))), index + 1, key=length_by)
             return place_in(
                 self.piece, self.place, max(end - (1 if utf8[index : index + 1].isascii() else 2), 0)
             )

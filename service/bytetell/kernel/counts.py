@@ -73,6 +73,21 @@ def skip_plain(data: Bytes, at: Int, controls: Flag, high: Flag) -> Int:
     return at
 
 
+@inlined
+def high_between(data: Bytes, at: Int, end: Int) -> Int:
+    """How many bytes above 7F there are."""
+    ones: Int = 0x0101010101010101
+    count: Int = 0
+    while 0 <= at < end and at <= len(data) - 8:
+        wanted: Int = ones >> 8 * max(at + 8 - end, 0)
+        count += (eight_bytes(data, at) >> 7 & wanted) * ones >> 56 & 0xFF
+        at += 8
+    while at < end:
+        count += data[at] > 0x7F
+        at += 1
+    return count
+
+
 @inner
 @unchecked
 def _count(data: Bytes, counts: Longs) -> Int:
@@ -147,6 +162,10 @@ class Counts:
 def skip_ascii(data: Bytes, start: Int = 0) -> int:
     """The index of the next byte above 7F, or the length."""
     return skip_plain(data, start, False, True)
+
+
+def count_high(data: Bytes) -> int:
+    return high_between(data, 0, len(data))
 
 
 def line_ends(data: Bytes, end: Int) -> int:

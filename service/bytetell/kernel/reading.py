@@ -11,6 +11,7 @@ from bytetell.kernel.decode import (
     REPLACEMENT,
     TRIE,
     TWO,
+    UTF_8,
     Decoding,
     put_utf8,
     step_utf8,
@@ -218,7 +219,7 @@ class Reading:
     def decode(self, words: Words, start: Int, end: Int, is_cut: Flag, points: Points) -> Int:
         points.length = points.unreadable = points.unreadable_bytes = 0
         points.mended = points.left_over = points.guessed = 0
-        at: Int = start
+        at: Int = start if self.has_strays else self._decode_plain(words.data, start, end, points)
         strays: Int = 0
         sequences: Int = 0
         while at < end:
@@ -241,6 +242,28 @@ class Reading:
                 points.unreadable_bytes += step >> LENGTH_SHIFT
         points.is_possible = not self.has_strays or (strays > 0 and sequences > 0)
         return 0
+
+    @inlined
+    def _decode_plain(self, data: Bytes, at: Int, end: Int, points: Points) -> Int:
+        """Takes the commonest characters more quickly than `step`, and returns where the others start."""
+        scheme: Int = self.decoding.scheme
+        length: Int = 0
+        while at < end and scheme == TRIE and self.decoding.codes[data[at]] <= 0xFFFF:
+            points.at[length] = self.decoding.codes[data[at]]
+            length += 1
+            at += 1
+        while at < end and scheme == UTF_8:
+            point: Int = data[at]
+            if point > 0x7F:
+                if not (0xC2 <= point < 0xE0 and at + 1 < end and data[at + 1] & 0xC0 == 0x80):
+                    break
+                at += 1
+                point = (point & 0x1F) << 6 | data[at] & 0x3F
+            points.at[length] = point
+            length += 1
+            at += 1
+        points.length = length
+        return at
 
     @inlined
     def _is_truncated(self, words: Words, step: Int, at: Int, end: Int, points: Points) -> Flag:

@@ -2,10 +2,11 @@
 
 from typing import Final
 
+from bytetell.kernel.counts import high_between, skip_plain
 from bytetell.kernel.path import CHANGED
 from bytetell.kernel.reading import LABEL
 from bytetell.kernel.space import ONE_INT
-from bytetell.kernel.types import Bytes, Int, Ints, Public, inner, native
+from bytetell.kernel.types import Bytes, Int, Ints, Public, inlined, inner, native
 from bytetell.kernel.words import NEW_LINE, Words
 
 MOST_RANGES: Final[Int] = 100
@@ -39,12 +40,22 @@ class Share:
             self.ranges.append((first_line, last_line))
 
 
-@inner
+@inlined
 def _ends_line(words: Words, at: Int) -> Int:
     """Whether this is the last byte of a line ending."""
     if words.data[at] == 13:
         return at + 1 == len(words.data) or words.data[at + 1] != 10
     return words.data[at] == 10
+
+
+@inlined
+def _lines_ended(words: Words, start: Int, end: Int) -> Int:
+    count: Int = 0
+    at: Int = skip_plain(words.data, start, True, False)
+    while at < end:
+        count += _ends_line(words, at)
+        at = skip_plain(words.data, at + 1, True, False)
+    return count
 
 
 @inner
@@ -68,14 +79,12 @@ def count_words(words: Words, labels: Bytes, readings: Int) -> list[Share]:
     shares = [Share() for _ in range(readings)]
     seen: Ints = ONE_INT * words.count
     span: Int
-    at: Int
     for span in range(words.count):
         label: Int = labels[span] & LABEL
         share: Share = shares[label]
         share.spans += 1
         share.changed += labels[span] & CHANGED != 0
-        for at in range(words.start(span), words.end(span)):
-            share.high_bytes += words.data[at] > 0x7F
+        share.high_bytes += high_between(words.data, words.start(span), words.end(span))
         if not seen[words.first(span)] >> label & 1:
             seen[words.first(span)] |= 1 << label
             share.firsts.append(span)
@@ -90,7 +99,6 @@ def divide_lines(words: Words, labels: Bytes, part_of: Bytes, main: Int, shares:
     line: Int = 0
     part: Int = part_of[labels[0] & LABEL]
     span: Int
-    at: Int
     for span in range(words.count + 1):
         following: Int = part_of[labels[span] & LABEL] if span < words.count else main
         end: Int
@@ -112,12 +120,8 @@ def divide_lines(words: Words, labels: Bytes, part_of: Bytes, main: Int, shares:
             end += 1
         if end > start:
             first_line: Int = line
-            for at in range(start, end):
-                line += _ends_line(words, at)
+            line += _lines_ended(words, start, end)
             shares[part].add(start, end, first_line, line - _ends_line(words, end - 1))
         start, part = end, following
     if start < len(words.data):
-        last_line: Int = line
-        for at in range(start, len(words.data) - 1):
-            last_line += _ends_line(words, at)
-        shares[main].add(start, len(words.data), line, last_line)
+        shares[main].add(start, len(words.data), line, line + _lines_ended(words, start, len(words.data) - 1))

@@ -15,8 +15,8 @@ from bytetell.detector.decide.pieces import Piece
 from bytetell.detector.decide.priors import PAGES, Field, Priors
 from bytetell.detector.facts import Facts, Place
 from bytetell.detector.model import numbers
-from bytetell.encodings.catalogue import ASCII, ASCII_BYTES, UTF8, Encoding
-from bytetell.kernel.counts import high_values, skip_ascii
+from bytetell.encodings.catalogue import ASCII, UTF8, Encoding
+from bytetell.kernel.counts import count_high, high_values, skip_ascii
 from bytetell.kernel.reading import sound_words
 from bytetell.kernel.words import Words
 
@@ -156,7 +156,7 @@ class Reader:
             self._record(Record(len(piece.data), None, -1, b""))
             return
         if unit:
-            high_bytes = len(data.translate(None, ASCII_BYTES))
+            high_bytes = count_high(data)
         self._follow(finder, piece, unit, data, high_bytes)
 
     def _escapes(self) -> Encoding | None:
@@ -262,7 +262,7 @@ def delimiting_letter(sample: bytes) -> bytes | None:
         if letter in head:
             first, *others = head.splitlines()[:4]
             count = first.count(letter)
-            is_alone = len(first.translate(None, ASCII_BYTES)) == count
+            is_alone = count_high(first) == count
             if (
                 count > 1
                 and is_alone

@@ -24,9 +24,9 @@ from bytetell.detector.decide.parts.odds import PathOdds
 from bytetell.detector.decide.parts.remains import has_remains
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.model import STEPS_PER_NAT, numbers, steps
-from bytetell.encodings.catalogue import ASCII_BYTES, BY_NAME, CESU8, UTF8, WINDOWS_1252, Encoding
+from bytetell.encodings.catalogue import BY_NAME, CESU8, UTF8, WINDOWS_1252, Encoding
 from bytetell.kernel.combine import Guess
-from bytetell.kernel.counts import high_values
+from bytetell.kernel.counts import count_high, high_values
 from bytetell.kernel.posterior import Posterior
 from bytetell.kernel.reading import Reading
 from bytetell.kernel.score import Scorer
@@ -180,7 +180,7 @@ class Proposer:
         ]
 
     def _around(self, span: int, data: bytes, count: int) -> Surroundings:
-        high_bytes = len(data.translate(None, ASCII_BYTES))
+        high_bytes = count_high(data)
         return surroundings(self._scorer, self._priors, self._words, span, high_bytes, count)
 
     def _other_pages(self, spans: list[int], excerpts: list[bytes], kin: Opinion | None) -> Iterator[Chain]:
@@ -206,9 +206,7 @@ class Proposer:
             if written and 2 * len(written) >= len(texts) and data not in tried:
                 tried.add(data)
                 priors = self._priors.of_any_text
-                around = surroundings(
-                    self._scorer, priors, Words(data), 0, len(data.translate(None, ASCII_BYTES)), len(written)
-                )
+                around = surroundings(self._scorer, priors, Words(data), 0, count_high(data), len(written))
                 for page in self._best_pages(data, around, priors):
                     if page is not read_as:
                         yield plain.undoing(Misreading(page, read_as))
