@@ -165,11 +165,14 @@ class Guess:
         at: Int = _STATE * number
         self.state[at + _DONE] += 1
         self.state[at + _GLIMPSED] = 0
-        row: Int = self._word_row(number, self.span(self.weighed(number) - 1))
+        span: Int = self.span(self.weighed(number) - 1)
+        row: Int = self._word_row(number, span)
         key: Int = self.keys[row // COLUMNS - self.candidates.count - 1]
         self.state[at + _TEXT] = scattered(key ^ self.state[at + _TEXT])
         as_any: Int = least_sum(self.rows, row, self.candidates.home, COLUMNS * number)
-        add_capped(self.totals, COLUMNS * number, self.rows, row, as_any + self.tuning.foreign)
+        add_capped(
+            self.totals, COLUMNS * number, self.rows, row, as_any + self.scorer.as_foreign(self.words, span)
+        )
         self.state[at + _MANY] += as_any
         as_one: Int = least_total(self.totals, COLUMNS * number, self.rows, COLUMNS * number)
         self.state[at + _BEST] = min(as_one, self.state[at + _MANY] + self.candidates.many[number])
@@ -267,7 +270,7 @@ class Guess:
         """Of one word, in this language or as a foreign name."""
         row: Int = self._word_row(number, span)
         as_any: Int = least_sum(self.rows, row, self.candidates.home, COLUMNS * number)
-        return min(self.rows[row + language], as_any + self.tuning.foreign)
+        return min(self.rows[row + language], as_any + self.scorer.as_foreign(self.words, span))
 
     @inner
     def _closest_rival(self) -> Int:

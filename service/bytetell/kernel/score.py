@@ -38,6 +38,7 @@ from bytetell.kernel.words import SCORED_BYTES, Words, ends_colour_code, hashed,
 IMPOSSIBLE: Final[Int] = 14000  # the cost of a reading that cannot be. Twice this still fits 16 bits.
 _DEAREST_SHAPES: Final[Int] = 9000
 _MOST_POINTS: Final[Int] = 100
+_LONGEST_NAME: Final[Int] = 32  # bytes
 _SHORTEST_LAYER: Final[Int] = 4  # characters. A shorter mended word is not garbled still, and so no list.
 _FIRST_NOT_LATIN: Final[Int] = 0x370
 _LATIN_ADDITIONAL: Final[Int] = 0x1E  # the block 1E00 to 1EFF
@@ -88,6 +89,11 @@ class Scorer:
             self.lead, self.second_lead = 0x20, 0
         self.trail = words.data[end] if not is_last and not is_cut and words.data[end] < 0x80 else 0
         return 0
+
+    @inlined
+    def as_foreign(self, words: Words, span: Int) -> Int:
+        """The price of another language than the rest. A sentence without spaces is several words."""
+        return self.model.tuning.foreign * (1 + (words.scored_end(span) - words.start(span)) // _LONGEST_NAME)
 
     @inlined
     def text_key(self) -> Int:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from bytetell.detector.model import FITTED_PATH, MODEL_PATH, mapped_arrays
-from training.calibration import posterior
+from training.calibration import posterior, unknown
 from training.calibration.cases import FOLDS, Answer, Case, load
 from training.calibration.evidence import gather
 from training.calibration.generated import generated_cases
@@ -51,11 +51,12 @@ def main() -> None:
     )
     parser.add_argument("--no-folds", action="store_true", help="skip the report on left-out folds")
     arguments = parser.parse_args()
-    cases = [case for path in arguments.sets for case in load(path)] + generated_cases()
+    cases = [case for path in arguments.sets for case in load(path)]
+    cases += generated_cases(cases)
     start = starting_values(round(len(mapped_arrays()["shape_costs"]) ** (1 / 3)))
 
     evidence = gather(cases, start)
-    smooth = posterior.fit(evidence, start)
+    smooth = unknown.fit(cases, posterior.fit(evidence, start))
     sweep = None if arguments.no_sweep else Sweep(cases, smooth, arguments.jobs)
     fitted = sweep.improve(smooth, None) if sweep else smooth
     checksums = {
@@ -70,6 +71,7 @@ def main() -> None:
     left_out: list[tuple[Case, Answer]] = []
     for fold in range(FOLDS):
         without = posterior.fit([each for each in evidence if each.case.fold != fold], start)
+        without = unknown.fit([case for case in cases if case.fold != fold], without)
         own = [case for case in cases if case.fold == fold]
         left_out += zip(own, answers(own, sweep.improve(without, fold) if sweep else without), strict=True)
     _report(

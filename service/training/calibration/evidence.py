@@ -1,6 +1,5 @@
 """Gathers what each hypothesis costs on each labelled case, once, for the fit of the posterior."""
 
-import math
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from bytetell.detector.decide.chains import chain_of
 from bytetell.detector.decide.guess import Opinion
 from bytetell.detector.decide.priors import Priors
+from bytetell.detector.decide.reader import Reader
 from bytetell.detector.model import STEPS_PER_NAT, Knowledge, install, mapped_arrays
 from bytetell.detector.pipeline import examine_for
 from bytetell.encodings.catalogue import Encoding
@@ -46,25 +46,27 @@ class Hypotheses(NamedTuple):
 class Evidence(NamedTuple):
     case: Case
     hypotheses: Hypotheses
-    spread: tuple[int, int, int, int]  # as `Guess.spread`
-    column: int  # the winner's language
-    surprises: tuple[float, float]  # the log of the number of different bytes, and the winner's rarity
+
+
+def only_guess(case: Case) -> tuple[Opinion, Reader] | None:
+    """For a case that gets one guess among several readings."""
+    scan = examine_for([case.data], Options(), None)[1]
+    if not scan or not scan.reader:
+        return None
+    opinions = [track.opinion for finder in scan.reader.finders.values() for track in finder.tracks]
+    is_one = len(opinions) == 1 and opinions[0] and len(opinions[0].field.encodings) > 1
+    return (opinions[0], scan.reader) if is_one and opinions[0] else None
 
 
 def gather(cases: list[Case], fitted: Fitted) -> list[Evidence]:
-    """For the cases that get one guess among several readings."""
     install(Knowledge(mapped_arrays(), fitted, _WIDE_BEAM))
     gathered = []
     for case in cases:
-        scan = examine_for([case.data], Options(), None)[1]
-        if not scan or not scan.reader:
-            continue
-        opinions = [track.opinion for finder in scan.reader.finders.values() for track in finder.tracks]
-        if len(opinions) == 1 and (opinion := opinions[0]) and len(opinion.field.encodings) > 1:
-            found = _hypotheses(case, opinion, scan.reader.priors, scan.facts.counts.present())
+        if guessed := only_guess(case):
+            opinion, reader = guessed
+            found = _hypotheses(case, opinion, reader.priors, reader.facts.counts.present())
             if not case.is_conversion or found.is_right.any():  # else it is mixed or garbled
-                surprises = math.log(opinion.guess.values or 1), scan.reader.priors.rarity(opinion.encoding)
-                gathered.append(Evidence(case, found, opinion.guess.spread, opinion.column, surprises))
+                gathered.append(Evidence(case, found))
     return gathered
 
 

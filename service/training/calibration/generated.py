@@ -8,10 +8,12 @@ from functools import partial
 
 from babel import Locale
 
+from bytetell.kernel.counts import count_high
 from training.calibration.cases import Case
 
 _WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
 _CASES_EACH = 30
+_TWINNED, _LONGEST_TWIN = 0.2, 1024
 _LATIN_LANGUAGES = ("de", "fr", "es", "pt", "sv", "da", "is", "it", "cs", "pl", "hu", "tr", "lt", "ro")
 _SIGNS = "¢£¤¥§©®«»¬°±²³µ¶·¹¼½¾×÷€™•–—…‰"
 # MARC-8 puts each accent before its letter.
@@ -47,9 +49,13 @@ def _python(codec: str) -> Callable[[str], bytes]:
     return partial(str.encode, encoding=codec)
 
 
-def _rotated(codec: str, text: str) -> bytes:
+def _moved(data: bytes, places: int) -> bytes:
     """Stands for any page that has the same letters in other places."""
-    return bytes(byte if byte < 0xA1 else 0xA1 + (byte - 0xA1 + 11) % 94 for byte in text.encode(codec))
+    return bytes(0xA1 + (byte - 0xA1 + places) % 94 if 0xA1 <= byte < 0xFF else byte for byte in data)
+
+
+def _rotated(codec: str, text: str) -> bytes:
+    return _moved(text.encode(codec), 11)
 
 
 _KINDS: list[tuple[str, str, Callable[[str], bytes]]] = [
@@ -115,5 +121,16 @@ def _lists_of_characters() -> Iterator[Case]:
             )
 
 
-def generated_cases() -> list[Case]:
-    return [*_lacking(), *_lists_of_characters()]
+def _moved_twins(labelled: list[Case]) -> Iterator[Case]:
+    """Prose in an unknown page: some of the short cases that are mostly beyond ASCII, with letters moved."""
+    chance = random.Random(0)
+    for case in labelled:
+        is_dense = len(case.data) < min(2 * count_high(case.data), _LONGEST_TWIN)
+        if is_dense and case.codec and "utf" not in case.codec and chance.random() < _TWINNED:
+            data = _moved(case.data, chance.randrange(1, 94))
+            if data != case.data:
+                yield Case("lacking", f"moved-{case.id}", data, None, case.text, _WEIGHT / 2)
+
+
+def generated_cases(labelled: list[Case]) -> list[Case]:
+    return [*_lacking(), *_moved_twins(labelled), *_lists_of_characters()]

@@ -1,4 +1,4 @@
-"""Fits the numbers on which the posterior depends smoothly: priors, temperatures, shapes and the unknown.
+"""Fits the numbers on which the posterior depends smoothly: priors, temperatures and shapes.
 
 It maximises the likelihood of the labels. Every number is held to its start by a normal prior, so a page
 with no cases keeps its estimate.
@@ -14,7 +14,7 @@ from scipy.sparse import csr_matrix, vstack
 
 from bytetell.detector.model import STEPS_PER_NAT
 from bytetell.encodings.catalogue import BY_NAME, CATALOGUE, UTF8
-from bytetell.encodings.languages import COLUMN, LANGUAGES, SCRIPT
+from bytetell.encodings.languages import COLUMN, LANGUAGES
 from training.calibration.evidence import MANY, Evidence, Fitted, Hypotheses, Numbers
 
 # Each with how far it may be expected to lie from its start.
@@ -22,16 +22,8 @@ SMOOTH = {
     "temperature": 0.3,
     "temperature_growth": 0.15,
     "repeat_growth": 0.15,
-    "unknown": 2.0,
-    "unknown_byte": 1.0,
-    "unknown_word": 2.0,
-    "unknown_slope": 1.0,
-    "unknown_power": 0.2,
-    "unknown_values": 1.0,
-    "unknown_rarity": 0.3,
 }
-_SCRIPTS = list(dict.fromkeys(SCRIPT.values()))
-_SCRIPT_SPREAD, _SHAPE_SPREAD = 0.7, 1.0
+_SHAPE_SPREAD = 1.0
 # The logarithms that are added to the priors: how many of each kind, and their spread.
 _TERMS = {
     "language": (len(LANGUAGES), 0.7),
@@ -48,7 +40,7 @@ _IS_USED = np.array([[name in encoding.use for name in (*LANGUAGES, "")] for enc
 
 def _sections(shapes: int) -> dict[str, slice]:
     """Of the vector that is fitted."""
-    sizes = {"smooth": len(SMOOTH), "scripts": len(_SCRIPTS), "shapes": shapes}
+    sizes = {"smooth": len(SMOOTH), "shapes": shapes}
     sizes |= {name: size for name, (size, _) in _TERMS.items()}
     ends = np.cumsum(list(sizes.values())).tolist()
     return {name: slice(end - size, end) for (name, size), end in zip(sizes.items(), ends, strict=True)}
@@ -91,22 +83,15 @@ class _Likelihood:
         self.by_shape = vstack([csr_matrix(part) for part in np.array_split(found.shapes, 16)]).astype(float)
         self.growths = np.array([_growths(found.weighed), _growths(found.disputes[:, :2])])
         self.disputed = found.disputes[:, 2] / STEPS_PER_NAT
-        self.spread = np.array([each.spread for each in evidence], float).T
-        self.surprises = np.array([each.surprises for each in evidence])
-        self.scripts = np.array([_SCRIPTS.index(SCRIPT[LANGUAGES[each.column]]) for each in evidence])
         self.is_known = np.logical_or.reduceat(found.is_right, self.starts)  # else the unknown is true
-        known = [*map(start["numbers"].get, SMOOTH), *map(start["scripts"].get, _SCRIPTS), *start["shapes"]]
+        known = [*map(start["numbers"].get, SMOOTH), *start["shapes"]]
         self.centre = np.concatenate([known, np.zeros(self.sections["all"].stop - len(known))])
-        spreads = [
-            *SMOOTH.values(),
-            *[_SCRIPT_SPREAD] * len(_SCRIPTS),
-            *[_SHAPE_SPREAD] * len(start["shapes"]),
-        ]
+        spreads = [*SMOOTH.values(), *[_SHAPE_SPREAD] * len(start["shapes"])]
         self.spreads = np.concatenate([spreads, *(np.full(size, spread) for size, spread in _TERMS.values())])
 
     def __call__(self, standard: Numbers) -> tuple[float, Numbers]:
         x, gradient = self.centre + standard * self.spreads, np.zeros(len(standard))
-        loss = self._of_readings(x, gradient) + self._of_unknown(x, gradient)
+        loss = self._of_readings(x, gradient)
         return loss + float(standard @ standard) / 2, gradient * self.spreads + standard
 
     def _of_readings(self, x: Numbers, gradient: Numbers) -> float:
@@ -129,22 +114,6 @@ class _Likelihood:
         gradient += self.by_term.T @ pull
         return -float(weights @ np.log(right + _WRONG_LABELS))
 
-    def _of_unknown(self, x: Numbers, gradient: Numbers) -> float:
-        """The same for whether any known reading is right: a logistic regression on the misfit."""
-        unknown, a_byte, a_word, slope, power, *by_surprise = x[3 : len(SMOOTH)]
-        (cost, plain, high, words), scripts = self.spread, self.sections["scripts"]
-        length = np.maximum(plain + high, 1)
-        usual = a_byte * plain + x[scripts][self.scripts] * high + a_word * words
-        excess = (cost / STEPS_PER_NAT - usual) * length**-power
-        misfit = unknown + slope * excess + self.surprises @ by_surprise
-        doubt = (1 / (1 + np.exp(-misfit.clip(-50, 50))) - ~self.is_known) * self.weights
-        scaled = doubt * slope * length**-power
-        by_power = -(doubt * slope * excess) @ np.log(length)
-        by_fit = doubt.sum(), -scaled @ plain, -scaled @ words, doubt @ excess, by_power
-        gradient[3 : len(SMOOTH)] += *by_fit, *(doubt @ self.surprises)
-        gradient[scripts] -= np.bincount(self.scripts, scaled * high, len(_SCRIPTS))
-        return float(self.weights @ np.logaddexp(0, np.where(self.is_known, misfit, -misfit)))
-
 
 def fit(evidence: list[Evidence], start: Fitted) -> Fitted:
     """`evidence` was gathered with `start`."""
@@ -162,7 +131,7 @@ def fit(evidence: list[Evidence], start: Fitted) -> Fitted:
     fitted = copy.deepcopy(start)
     fitted["numbers"] |= dict(zip(SMOOTH, found["smooth"], strict=True))
     fitted["numbers"]["utf8"] += found["encoding"][UTF8.index] + found["stray"][UTF8.index] + found["all"][0]
-    fitted["scripts"], fitted["shapes"] = dict(zip(_SCRIPTS, found["scripts"], strict=True)), found["shapes"]
+    fitted["shapes"] = found["shapes"]
     shares = {
         name: share * math.exp(found["language"][COLUMN[name]]) for name, share in start["languages"].items()
     }

@@ -4,11 +4,12 @@ from typing import Any
 
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import CATALOGUE
-from bytetell.encodings.languages import SCRIPT, SHARE
+from bytetell.encodings.languages import SHARE
 
 _STRAY_USE = 0.002  # any language can turn up in any encoding: this often, times how common the encoding is
 _MANY_LANGUAGES = 0.05  # of an encoding's files
-_HIGH_BYTE = 4.0  # nats, in names
+# For `misfit.signs`: unlikely, unless the words cost more than the 3 or 4 nats a byte of real names.
+_SIGN_WEIGHTS = [-4.0, 0.0, 0.0, 0.5, -1.5, -2.0, -1.5]
 _RARE_SUPERSETS = {"Shift_JIS-2004": 0.01, "EUC-JIS-2004": 0.01}  # standards that few programs ever wrote
 
 
@@ -25,7 +26,7 @@ def starting_values(shapes: int) -> dict[str, Any]:
     return {
         "numbers": values,
         "shapes": [0.0] * shapes,
-        "scripts": dict.fromkeys(SCRIPT.values(), _HIGH_BYTE),
+        "unknown": dict.fromkeys(SHARE, _SIGN_WEIGHTS),
         "languages": shares,
         "encodings": encodings,
     }

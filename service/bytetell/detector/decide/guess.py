@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bytetell.detector.decide.chains import chain_of
+from bytetell.detector.decide.misfit import misfit_of
 from bytetell.detector.decide.priors import Field, Priors
-from bytetell.detector.model import STEPS_PER_NAT, numbers
+from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import Encoding
 from bytetell.encodings.languages import LANGUAGES, OTHER_SCRIPTS, iso_code
 from bytetell.kernel.combine import Guess
@@ -124,28 +125,11 @@ def opinion(guess: Guess, words: Words, field: Field, around: Surroundings, prio
     winner = encodings[found.texts[0][1]]
     misfit, unknown = -math.inf, 0.0
     if winner.kind in ("single", "multi", "ebcdic"):
-        misfit = _misfit(guess, found.column, winner, priors)
+        misfit = misfit_of(guess, winner, found.texts[0][0], found.column, priors)
         unknown = chance_of(min(misfit, _MOST_MISFIT))
     texts = [(encodings[number], chance * (1 - unknown)) for chance, number in found.texts]
     length = guess.length + around.letters
     return Opinion(texts, unknown, misfit, found.by_language, found.column, length, guess, words, field)
-
-
-def _misfit(guess: Guess, column: int, winner: Encoding, priors: Priors) -> float:
-    """One more hypothesis, an encoding or a language that we lack: its log odds against the known ones.
-
-    They rise as the first words fit worse. The later ones were chosen for being odd.
-    """
-    fitted, (cost, plain, high, words) = priors.knowledge.fitted, guess.spread
-    usual = fitted.unknown_byte * plain + priors.knowledge.high_byte_costs[column] * high
-    excess = cost / STEPS_PER_NAT - usual - fitted.unknown_word * words
-    log_odds = fitted.unknown + fitted.unknown_slope * excess / math.pow(
-        plain + high or 1, fitted.unknown_power
-    )
-    log_odds += fitted.unknown_values * math.log(guess.values or 1) + fitted.unknown_rarity * priors.rarity(
-        winner
-    )
-    return float(log_odds - fitted.unknown_hinted * (winner in priors.preferred))
 
 
 def chance_of(log_odds: float) -> float:

@@ -26,7 +26,7 @@ _SETTLING_BYTES = 48  # of distinct words
 _GLANCE = 24  # bytes that show most legacy text not to be UTF-8
 _RARE_LEADS = 0xC4, 0xDF  # of two-byte sequences beyond Latin-1
 # By custom, in legal load files, advertising logs and the exports of data warehouses.
-_DELIMITING_LETTERS = "þÿ§¦¬".encode("cp1252")
+_DELIMITING_LETTERS = "þÿçÇ§¦¬".encode("cp1252")
 DELIMITER_STAND_IN = b"\x1f"
 
 

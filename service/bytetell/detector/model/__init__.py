@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bytetell.detector.model import numbers
-from bytetell.encodings.languages import LANGUAGES, OTHER_SCRIPTS, SCRIPT
+from bytetell.encodings.languages import LANGUAGES, OTHER_SCRIPTS
 from bytetell.kernel.context import Languages
 from bytetell.kernel.model import Model
 from bytetell.kernel.score import Scorer
@@ -58,7 +58,7 @@ class Knowledge:
         self.arrays = arrays
         self.priors: Mapping[str, Any] = fitted["encodings"]
         self.shapes = len(fitted["shapes"])
-        self.high_byte_costs: list[float] = [fitted["scripts"][SCRIPT[language]] for language in LANGUAGES]
+        self.sign_weights: list[list[float]] = [fitted["unknown"][name] for name in LANGUAGES]
         self.fitted = numbers.Fitted()
         vars(self.fitted).update(fitted["numbers"])
         self.shares: list[float] = [fitted["languages"][language] for language in LANGUAGES]

@@ -75,16 +75,7 @@ class Fitted:
     weak_hint = 1.0  # the weight of a declaration that is often false
     many_in_unicode = 0.05  # how often Unicode text is in many languages
     utf8 = 1.0  # nats for UTF-8, against all code pages together
-
-    # The hypothesis that the encoding or the language is one that we lack, against the best known one.
-    unknown = -6.0  # log odds, where the words cost what real names do
-    unknown_byte = 3.0  # what those cost: nats an ASCII byte, and a word. A high byte's is fitted by script.
-    unknown_word = 3.0
-    unknown_slope = 1.0  # the log odds rise by this times the excess, over the length to the next power
-    unknown_power = 0.6
-    unknown_values = 0.5  # and by this times the log of the number of different bytes above 7F
-    unknown_rarity = 0.2  # and by this times the rarity of the best known encoding
-    unknown_hinted = 3.0  # nats against it, for a declared encoding
+    unknown_hinted = 3.0  # nats against an encoding that we lack, where the winner is declared
 
     # Mixed and garbled text, in nats.
     suspicion = 4.0  # excess from which a word is tried in other readings
