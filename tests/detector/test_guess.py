@@ -21,6 +21,13 @@ def test_a_sentence_in_each_of_its_encodings(language, codec):
     assert verdict.language == language[:2]
 
 
+@pytest.mark.parametrize(
+    ("language", "codec"), [("ja", "euc_jp"), ("ja", "cp932"), ("zh", "gbk"), ("zh-Hant", "cp950")]
+)
+def test_a_page_is_named_before_the_pages_that_extend_it(language, codec):
+    assert detect(phrase(language).encode(codec)).names.python == codec
+
+
 @pytest.mark.parametrize("language", PHRASES)
 @pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
 def test_unicode_text_has_its_language(language, codec):

@@ -73,7 +73,7 @@ def sample_text(data: bytes, codec: str) -> str:
 
 def reads_right(case: Case, encoding: Encoding, codec: str | None = None) -> bool:
     """Variants of one East Asian page map a few signs differently, so any of them that decodes is right."""
-    codec = codec or encoding.names.python
+    codec = None if case.is_conversion else codec or encoding.names.python  # conversion has its own tables
     text = sample_text(case.data, codec) if codec else encoding.decode(case.data[:SAMPLE_SIZE])
     if text == case.text or not (codec and case.codec and case.text):
         return text == case.text

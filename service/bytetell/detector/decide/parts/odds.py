@@ -32,6 +32,8 @@ def _misreading_cost(misreading: Misreading, priors: Priors) -> float:
 def _garbling_cost(chain: Chain, priors: Priors) -> float:
     """Garbling once makes garbling again likely, so further layers are cheap."""
     costs = [_misreading_cost(misreading, priors) for misreading in chain.misreadings]
+    if chain.written_in is chain.encoding is MACINTOSH:  # its page is the file's own, and so no new guess
+        return priors.knowledge.fitted.open_misread_page
     if chain.encoding is MACINTOSH or (chain.misreadings[0].written_in is MACINTOSH and len(costs) > 1):
         return costs[-1] + priors.knowledge.fitted.open_elsewhere
     return max(costs) + priors.knowledge.fitted.open_layer * (len(costs) - 1)
@@ -67,6 +69,8 @@ class PathOdds:
         pages = {other.part for other in others if other.part.kind != "utf8"}
         if chain.part in pages:
             return fitted.open_layer
+        if not pages and chain.part in self._priors.options.include:
+            return 0.0  # the caller expects this page
         if chain.part.kind == "utf8" or not pages:
             return fitted.open_utf8
         return fitted.open_page + self._priors.rarity(chain.part) + chance

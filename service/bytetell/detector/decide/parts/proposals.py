@@ -89,7 +89,7 @@ def _with_utf8_undone(chain: Chain) -> list[Chain]:
 def _by_structure(
     chains: tuple[Chain, ...], priors: Priors, is_bytewise: bool, with_pages: bool
 ) -> tuple[list[Chain], list[Reading]]:
-    """The readings that only valid UTF-8 can satisfy, so that trying one on a word is nearly free."""
+    """The readings that need no guess. Most take valid UTF-8, so trying one on a word is nearly free."""
     found = []
     if is_bytewise:
         found += [chain_of(encoding) for encoding in (UTF8, CESU8) if priors.options.allows(encoding)]
@@ -97,6 +97,8 @@ def _by_structure(
             found += [chain_of(UTF8, (), c.encoding) for c in chains if c.encoding.kind == "single"]
         if with_pages and priors.options.allows(MACINTOSH) and not priors.options.encoding:
             found.append(through_a_mac(chain_of(MACINTOSH)))
+        if chain_of(MACINTOSH) in chains:  # its own text may have come back from Windows
+            found.append(chain_of(MACINTOSH).undoing(Misreading(MACINTOSH, WINDOWS_1252)))
     found += [undone for chain in chains for undone in _with_utf8_undone(chain)]
     found = [chain for chain in dict.fromkeys(found) if chain not in chains]
     return found, [chain.reading for chain in found]
