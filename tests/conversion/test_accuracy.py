@@ -5,21 +5,20 @@ from pathlib import Path
 import pytest
 
 from tests.cases import load_texts, outside_file
-from tests.conversion.checks import MEND, UNATTENDED, converted, known_fault, text_unless_refused
+from tests.conversion.checks import MEND, UNATTENDED, converted, text_unless_refused
 from tests.detector.checks import codes
 
 REPORTS, MISREAD, LOSSY = (
     load_texts(Path(__file__).with_name(f"{name}.jsonl.gz")) for name in ("reports", "misread", "lossy")
 )
 IN_ONE_ENCODING = {"iso-2022-jp-windows", "euc-jp-windows", "gbk-euro", "cesu-8", "ebcdic-national"}
-FAULTS = {"n-units": "measures such as 2×½ are taken for misread Cyrillic"}
 # set: the least that mending gets right; unattended, the least that is right and the most that is wrong
 FLOORS = {
-    "mixed": (0.99, 0.82, 0.003),
-    "garbled": (0.99, 0.82, 0.003),
+    "mixed": (0.99, 0.9, 0.003),
+    "garbled": (0.99, 0.9, 0.003),
     "spliced": (0.92, 0, 0.03),
-    "real": (0.91, 0.8, 0.02),
-    "clean": (0.995, 0.97, 0.002),
+    "real": (0.95, 0.85, 0.02),
+    "clean": (0.997, 0.98, 0.002),
 }
 
 
@@ -37,7 +36,7 @@ def test_what_python_cannot_decode_converts_exactly_with_no_option(case):
     assert converted(case.data).text == output_of(case)
 
 
-@each([known_fault(c, reason=FAULTS[c.id]) if c.id in FAULTS else c for c in REPORTS + MISREAD])
+@each(REPORTS + MISREAD)
 def test_mending_gives_the_text_that_was_written(case):
     assert converted(case.data, **MEND).text == output_of(case)
 

@@ -27,14 +27,8 @@ ODD_BUT_RIGHT = [
     *("NÃO", "L’écume", "MÔŽE", "CAFÉ™", "V/√2", "├── ä.txt\n│   └── é.md", "█▓▒░ Ü ░▒▓█", "À\xa0bientôt"),
     *("IRMÃ\xa0MARIA", "NESCAFÉ®", "„Grüß“ »Spaß« Fuß…", "Þórður Þórðarson", "Сі Цзіньпін", "¯\\_(ツ)_/¯"),
     *("x² + y² ≥ 2×π", "5Ω±1%", "/ˈθɪŋk ðæt ʃɪp/", "Nguyễn Thị Hằng", "ｱｲｳｴｵ ﾃｽﾄ", "ąćęłńóśźż"),
-    *(
-        known_fault(text, reason="a list of letters or signs is taken for a misread word")
-        for text in ["äöüÄÖÜß", "ÅÄÖ åäö", "áéíóúñÑ¿¡", "€£¥¢", "§§ 12 ¶¶", "[A-Za-zÀ-ÖØ-öø-ÿ]+"]
-    ),
-    *(
-        known_fault(text, reason="it is valid UTF-8 by chance, and is mended into a rarer letter")
-        for text in ["10 Å³", "“IRMÃ” é\xa0» SÃO Ä–Ö"]
-    ),
+    *("äöüÄÖÜß", "ÅÄÖ åäö", "áéíóúñÑ¿¡", "€£¥¢", "§§ 12 ¶¶", "[A-Za-zÀ-ÖØ-öø-ÿ]+"),
+    *("10 Å³", "“IRMÃ” é\xa0» SÃO Ä–Ö"),  # valid UTF-8 by chance, in windows-1252
 ]
 
 
@@ -125,16 +119,13 @@ def test_where_bytes_or_case_were_lost_it_warns_and_invents_nothing(garbled, tex
     assert refusal(garbled.encode(), **MEND, fail_on="damage").code == "has_note"
 
 
-@pytest.mark.parametrize(
-    "rest", ["?", "\ufffd", known_fault("", reason="the blank is taken for a dagger's last byte")]
-)
+@pytest.mark.parametrize("rest", ["?", "\ufffd", ""])
 def test_a_closing_quote_that_lost_its_last_byte_is_not_invented(rest):
     data = f"Itâ€™s a â€œgreatâ€{rest} buy\n".encode()
     assert converted(data, **MEND).text == f"It’s a “greatâ€{rest} buy\n"
     assert refusal(data, **UNATTENDED).code == "has_note"
 
 
-@pytest.mark.xfail(strict=True, reason="the text is half mended, and passes as sure and undamaged")
 @pytest.mark.parametrize("language", ["ru", "el", "pl", "cs", "zh", "ko"])
 def test_a_misreading_that_dropped_the_unassigned_bytes_is_held(language):
     garbled = f"{phrase(language)}\n".encode().decode("cp1252", "ignore")

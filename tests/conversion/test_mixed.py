@@ -30,13 +30,9 @@ OTHERS = {
     "two columns": [("1;Müller;", "cp1252"), ("Иванов\n", "cp1251")] * 20,
     "one byte, read by its neighbours": [(RU + "Заказ ", "utf-8"), ("№ 15\n", "cp1251")],
 }
-FAULTS = [
-    known_fault(
-        [(SUBTITLES, "utf-16"), (SUBTITLES, "cp1250")], reason="the UTF-16 is read one byte out of step"
-    ),
-    known_fault(
-        [(DE * 3, "cp1252"), (FR, "utf-8-sig")], reason="the appended file's mark stays, with no note"
-    ),
+AWKWARD = [
+    [(SUBTITLES, "utf-16"), (SUBTITLES, "cp1250")],
+    [(DE * 3, "cp1252"), (FR, "utf-8-sig")],
     known_fault(
         [(RU * 20, "cp1251"), ("Café\n", "cp1252")], reason="a Latin word may end in a Cyrillic letter"
     ),
@@ -57,7 +53,7 @@ def part_names(verdict):
 
 
 @pytest.mark.parametrize(
-    "stretches", [*(pytest.param(v, id=k) for k, v in (SILENT | OTHERS).items()), *FAULTS]
+    "stretches", [*(pytest.param(v, id=k) for k, v in (SILENT | OTHERS).items()), *AWKWARD]
 )
 def test_repair_reads_each_part_in_its_own_encoding(stretches):
     text, verdict = converted(joined(stretches), errors="repair")
@@ -211,7 +207,6 @@ def test_a_file_may_be_both_mixed_and_garbled():
     assert refusal(data, errors="repair", fail_on="damage").code == "has_note"
 
 
-@pytest.mark.xfail(strict=True, reason="the appended byte is also noted as a cut character")
 def test_a_line_feed_appended_to_utf16_is_no_damage_once_repaired():
     assert converted("a=1\r\nb=2\r\n".encode("utf-16") + b"\n", **UNATTENDED).text == "a=1\r\nb=2\r\n\n"
 

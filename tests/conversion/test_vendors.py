@@ -7,7 +7,7 @@ import pytest
 
 from bytetell import detect
 from tests.cases import SURE
-from tests.conversion.checks import converted, known_fault, refusal
+from tests.conversion.checks import converted, refusal
 from tests.detector.checks import codes, note
 from tests.detector.phrases import phrase
 
@@ -66,7 +66,7 @@ def by_iconv(text, name):
         ("Vegurinn yfir heiðina er ófær og sendingin kemur á föstudaginn.", "IBM871"),
         (phrase("ru"), "IBM1025"),
         *(
-            known_fault(f"{phrase(language)} Total: 40 €.", page, reason="€ is read as the older page's ¤")
+            (f"{phrase(language)} Total: 40 €.", page)
             for language, page in [("de", "IBM1141"), ("da", "IBM1142"), ("fr", "IBM1147")]
         ),
     ],

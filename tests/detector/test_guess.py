@@ -180,7 +180,6 @@ def test_the_label_admits_latin1_only_where_it_is_the_same():
     assert detect("café 5 €".encode("cp1252")).label == "Windows-1252 (Western)"
 
 
-@pytest.mark.xfail(strict=True, reason="a lone E8 is read as the multiplication sign of IBM857")
 def test_a_lone_letter_goes_to_the_favoured_page():
     assert detect(AMBIGUOUS).encoding == "windows-1252"
 
