@@ -18,7 +18,8 @@ from bytetell.encodings.catalogue import ASCII_BYTES, CATALOGUE, CESU8, UTF8
 from bytetell.encodings.languages import LANGUAGES
 from bytetell.kernel import scan, units
 from bytetell.kernel.counts import Counts, count_high, line_ends, skip_ascii
-from bytetell.kernel.reading import Misreading, Reading, Rendered
+from bytetell.kernel.reading import Misreading, Reading
+from bytetell.kernel.rendered import Rendered
 from bytetell.kernel.words import Words
 from tests.kernel.inputs import any_input, chunks_of, long_input, short_input
 

@@ -10,7 +10,7 @@ from bytetell.detector.decide.reader import DELIMITER_STAND_IN, Reader, Record
 from bytetell.detector.facts import Place, place_in
 from bytetell.encodings.catalogue import UTF8, Encoding
 from bytetell.kernel.counts import line_ends
-from bytetell.kernel.reading import Rendered
+from bytetell.kernel.rendered import Rendered
 from bytetell.kernel.words import Words
 
 MARK = "\ufeff".encode()

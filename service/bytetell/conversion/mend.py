@@ -12,7 +12,7 @@ from bytetell.detector.facts import Place
 from bytetell.detector.model import knowledge
 from bytetell.encodings.catalogue import UTF8
 from bytetell.kernel.counts import count_high
-from bytetell.kernel.reading import Rendered
+from bytetell.kernel.rendered import Rendered
 from bytetell.kernel.words import Words
 from bytetell.options import Options
 

@@ -12,6 +12,7 @@ from bytetell.encodings.decoders import Decoder, KernelDecoder, TableDecoder
 from bytetell.encodings.encoders import TrieEncoder, encode_cesu8, encode_windows_jis
 from bytetell.encodings.languages import GROUPS, LANGUAGES, iso_code
 from bytetell.kernel import decode as kernel
+from bytetell.kernel.steps import BAD, POINT
 from bytetell.verdict import Names
 
 ASCII_BYTES = bytes(range(0x80))
@@ -66,7 +67,7 @@ class Encoding:
     def table(self) -> str:
         """The character of each byte, for an encoding that has a table."""
         return "".join(
-            [UNASSIGNED if entry & kernel.BAD else chr(entry & kernel.POINT) for entry in self.codes]
+            [UNASSIGNED if entry & BAD else chr(entry & POINT) for entry in self.codes]
         )
 
     @cached_property

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from itertools import compress
 
 from bytetell.encodings.catalogue import CATALOGUE, Encoding
-from bytetell.kernel.decode import VENDOR
+from bytetell.kernel.steps import VENDOR
 
 _ESCAPE_BYTES = {"UTF-7": b"+", "HZ-GB-2312": b"~"}  # the others are ISO 2022
 _BITS = [1 << index for index in range(len(CATALOGUE))]

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from bytetell.kernel.decode import BAD, NEXT, POINT, RANGED, TWO, VENDOR
+from bytetell.kernel.steps import BAD, NEXT, POINT, RANGED, TWO, VENDOR
 
 FOLDER = Path(__file__).with_name("tables")
 PAGES = "pages.bin"  # for each single-byte page, its name padded with spaces and then its one node

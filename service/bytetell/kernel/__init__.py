@@ -12,12 +12,14 @@ from importlib.util import find_spec
 # In the order of their dependencies. setup.py reads this line.
 FILES = (
     "space",
+    "steps",
     "decode",
     "counts",
     "scan",
     "familiar",
     "words",
     "reading",
+    "rendered",
     "columns",
     "tuning",
     "model",

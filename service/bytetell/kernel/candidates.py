@@ -5,8 +5,9 @@ from math import log
 from typing import Final
 
 from bytetell.kernel.columns import COLUMNS
-from bytetell.kernel.decode import NEXT, POINT, TRIE
+from bytetell.kernel.decode import TRIE
 from bytetell.kernel.reading import Reading
+from bytetell.kernel.steps import NEXT, POINT
 from bytetell.kernel.types import Bytes, Flag, Float, Floats, Int, Ints, Shorts, inlined, inner, native
 from bytetell.kernel.words import hashed
 

@@ -2,21 +2,9 @@
 
 from typing import Final
 
-from bytetell.kernel.decode import (
-    BAD,
-    CESU_8,
-    CUT,
-    LENGTH_SHIFT,
-    POINT,
-    REPLACEMENT,
-    TRIE,
-    TWO,
-    UTF_8,
-    Decoding,
-    put_utf8,
-    step_utf8,
-)
+from bytetell.kernel.decode import CESU_8, TRIE, UTF_8, Decoding
 from bytetell.kernel.space import ONE_INT
+from bytetell.kernel.steps import BAD, CUT, LENGTH_SHIFT, POINT, REPLACEMENT, TWO, step_utf8
 from bytetell.kernel.types import (
     Buffer,
     Bytes,
@@ -317,45 +305,3 @@ def sound_words(words: Words, reading: Reading, most: Int) -> tuple[int, int]:
         reading.decode(words, words.start(span), end, end < words.end(span), points)
         sound += not points.unreadable
     return sound, tried
-
-
-@native
-class Rendered:
-    """A block as UTF-8, each span in the reading that its label names."""
-
-    utf8: Public[bytes]
-    lost: Public[Int]  # places that became U+FFFD
-    lost_bytes: Public[Int]
-    first_lost: Public[Int]  # the start of that word, or -1
-
-    def __init__(self, words: Words, labels: Bytes, readings: list[Reading]) -> None:
-        span: Int
-        index: Int
-        points: Points = Points(words.longest)
-        written = bytearray(6 * len(words.data))
-        out: Buffer = written
-        size: Int = 0
-        at: Int = 0
-        self.lost = self.lost_bytes = 0
-        self.first_lost = -1
-        for span in range(words.count + 1):
-            start: Int = words.start(span) if span < words.count else len(words.data)
-            for index in range(at, start):
-                out[size] = words.data[index]
-                size += 1
-            if span == words.count:
-                break
-            at = words.end(span)
-            reading: Reading = readings[labels[span] & LABEL]
-            reading.read(words, start, at, False, points)
-            if not points.is_possible:
-                reading.decode(words, start, at, False, points)
-            if points.unreadable and not self.lost:
-                self.first_lost = start
-            self.lost += points.unreadable
-            self.lost_bytes += points.unreadable_bytes
-            for index in range(points.length):
-                size = put_utf8(
-                    out, size, REPLACEMENT if points.at[index] >= UNREADABLE else points.at[index]
-                )
-        self.utf8 = bytes(memoryview(written)[:size])

@@ -3,8 +3,9 @@
 from typing import Any, Final
 
 from bytetell.kernel.counts import eight_bytes, skip_plain
-from bytetell.kernel.decode import BAD, CESU_8, CUT, LENGTH_SHIFT, POINT, TRIE, TWO, VENDOR, Decoding
+from bytetell.kernel.decode import CESU_8, TRIE, Decoding
 from bytetell.kernel.space import ONE_LONG
+from bytetell.kernel.steps import BAD, CUT, LENGTH_SHIFT, POINT, TWO, VENDOR
 from bytetell.kernel.types import Bytes, Flag, Int, Longs, Public, inlined, inner, native, nogil
 
 # What a Tally finds.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bytetell.encodings import trie
 from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
-from bytetell.kernel.decode import BAD, NEXT, RANGED, TWO, VENDOR
+from bytetell.kernel.steps import BAD, NEXT, RANGED, TWO, VENDOR
 from training.tables import runtimes
 from training.tables.misreadings import Misreadings, measure
 from training.tables.sources import FOUR_BYTE_CODES, Table, read, table_of, windows_jis

@@ -5,8 +5,8 @@ from functools import cache
 from bytetell.detector.describe.note_texts import note
 from bytetell.detector.facts import Facts, Place
 from bytetell.encodings.catalogue import Encoding
-from bytetell.kernel.decode import VENDOR
 from bytetell.kernel.scan import VENDOR_CHARACTER
+from bytetell.kernel.steps import VENDOR
 from bytetell.verdict import Names, Note
 
 
