@@ -1,7 +1,7 @@
 """Fits the weights of the signs that an encoding or a language is one that we lack: a logistic regression.
 
-The weights depend on the winner's language. Each is a sum: of all languages, of all but the Latin script, of
-its script, and its own. The last two are held close to 0, so a language with few cases follows the others.
+The weights depend on the winner's language. Each is a sum: of all languages, of its kind of writing, of its
+script, and its own. The last two are held close to 0, so a language with few cases follows the others.
 """
 
 import math
@@ -48,8 +48,9 @@ def fit(cases: list[Case], fitted: Fitted) -> Fitted:
     )
     scripts = np.array([SCRIPT[language] for language in LANGUAGES])
     own = [*(scripts == script for script in np.unique(scripts)), *np.eye(len(LANGUAGES))]
-    groups = np.column_stack([np.ones(len(LANGUAGES)), scripts != "Latin", *own])
-    spreads = np.array([_SHARED_SPREADS] * 2 + [_OWN_SPREADS] * len(own))
+    is_wide = np.isin(scripts, ["Chinese", "Japanese", "Korean"])
+    groups = np.column_stack([np.ones(len(LANGUAGES)), is_wide, ~is_wide & (scripts != "Latin"), *own])
+    spreads = np.array([_SHARED_SPREADS] * 3 + [_OWN_SPREADS] * len(own))
     centre = np.array([fitted["unknown"][language] for language in LANGUAGES])
 
     def by_language(standard: Numbers) -> Numbers:
