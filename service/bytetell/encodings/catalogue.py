@@ -66,9 +66,7 @@ class Encoding:
     @cached_property
     def table(self) -> str:
         """The character of each byte, for an encoding that has a table."""
-        return "".join(
-            [UNASSIGNED if entry & BAD else chr(entry & POINT) for entry in self.codes]
-        )
+        return "".join([UNASSIGNED if entry & BAD else chr(entry & POINT) for entry in self.codes])
 
     @cached_property
     def codec(self) -> codecs.CodecInfo:
