@@ -84,10 +84,10 @@ def test_the_field_has_the_commonest_misreading():
 
 
 def test_the_rest_of_the_file_is_evidence_for_a_doubtful_word():
-    word, more = "Kvìta\n", misread(f"{phrase('cs')}\n", "cp1252", written_in="cp1250")
+    word, more = "Mìsto\n", misread(f"{phrase('cs')}\n", "cp1252", written_in="cp1250")
     alone = converted(word.encode(), ungarble=True)
     assert alone.text == word or alone.verdict.confidence < SURE
-    assert converted((more * 3 + word).encode(), **UNATTENDED).text.endswith("Květa\n")
+    assert converted((more * 3 + word).encode(), **UNATTENDED).text.endswith("Město\n")
 
 
 def test_one_garbled_word_deep_in_a_long_file():
@@ -105,7 +105,7 @@ def test_a_misread_leading_mark_is_dropped(page):
 
 
 def test_a_conversions_confidence_is_that_of_the_mending():
-    data = "Dvoøák".encode()
+    data = "Øím".encode()
     assert converted(data, ungarble=True).verdict.confidence < SURE <= detect(data).confidence
     assert refusal(data, ungarble=True, min_confidence=SURE).code == "low_confidence"
 

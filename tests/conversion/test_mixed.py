@@ -4,7 +4,7 @@ import pytest
 
 from bytetell import detect, detect_stream
 from tests.cases import SURE
-from tests.conversion.checks import MEND, UNATTENDED, converted, known_fault, misread, refusal
+from tests.conversion.checks import MEND, UNATTENDED, converted, misread, refusal
 from tests.detector.checks import codes, note
 from tests.detector.phrases import PHRASES, phrase
 
@@ -33,9 +33,7 @@ OTHERS = {
 AWKWARD = [
     [(SUBTITLES, "utf-16"), (SUBTITLES, "cp1250")],
     [(DE * 3, "cp1252"), (FR, "utf-8-sig")],
-    known_fault(
-        [(RU * 20, "cp1251"), ("Café\n", "cp1252")], reason="a Latin word may end in a Cyrillic letter"
-    ),
+    [(RU * 20, "cp1251"), ("Café\n", "cp1252")],
 ]
 each_silent = pytest.mark.parametrize("stretches", SILENT.values(), ids=SILENT)
 

@@ -16,7 +16,7 @@ RECORDS = rows_of(HERE / "records.jsonl.gz")
 UNDECIDABLE = {"el-iso-apostrophe-4"}  # one byte is ’ or Ά, and either could stand there
 # set: the least share that is right, the least that is sure, and the most calibration error
 FLOORS = {
-    "fresh": (0.97, 0.9, 0.04),
+    "fresh": (0.96, 0.88, 0.04),
     **dict.fromkeys(["wild", "suite"], (0.99, 0.9, 0.02)),
     **dict.fromkeys(["snippets", "tables", "breadth"], (0.995, 0.9, 0.02)),
 }

@@ -1,4 +1,4 @@
-"""Cases of the kinds that labelled sets leave out: encodings that bytetell lacks, and text in no language."""
+"""Cases of the kinds that labelled sets leave out: unknown encodings, rare characters, and no language."""
 
 import random
 import subprocess
@@ -12,10 +12,19 @@ from bytetell.kernel.counts import count_high
 from training.calibration.cases import Case
 
 _WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
+_RARE_WEIGHT = 0.4  # that of a case in a large set
 _CASES_EACH = 30
 _TWINNED, _LONGEST_TWIN = 0.2, 1024
 _LATIN_LANGUAGES = ("de", "fr", "es", "pt", "sv", "da", "is", "it", "cs", "pl", "hu", "tr", "lt", "ro")
 _SIGNS = "¢£¤¥§©®«»¬°±²³µ¶·¹¼½¾×÷€™•–—…‰"
+# A language, a page for it, and a commoner or smaller page that reads its letters alike.
+_SUPERSETS = [
+    ("zh_Hant", "big5hkscs", "cp950"),
+    ("zh", "gb18030", "gbk"),
+    ("he", "cp1255", "iso8859_8"),
+    ("el", "cp1253", "iso8859_7"),
+]
+_PAGES_WITH_GAPS = [("fr", "cp1252"), ("de", "cp1252"), ("pl", "cp1250"), ("ru", "cp1251")]
 # MARC-8 puts each accent before its letter.
 _MARC_ACCENTS = dict(
     zip(
@@ -114,11 +123,44 @@ def _lists_of_characters() -> Iterator[Case]:
             sorted({c for c in "".join(_names_in(language)).lower() if c.isalpha() and c > "z"})
         )
         signs = ["".join(chance.sample(_SIGNS, size)) for size in (2, 3, 5)]
-        for number, odd in enumerate([letters, letters.upper() + letters, " ".join(signs), f"12{signs[0]}"]):
-            text = f"id,value\n1,plain\n2,{odd}\n3,end\n"
+        few, doubled = letters[-3:], " 12 ".join(2 * sign for sign in signs[0])
+        lists = [letters, letters.upper() + letters, f"{few.upper()} {few}", *signs, " ".join(signs)]
+        for number, odd in enumerate([*lists, doubled, f"12{signs[0]}"]):
+            text = f"id,value\n1,plain\n2,{odd}\n3,end\n" if chance.random() < 0.5 else odd
             yield Case(
                 "characters", f"{language}-{number}", text.encode(), None, text, 1.0, is_conversion=True
             )
+
+
+def _rare_characters() -> Iterator[Case]:
+    """Text with one character that a commoner page lacks. It must not pass for that page, damaged."""
+    chance = random.Random(0)
+    for language, codec, commoner in _SUPERSETS:
+        names = [name for name in _names_in(language) if _fits(name, commoner)]
+        rare = [c for c in map(chr, range(0xA0, 0x10000)) if c.isprintable() and _fits(c, codec)]
+        rare = [c for c in rare if "\ufffd" in c.encode(codec).decode(commoner, "replace")]
+        for number in range(_CASES_EACH // 3):
+            text = " ".join(chance.sample(names, chance.choice([2, 4, 12]))) + f"{chance.choice(rare)}\n"
+            yield Case("rare", f"{codec}-{number}", text.encode(codec), codec, text, _RARE_WEIGHT)
+
+
+def _damaged() -> Iterator[Case]:
+    """The other side: one byte that its page lacks must not send a text to a page that has it."""
+    chance = random.Random(0)
+    for language, codec in _PAGES_WITH_GAPS:
+        names = [name for name in _names_in(language) if _fits(name, codec)]
+        gaps = [byte for byte in range(0x80, 0xA0) if not bytes([byte]).decode(codec, "ignore")]
+        for number in range(_CASES_EACH // 3):
+            rows = [name.encode(codec) for name in chance.sample(names, chance.choice([2, 4, 12]))]
+            rows[0] += bytes([0x20, chance.choice(gaps)])
+            data = b"\n".join(rows)
+            yield Case(
+                "damaged", f"{codec}-{number}", data, codec, data.decode(codec, "replace"), _RARE_WEIGHT
+            )
+
+
+def _fits(text: str, codec: str) -> bool:
+    return text.encode(codec, "ignore").decode(codec) == text
 
 
 def _moved_twins(labelled: list[Case]) -> Iterator[Case]:
@@ -133,4 +175,4 @@ def _moved_twins(labelled: list[Case]) -> Iterator[Case]:
 
 
 def generated_cases(labelled: list[Case]) -> list[Case]:
-    return [*_lacking(), *_moved_twins(labelled), *_lists_of_characters()]
+    return [*_lacking(), *_moved_twins(labelled), *_lists_of_characters(), *_rare_characters(), *_damaged()]

@@ -6,6 +6,7 @@ fold. A number moves only where the cases that it is fitted on gain clearly.
 
 import copy
 import random
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -21,6 +22,7 @@ _LEAST_STEP = 0.7  # for a cost in nats
 _LEAST_GAIN = 2.0  # weighted nats: what a prior of half a step's spread would charge for the move
 _TELLING = 0.03  # a case with less loss is sampled, and weighs the more for it
 _SAMPLED = 0.08
+_SMALL_SET = 150  # cases. A sample of so few would miss the harm that a move does to their kind.
 _LONGEST = 16384  # bytes. Longer cases tell little more, and take most of the time.
 _FRACTIONS = ("same_language", "same_as_english", "kinship", "many_in_unicode")
 _FACTORS = (
@@ -85,12 +87,12 @@ def _losses(cases: list[Case], fitted: Fitted, move: tuple[str, int]) -> list[fl
 class Sweep:
     def __init__(self, cases: list[Case], fitted: Fitted, jobs: int) -> None:
         chance, short = random.Random(0), [case for case in cases if len(case.data) <= _LONGEST]
+        sizes = Counter(case.set for case in cases)
         self.cases, losses = [], []
         for case, now in zip(short, answers(short, fitted), strict=True):
-            if now.loss > _TELLING or chance.random() < _SAMPLED:
-                self.cases.append(
-                    case if now.loss > _TELLING else case._replace(weight=case.weight / _SAMPLED)
-                )
+            is_kept = now.loss > _TELLING or sizes[case.set] <= _SMALL_SET
+            if is_kept or chance.random() < _SAMPLED:
+                self.cases.append(case if is_kept else case._replace(weight=case.weight / _SAMPLED))
                 losses.append(now.loss)
         moves = [
             (name, direction)
