@@ -73,15 +73,15 @@ class Candidates:
     @inner
     def differ(self, one: Int, other: Int, data: Bytes, start: Int, end: Int) -> Flag:
         """Whether two readings make different text of these bytes."""
-        at: Int
-        for at in range(start, end):
+        at: Int = start
+        while at < end:
             index: Int = data[at] - 0x80
-            if (
-                index >= 0
-                and self.characters[_HIGH_VALUES * one + index]
-                != self.characters[_HIGH_VALUES * other + index]
-            ):
-                return True
+            if index >= 0:
+                character: Int = self.characters[_HIGH_VALUES * one + index]
+                if character != self.characters[_HIGH_VALUES * other + index]:
+                    return True
+                at += character & NEXT != 0  # a trail byte is no character of its own
+            at += 1
         return False
 
     @inlined

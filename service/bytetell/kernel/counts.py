@@ -89,6 +89,21 @@ def high_between(data: Bytes, at: Int, end: Int) -> Int:
 
 
 @inner
+def high_runs(data: Bytes) -> Int:
+    """How many runs of bytes above 7F there are, and a few more for the last seven bytes."""
+    ones: Int = 0x0101010101010101
+    count: Int = 4
+    before: Int = 0
+    at: Int = 0
+    while 0 <= at <= len(data) - 8:
+        high: Int = eight_bytes(data, at) >> 7 & ones
+        count += (high & ~(high << 8 | before)) * ones >> 56 & 0xFF
+        before = high >> 56
+        at += 8
+    return count
+
+
+@inner
 @unchecked
 def _count(data: Bytes, counts: Longs) -> Int:
     """Adds to the first lane's counts. No byte can lead beyond the lanes."""

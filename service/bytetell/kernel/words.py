@@ -6,7 +6,7 @@ word starts and ends between characters, whatever the encoding.
 
 from typing import Final
 
-from bytetell.kernel.counts import eight_bytes, skip_high, skip_plain
+from bytetell.kernel.counts import eight_bytes, high_runs, skip_high, skip_plain
 from bytetell.kernel.space import ONE_INT, ONE_LONG
 from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs, Public, inlined, inner, native, nogil
 
@@ -18,9 +18,8 @@ _PROBES: Final[Int] = 16  # so that words made to collide cost no more than dist
 # A span: one place where a word stands.
 _START: Final[Int] = 0
 _END: Final[Int] = 1
-_HASH: Final[Int] = 2
-_FIRST: Final[Int] = 3  # the first span with this word
-_SPAN: Final[Int] = 4
+_FIRST: Final[Int] = 2  # the first span with this word
+_SPAN: Final[Int] = 3
 
 # What parts a span from the one before.
 SAME_FIELD: Final[Int] = 0
@@ -91,7 +90,8 @@ class Words:
 
     block: Public[bytes]
     data: Bytes
-    spans: Longs
+    spans: Ints
+    keys: Longs  # by span: a hash of its word
     firsts: Ints
     count: Public[Int]  # of spans
     distinct: Public[Int]
@@ -102,15 +102,11 @@ class Words:
         self.block = self.data = block
         self.is_open = is_open
         self.count = self.distinct = self.longest = 0
-        spans = ONE_LONG * (_SPAN * (16 + len(block) // 64))
-        at: Int = 0
-        while True:
-            self.spans = spans
-            with nogil:
-                at = self._find(self.data, self.spans, at)
-            if at == len(block):
-                break
-            spans = spans + ONE_LONG * (len(spans) * (len(block) - at) // at * 5 // 4 + 16 * _SPAN)
+        most: Int = high_runs(self.data)  # each span has one at least
+        self.spans = ONE_INT * (_SPAN * most)
+        self.keys = ONE_LONG * most
+        with nogil:
+            self._find(self.data, self.spans, self.keys)
         size: Int = 4
         while size < 2 * self.count:
             size *= 2
@@ -118,12 +114,12 @@ class Words:
         self._number(size)
 
     @inner
-    def _find(self, data: Bytes, spans: Longs, at: Int) -> Int:
-        """Adds spans until the data or the room runs out, and returns where it stopped."""
+    def _find(self, data: Bytes, spans: Ints, keys: Longs) -> Int:
         end: Int = len(data)
-        row: Int = _SPAN * self.count
-        longest: Int = self.longest
-        while row + _SPAN <= len(spans):
+        at: Int = 0
+        count: Int = 0
+        longest: Int = 0
+        while True:
             earliest: Int = at
             last_high: Int = skip_plain(data, at, False, True)
             at = last_high
@@ -145,14 +141,14 @@ class Words:
                 else:
                     break
             is_trail: Flag = at < end and last_high == at - 1 and data[at] >= 0x40
-            spans[row + _HASH] = _hash_of(data, start, at + is_trail)
+            keys[count] = _hash_of(data, start, at + is_trail)
             at = min(at + 1, end)
-            spans[row + _START] = start
-            spans[row + _END] = at
-            row += _SPAN
+            spans[_SPAN * count + _START] = start
+            spans[_SPAN * count + _END] = at
+            count += 1
             longest = max(longest, at - start)
-        self.count, self.longest = row // _SPAN, longest
-        return at
+        self.count, self.longest = count, longest
+        return 0
 
     @inner
     def _number(self, size: Int) -> Int:
@@ -189,7 +185,7 @@ class Words:
 
     @inlined
     def key(self, span: Int) -> Int:
-        return self.spans[_SPAN * span + _HASH]
+        return self.keys[span]
 
     @inlined
     def first(self, span: Int) -> Int:
