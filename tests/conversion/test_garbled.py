@@ -67,6 +67,20 @@ def test_garbled_text_may_be_saved_in_any_encoding(page, saved_in):
     assert converted(misread(text, page).encode(saved_in), **MEND).text == text
 
 
+@pytest.mark.parametrize(
+    ("text", "written_in", "read_as"),
+    [
+        ("Bütün gün dışarıda çalıştım, değil mi?", "cp1254", "cp1252"),
+        ("Il paraît que la crème et le café sont déjà très chers.", "cp1252", "cp1250"),
+        ("La verificación de la dirección terminó ayer.", "cp1252", "mac-roman"),
+        ("Die Gebühren für die Änderungen wurden überwiesen.", "cp1252", "cp850"),
+        ("Tämä päivä on vähintään yhtä tärkeä.", "cp1252", "cp1251"),
+    ],
+)
+def test_a_misreading_in_a_kindred_page_is_undone_though_it_looks_like_words(text, written_in, read_as):
+    assert converted(text.encode(written_in).decode(read_as).encode(), **UNATTENDED).text == text
+
+
 def test_layers_may_differ_from_row_to_row_and_within_a_row():
     rows = [
         DE,

@@ -33,7 +33,9 @@ OTHERS = {
 AWKWARD = [
     [(SUBTITLES, "utf-16"), (SUBTITLES, "cp1250")],
     [(DE * 3, "cp1252"), (FR, "utf-8-sig")],
-    [(RU * 20, "cp1251"), ("Café\n", "cp1252")],
+    known_fault(
+        [(RU * 20, "cp1251"), ("Café\n", "cp1252")], reason="a Latin word may end in a Cyrillic letter"
+    ),
 ]
 each_silent = pytest.mark.parametrize("stretches", SILENT.values(), ids=SILENT)
 

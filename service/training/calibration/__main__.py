@@ -12,7 +12,7 @@ from bytetell.detector.model import FITTED_PATH, MODEL_PATH, mapped_arrays
 from training.calibration import posterior, unknown
 from training.calibration.cases import FOLDS, Answer, Case, load
 from training.calibration.evidence import gather
-from training.calibration.generated import generated_cases
+from training.calibration.generated import generated_cases, misread_twins
 from training.calibration.start import starting_values
 from training.calibration.sweep import Sweep, answers
 
@@ -52,6 +52,7 @@ def main() -> None:
     parser.add_argument("--no-folds", action="store_true", help="skip the report on left-out folds")
     arguments = parser.parse_args()
     cases = [case for path in arguments.sets for case in load(path)]
+    only_scored = list(misread_twins(cases))
     cases += generated_cases(cases)
     start = starting_values(round(len(mapped_arrays()["shape_costs"]) ** (1 / 3)))
 
@@ -72,7 +73,7 @@ def main() -> None:
     for fold in range(FOLDS):
         without = posterior.fit([each for each in evidence if each.case.fold != fold], start)
         without = unknown.fit([case for case in cases if case.fold != fold], without)
-        own = [case for case in cases if case.fold == fold]
+        own = [case for case in cases + only_scored if case.fold == fold]
         left_out += zip(own, answers(own, sweep.improve(without, fold) if sweep else without), strict=True)
     _report(
         f"Each case by a fit on the other {FOLDS - 1} folds. Conversions must pass `fail_on=damage`.",

@@ -8,6 +8,7 @@ from functools import partial
 
 from babel import Locale
 
+from bytetell import detect
 from bytetell.kernel.counts import count_high
 from training.calibration.cases import Case
 
@@ -25,6 +26,10 @@ _SUPERSETS = [
     ("el", "cp1253", "iso8859_7"),
 ]
 _PAGES_WITH_GAPS = [("fr", "cp1252"), ("de", "cp1252"), ("pl", "cp1250"), ("ru", "cp1251")]
+_KINDRED = {
+    "cp1252": ["cp1250", "cp1251", "cp437", "cp850", "mac_roman"],
+    **{codec: ["cp1252"] for codec in ("cp1250", "cp1254", "cp1257", "cp850", "mac_roman")},
+}
 # MARC-8 puts each accent before its letter.
 _MARC_ACCENTS = dict(
     zip(
@@ -172,6 +177,21 @@ def _moved_twins(labelled: list[Case]) -> Iterator[Case]:
             data = _moved(case.data, chance.randrange(1, 94))
             if data != case.data:
                 yield Case("lacking", f"moved-{case.id}", data, None, case.text, _WEIGHT / 2)
+
+
+def misread_twins(labelled: list[Case]) -> Iterator[Case]:
+    """Short Latin text that was misread in a kindred page, each beside the same text unharmed.
+
+    These are scored, and not fitted on: so much garbling makes a fit bold enough to harm right text.
+    """
+    for case in labelled:
+        chance, pages = random.Random(case.id), _KINDRED.get(case.codec or "")
+        if pages and case.text and len(case.data) < _LONGEST_TWIN and chance.random() < _TWINNED:
+            garbled = case.data.decode(chance.choice(pages), "replace")
+            is_relabelled = detect(case.data).declared  # a conversion rightly changes that text
+            if garbled != case.text and "\ufffd" not in garbled and not is_relabelled:
+                for name, text in (("misread", garbled), ("unharmed", case.text)):
+                    yield Case(name, case.id, text.encode(), None, case.text, 0.0, is_conversion=True)
 
 
 def generated_cases(labelled: list[Case]) -> list[Case]:

@@ -84,14 +84,19 @@ def _losses(cases: list[Case], fitted: Fitted, move: tuple[str, int]) -> list[fl
     return [found[id(case)].loss if id(case) in found else np.nan for case in cases]
 
 
+def _sure_gain(by_case: Numbers) -> float:
+    """The sum less its standard error, so that one or two cases cannot move a number."""
+    return float(by_case.sum() - np.linalg.norm(by_case))
+
+
 class Sweep:
     def __init__(self, cases: list[Case], fitted: Fitted, jobs: int) -> None:
-        chance, short = random.Random(0), [case for case in cases if len(case.data) <= _LONGEST]
+        short = [case for case in cases if len(case.data) <= _LONGEST]
         sizes = Counter(case.set for case in cases)
         self.cases, losses = [], []
         for case, now in zip(short, answers(short, fitted), strict=True):
             is_kept = now.loss > _TELLING or sizes[case.set] <= _SMALL_SET
-            if is_kept or chance.random() < _SAMPLED:
+            if is_kept or random.Random(case.id).random() < _SAMPLED:
                 self.cases.append(case if is_kept else case._replace(weight=case.weight / _SAMPLED))
                 losses.append(now.loss)
         moves = [
@@ -110,9 +115,7 @@ class Sweep:
     def improve(self, fitted: Fitted, left_out: int | None) -> Fitted:
         weights = np.array([case.weight * (case.fold != left_out) for case in self.cases])
         for name in {name for name, _ in self.gains}:
-            gain, direction = max(
-                (float(self.gains[name, direction] @ weights), direction) for direction in (-1, 1)
-            )
+            gain, direction = max((_sure_gain(self.gains[name, way] * weights), way) for way in (-1, 1))
             if gain > _LEAST_GAIN:
                 fitted = _moved(fitted, name, direction)
         return fitted

@@ -52,9 +52,12 @@ _READ_AS = [
     )
 ]
 _PAGES_READ_AS = _READ_AS[:11]  # each of these costs a whole guess
+# Western text has so few accents that it stays near to real text when misread, and so earns no guess.
+_WESTERN_MISREADINGS = [Misreading(WINDOWS_1252, page) for page in _READ_AS[1:6]]
 _LOAD_FILE_QUOTE = "\x14þ".encode()  # a delimiter, and so no letter in any page
 _MOST_LAYERS = 4
 _RUNS, _MOST_PROPOSALS = 4, 8
+_MILD_SUSPECTS = 2  # with their neighbours, about the words that a guess starts from
 _EXPLAINS_ALL = 0.75  # of the suspects: a reading that betters so many is tried before any page is guessed
 _FAR_OFF = 2  # times a suspicious excess. Text that was misread as anything but Western is gibberish.
 
@@ -100,6 +103,10 @@ def _by_structure(
         if chain_of(MACINTOSH) in chains:  # its own text may have come back from Windows
             found.append(chain_of(MACINTOSH).undoing(Misreading(MACINTOSH, WINDOWS_1252)))
     found += [undone for chain in chains for undone in _with_utf8_undone(chain)]
+    may_be_utf8 = is_bytewise and not with_pages and priors.options.allows(UTF8)
+    for chain in (*chains, *[chain_of(UTF8)] * may_be_utf8):
+        if chain.part.kind not in ("single", "multi") and not chain.misreadings:
+            found += map(chain.undoing, _WESTERN_MISREADINGS)
     found = [chain for chain in dict.fromkeys(found) if chain not in chains]
     return found, [chain.reading for chain in found]
 
@@ -149,7 +156,11 @@ class Proposer:
         least = steps(numbers.RUN_SUSPICION)
         judged = set(self._screen.suspects)
         found: list[Chain] = []
-        for spans, excess in self._screen.worst_runs(_RUNS, least) if plain or with_pages else ():
+        runs = self._screen.worst_runs(_RUNS, least) if plain or with_pages else []
+        if plain and not with_pages and not runs:
+            # Turkish misread as Western looks Icelandic, and Czech Italian: no run of it is very bad.
+            runs = [(self._screen.neighbourhood(self._screen.suspects[:_MILD_SUSPECTS]), 0)]
+        for spans, excess in runs:
             judged.update(spans)
             excerpts = list(map(self._words.excerpt, spans))
             found += self._other_pages(spans, excerpts, kin) if with_pages else ()
