@@ -4,7 +4,7 @@ import pytest
 
 from bytetell import detect, detect_stream
 from tests.cases import SURE
-from tests.conversion.checks import MEND, UNATTENDED, converted, misread, refusal
+from tests.conversion.checks import MEND, UNATTENDED, converted, known_fault, misread, refusal
 from tests.detector.checks import codes, note
 from tests.detector.phrases import PHRASES, phrase
 
