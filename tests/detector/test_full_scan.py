@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bytetell import detect, detect_stream
@@ -117,6 +117,7 @@ def test_late_passages_are_previewed_with_their_line():
     ),
     st.randoms(),
 )
+@example([(b"\x8f", 300_000)], random.Random(0))  # its first block passes for Shift_JIS
 def test_any_chunking_gives_the_same_verdict(parts, chance):
     data = b"".join(part * (size // (len(part) + 1) + 1) for part, size in parts)
     cuts = sorted(chance.choices(range(len(data) + 1), k=chance.choice([1, 5, 300])))

@@ -2,7 +2,7 @@
 
 import re
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bytetell import Error, detect
@@ -144,6 +144,7 @@ def test_utf8_cut_anywhere_by_the_sample_is_not_damaged(text, shift):
     st.sampled_from([1, 900]),
     st.sampled_from(["utf-8-sig", "utf-16", "utf-32"]),
 )
+@example("\téé", 900, "utf-16")
 def test_counts_agree_with_a_plain_reading(piece, repeats, codec):
     text = (piece * repeats)[:15000]
     lines = re.split("\r\n|\r|\n", text)

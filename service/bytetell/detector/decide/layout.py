@@ -69,9 +69,10 @@ def _wide_candidates(facts: Facts, marked: Encoding | None) -> list[Encoding]:
     return [e for e in _WIDE if e is marked or (e.unit <= length and (e.unit == 2 or has_zeros))]
 
 
-def _is_plain(text: str, least_ascii: float) -> bool:
-    plain = text.encode("ascii", "ignore")
-    has_ascii = len(plain) >= least_ascii * len(text) and len(set(plain)) > 1
+def _is_plain(text: str, least_ascii: float, is_marked: bool) -> bool:
+    """After a mark, accents and dull repeats count too: their zero bytes bear the mark out."""
+    plain = text.encode("latin-1" if is_marked else "ascii", "ignore")
+    has_ascii = len(plain) >= least_ascii * len(text) and len(set(plain)) > (not is_marked)
     return (
         has_ascii
         and "".join(text.translate(_WITHOUT_DELIMITERS).split()).isprintable()
@@ -86,10 +87,10 @@ def plainly_wide(facts: Facts, marked: Encoding | None) -> Layout | None:
         first = encoding.codec.decode(start, "replace")[0].removesuffix("\ufffd")  # it may be cut
         has_blanks = len(first.split(None, 2)) > 2
         least = numbers.LEAST_ASCII_WITH_BLANKS if has_blanks else numbers.LEAST_ASCII_WITHOUT
-        if not _is_plain(first, least):
+        if not _is_plain(first, least, bool(marked)):
             continue
         last = encoding.codec.decode(end, "replace")[0].strip("\ufffd")
-        if _is_plain(last, numbers.LEAST_ASCII_WITH_BLANKS) and _reads_cleanly(
+        if _is_plain(last, numbers.LEAST_ASCII_WITH_BLANKS, bool(marked)) and _reads_cleanly(
             encoding, facts, encoding is marked
         ):
             return Layout(True, encoding)

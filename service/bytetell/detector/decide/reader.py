@@ -124,11 +124,11 @@ class Reader:
             return []
         first = finder.tracks[0]
         self._unsettled += self.facts.piece_high_bytes > 0
+        kept = [track.chain.encoding for track in finder.tracks if track.chain.encoding.kind != "single"][:1]
         if first.opinion and first.chain.encoding is not UTF8 and self._unsettled <= _UNSETTLED_PIECES:
             weighed = max(first.opinion.guess.length, sum(map(len, first.digest.excerpts[:_SETTLING_BYTES])))
-            if weighed < _SETTLING_BYTES:
-                return [ASCII, *_MULTI_BYTE]
-        return [track.chain.encoding for track in finder.tracks if track.chain.encoding.kind != "single"][:1]
+            return [ASCII, *(_MULTI_BYTE if weighed < _SETTLING_BYTES else kept)]
+        return kept
 
     def read_piece(self, piece: Piece) -> None:
         """Follows the piece that the facts have just taken."""

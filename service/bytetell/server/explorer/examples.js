@@ -30,7 +30,7 @@ export const EXAMPLES = [
     "windows-1252": ["id,town,total", "1,Odense,40", "2,Køge,15"],
   }),
   example("a Russian DOS listing", "tree.txt", {
-    ibm866: ["C:.", "├───Отчёты", "│   └───Январь", "└───Письма"],
+    ibm866: ["Структура папок", "C:.", "├───Отчёты", "│   └───Январь", "└───Письма"],
   }),
   example("two exports joined", "customers.csv", {
     "windows-1252": ["name;town", "Jürgen Müller;Köln", "Björn Schäfer;Düsseldorf", "Käthe Weiß;Nürnberg"],
