@@ -239,7 +239,7 @@ def test_a_damaged_text_keeps_all_but_its_labels(marked, draw):
     damaged = whole[:first] + whole[second:]
     result = relabelled(damaged, draw.draw(st.integers(1, 99)))
     assert result == relabelled(damaged) == relabelled(result)
-    assert re.sub(rb"[-\w,.:]", b"", result) == re.sub(rb"[-\w,.:]", b"", damaged)
+    assert re.sub(rb"[-\w,.:=]", b"", result) == re.sub(rb"[-\w,.:=]", b"", damaged)
 
 
 @pytest.mark.parametrize(

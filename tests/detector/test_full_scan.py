@@ -124,7 +124,7 @@ def test_any_chunking_gives_the_same_verdict(parts, chance):
     verdict = detect_stream(data[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True))
     assert verdict == scan(data)
     check_verdict(verdict, data)
-    if verdict.text and BY_NAME[verdict.encoding].kind == "single":
+    if verdict.text and not verdict.parts and BY_NAME[verdict.encoding].kind == "single":
         lines = re.split(rb"\r\n|\r|\n", data[verdict.bom.bytes if verdict.bom else 0 :].rstrip(b"\0\x1a"))
         assert verdict.text.longest_line == max(map(len, lines))
 

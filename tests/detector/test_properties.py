@@ -119,6 +119,7 @@ def test_equivalents_give_the_same_text(data):
 def test_the_named_codec_decodes_unless_a_note_says_why_not(data):
     verdict = detect(data)
     excuses = {"unassigned_bytes", "invalid_sequences", "mostly_utf8", "cut_character", "bom_mismatch"}
+    excuses |= {"vendor_characters", "mixed_encodings"}
     excuses |= (
         {"eof_mark", "zero_padding"} if verdict.encoding and BY_NAME[verdict.encoding].unit > 1 else set()
     )

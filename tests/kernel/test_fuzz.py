@@ -3,7 +3,7 @@
 import pytest
 
 from bytetell.kernel import COMPILED
-from tests.kernel.checks import CHECKS, scanning
+from tests.kernel.checks import CHECKS, scanning, words
 from tests.kernel.fuzz import fault_in
 
 FEWEST_INPUTS = 60 if COMPILED else 5
@@ -25,3 +25,8 @@ def test_a_fault_is_reported_with_its_input():
     fault = fault_in(7, dividing)
     assert fault.place.startswith("ZeroDivisionError")
     assert fault.report.startswith("Input 7, dividing: (b'the input',)")
+
+
+def test_text_may_grow_manifold_as_misreadings_are_undone():
+    fault = fault_in(114119, words)
+    assert not fault, fault.report

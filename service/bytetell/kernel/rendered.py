@@ -19,7 +19,7 @@ class Rendered:
         span: Int
         index: Int
         points: Points = Points(words.longest)
-        written = bytearray(6 * len(words.data))
+        written = bytearray(3 * len(words.data))
         out: Buffer = written
         size: Int = 0
         at: Int = 0
@@ -41,6 +41,9 @@ class Rendered:
                 self.first_lost = start
             self.lost += points.unreadable
             self.lost_bytes += points.unreadable_bytes
+            needed: Int = size + 4 * points.length + len(words.data) - at
+            if needed > len(out):  # undoing a double-byte misreading makes two characters of one
+                out = written = written + bytes(needed)
             for index in range(points.length):
                 size = put_utf8(
                     out, size, REPLACEMENT if points.at[index] >= UNREADABLE else points.at[index]
