@@ -78,7 +78,7 @@ def test_garbled_text_may_be_saved_in_any_encoding(page, saved_in):
     ],
 )
 def test_a_misreading_in_a_kindred_page_is_undone_though_it_looks_like_words(text, written_in, read_as):
-    assert converted(text.encode(written_in).decode(read_as).encode(), **UNATTENDED).text == text
+    assert converted(misread(text, read_as, written_in=written_in).encode(), **UNATTENDED).text == text
 
 
 def test_layers_may_differ_from_row_to_row_and_within_a_row():

@@ -14,9 +14,11 @@ HERE = Path(__file__).parent
 CASES = load(HERE / "field.jsonl.gz") + load(HERE / "reports.jsonl.gz")
 RECORDS = rows_of(HERE / "records.jsonl.gz")
 UNDECIDABLE = {"el-iso-apostrophe-4"}  # one byte is ’ or Ά, and either could stand there
+# They have quotation marks that only KOI8-T reads as such.
+MISLABELLED = {f"koi8_r/{site}.ru.xml" for site in ("greek", "koi.kinder", "susu.ac")}
 # set: the least share that is right, the least that is sure, and the most calibration error
 FLOORS = {
-    "fresh": (0.96, 0.88, 0.04),
+    "fresh": (0.97, 0.9, 0.04),
     **dict.fromkeys(["wild", "suite"], (0.99, 0.9, 0.02)),
     **dict.fromkeys(["snippets", "tables", "breadth"], (0.995, 0.9, 0.02)),
 }
@@ -54,10 +56,7 @@ def test_floor(name):
     verdicts = [(case, detect(case.data)) for case in load(path)]
     answers = [(verdict.confidence, is_right(case, verdict)) for case, verdict in verdicts]
     sure = [(case, verdict) for case, verdict in verdicts if verdict.confidence >= SURE]
-    # Three files that are labelled KOI8-R have quotation marks that only KOI8-T reads as such.
-    wrong = [
-        case.id for case, verdict in sure if not is_right(case, verdict) and verdict.encoding != "KOI8-T"
-    ]
+    wrong = [case.id for case, verdict in sure if not is_right(case, verdict) and case.id not in MISLABELLED]
     least_right, least_sure, most_error = FLOORS[name]
     assert sum(right for _, right in answers) / len(answers) >= least_right
     assert len(sure) / len(answers) >= least_sure

@@ -3,7 +3,6 @@
 import pytest
 
 from bytetell import Error, detect
-from tests.cases import SURE
 from tests.detector.checks import codes, reads_right, text_by
 from tests.detector.phrases import PHRASES, phrase
 
@@ -158,7 +157,7 @@ def test_lines_that_end_in_cr_favour_the_mac():
 def test_equivalents_are_named_by_the_commonest_unless_hinted(text, codec, name, equivalent):
     plain = detect(text.encode(codec))
     assert (plain.encoding, equivalent in plain.equivalents) == (name, True)
-    assert plain.confidence >= SURE
+    assert plain.confidence > 0.99
     assert equivalent not in [rival.encoding for rival in plain.alternatives]  # their chances add up
     assert detect(text.encode(codec), fallback=equivalent).encoding == equivalent
     assert detect(text.encode(codec), fallback=name, charset=equivalent).encoding == equivalent

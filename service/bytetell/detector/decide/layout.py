@@ -83,15 +83,16 @@ def _is_plain(text: str, least_ascii: float, is_marked: bool) -> bool:
 def plainly_wide(facts: Facts, marked: Encoding | None) -> Layout | None:
     """UTF-16 or UTF-32 that needs no weighing: at both ends printable, with blanks or much ASCII."""
     start, end = facts.sample[: 2 * _WINDOW], facts.sample[max(len(facts.sample) - 2 * _WINDOW, 0) // 4 * 4 :]
+    is_marked = marked is not None
     for encoding in [marked] if marked else _wide_candidates(facts, None):
         first = encoding.codec.decode(start, "replace")[0].removesuffix("\ufffd")  # it may be cut
         has_blanks = len(first.split(None, 2)) > 2
         least = numbers.LEAST_ASCII_WITH_BLANKS if has_blanks else numbers.LEAST_ASCII_WITHOUT
-        if not _is_plain(first, least, bool(marked)):
+        if not _is_plain(first, least, is_marked):
             continue
         last = encoding.codec.decode(end, "replace")[0].strip("\ufffd")
-        if _is_plain(last, numbers.LEAST_ASCII_WITH_BLANKS, bool(marked)) and _reads_cleanly(
-            encoding, facts, encoding is marked
+        if _is_plain(last, numbers.LEAST_ASCII_WITH_BLANKS, is_marked) and _reads_cleanly(
+            encoding, facts, is_marked
         ):
             return Layout(True, encoding)
     return None

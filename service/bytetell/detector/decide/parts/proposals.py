@@ -104,9 +104,8 @@ def _by_structure(
             found.append(chain_of(MACINTOSH).undoing(Misreading(MACINTOSH, WINDOWS_1252)))
     found += [undone for chain in chains for undone in _with_utf8_undone(chain)]
     may_be_utf8 = is_bytewise and not with_pages and priors.options.allows(UTF8)
-    for chain in (*chains, *[chain_of(UTF8)] * may_be_utf8):
-        if chain.part.kind not in ("single", "multi") and not chain.misreadings:
-            found += map(chain.undoing, _WESTERN_MISREADINGS)
+    for chain in filter(_is_plain_unicode, (*chains, *[chain_of(UTF8)] * may_be_utf8)):
+        found += map(chain.undoing, _WESTERN_MISREADINGS)
     found = [chain for chain in dict.fromkeys(found) if chain not in chains]
     return found, [chain.reading for chain in found]
 
@@ -152,7 +151,7 @@ class Proposer:
 
     def _pages_for_runs(self, kin: Opinion | None, with_pages: bool) -> tuple[list[int], list[Chain]]:
         """Guesses again on the worst runs of words. Returns the suspicious spans, and the new readings."""
-        plain = [c for c in self._chains if c.part.kind not in ("single", "multi") and not c.misreadings]
+        plain = list(filter(_is_plain_unicode, self._chains))
         least = steps(numbers.RUN_SUSPICION)
         judged = set(self._screen.suspects)
         found: list[Chain] = []
@@ -223,6 +222,11 @@ class Proposer:
                 for page in self._best_pages(data, around, priors):
                     if page is not read_as:
                         yield plain.undoing(Misreading(page, read_as))
+
+
+def _is_plain_unicode(chain: Chain) -> bool:
+    """Only such text is tried as one code page that was misread as another."""
+    return chain.part.kind not in ("single", "multi") and not chain.misreadings
 
 
 def _needs_no_loss(lossy: _Gain, ranked: list[_Gain]) -> bool:
