@@ -124,6 +124,7 @@ class Options:
     explain: bool = _flag("Add the reasons, and the text in each leading candidate.")
     scan: Scan = _choice(Scan, "Examine the first 64 KB, or every byte. A conversion always scans in full.")
     unpack: bool = _flag("Look inside gzip, bzip2, xz and Zstandard.")
+    member: str | None = _string(_text, "The input is a zip or tar archive, and this member is the file.")
     encoding: Encoding | None = _string(_encoding, "Skip detection and decode as this.", convert_only=True)
     errors: ErrorMode = _choice(
         ErrorMode,
@@ -163,6 +164,7 @@ class DetectKeywords(TypedDict, total=False):
     explain: bool
     scan: Scan
     unpack: bool
+    member: str | None
 
 
 class ConvertKeywords(DetectKeywords, total=False):
