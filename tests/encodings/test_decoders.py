@@ -10,7 +10,7 @@ from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
 from tests.encodings.checks import ask, ours
 
 each_escape = pytest.mark.parametrize(
-    "encoding", [e for e in CATALOGUE if e.kind == "escape"], ids=lambda e: e.name
+    "encoding", [e for e in CATALOGUE if e.kind == "escape" and e.names.python], ids=lambda e: e.name
 )
 each_of_ours = pytest.mark.parametrize(
     "encoding",

@@ -29,6 +29,12 @@ MULTI_BYTE_TEXTS = {
     "ISO-2022-JP-2004": ASCII + "東京の表 𠮟",
     "ISO-2022-KR": ASCII + "서울",
     "HZ-GB-2312": ASCII + "北京",
+    "ISO-6937": ASCII + "Večerní Łódź",
+    "IBM930": "Tokyo 東京の表 ｱｲｳ",
+    "IBM939": "Tokyo 東京の表 ｱｲｳ",
+    "IBM933": "Seoul 서울",
+    "IBM935": "Beijing 北京",
+    "IBM937": "Taiwan 臺灣",
 }
 
 # Where a runtime's own table differs, beside the extensions that vendor.py knows of.

@@ -9,7 +9,8 @@ import pytest
 from bytetell.encodings import trie
 from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
 from tests.encodings.checks import ask, ours
-from training.tables.sources import BYTES, possible_codes
+from training.tables.runtimes import BYTES
+from training.tables.sources import possible_codes
 
 PAGES = [encoding for encoding in CATALOGUE if encoding.has_table]
 
@@ -17,6 +18,7 @@ PAGES = [encoding for encoding in CATALOGUE if encoding.has_table]
 DIFFERENCES = {
     "iconv": {
         "windows-1255": "CA",
+        "TCVN3": "01-02 04-06 11-17 80-9F AF-B4 BA BF-C5 CD D9-DB E0 F0 FF",
         "TIS-620": "80-9F",
         "IBM856": "1A 1C 7F EE FA",
         "macintosh": "C6 F0",
@@ -42,6 +44,7 @@ DIFFERENCES = {
         "x-mac-greek": "9C AF FF",
         "x-mac-turkish": "BD F5",
         "x-mac-icelandic": "BD DB",
+        "x-mac-croatian": "BD DB",
     },
     "whatwg": {
         "KOI8-U": "AE BE",
@@ -103,6 +106,7 @@ def test_ibm720_is_read_as_icu_reads_it():
 
 def test_no_table_goes_unjudged():
     judged = {name for names in JUDGED.values() for name in names} | {"IBM720"}
+    judged |= {"VNI", "ANSEL", "ISO-6937", "Mazovia", "Kamenicky", "TATAR-CYR"}  # by test_rarer.py
     assert judged == {e.name for e in CATALOGUE if e.has_table or e.kind == "multi"}
     assert set(trie.pages()) == {page.name for page in PAGES}
 

@@ -4,19 +4,19 @@ import codecs
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from bytetell.encodings import trie
+from bytetell.encodings.decoders import UNASSIGNED as UNASSIGNED
 from bytetell.encodings.decoders import Decoder, KernelDecoder, TableDecoder
-from bytetell.encodings.encoders import TrieEncoder, encode_cesu8, encode_windows_jis
+from bytetell.encodings.encoders import AccentEncoder, TrieEncoder, encode_cesu8, encode_windows_jis
 from bytetell.encodings.languages import GROUPS, LANGUAGES, iso_code
 from bytetell.kernel import decode as kernel
 from bytetell.kernel.steps import BAD, POINT
 from bytetell.verdict import Names
 
 ASCII_BYTES = bytes(range(0x80))
-UNASSIGNED = "\ufffe"  # how a charmap table marks a byte with no character
 
 _UNICODE_SCHEMES = {
     "UTF-8": kernel.UTF_8,
@@ -26,6 +26,7 @@ _UNICODE_SCHEMES = {
     "UTF-32LE": kernel.UTF_32LE,
     "UTF-32BE": kernel.UTF_32BE,
 }
+_SEPARATE_ACCENTS = ("windows-1258", "VNI", "ANSEL", "ISO-6937")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,16 @@ class Encoding:
     def has_table(self) -> bool:
         """Whether every byte is a character by itself."""
         return self.kind in ("single", "ebcdic")
+
+    @cached_property
+    def is_ebcdic(self) -> bool:
+        """Whether it is an EBCDIC page. The double-byte ones have shifts, so their kind is escape."""
+        return self.label.startswith("EBCDIC")
+
+    @cached_property
+    def has_separate_accents(self) -> bool:
+        """Whether it spells some letters in several bytes, so that a conversion composes them."""
+        return self.name in _SEPARATE_ACCENTS
 
     @cached_property
     def codes(self) -> memoryview:
@@ -94,12 +105,19 @@ class Encoding:
 
     def escape_decoder(self, errors: str = "replace") -> Decoder:
         """`decoder` for the kind escape, with the type that has `bad_bytes` and `first_error`."""
+        from bytetell.encodings import shifted
         from bytetell.encodings.escapes import HzDecoder, Iso2022Decoder
         from bytetell.encodings.utf7 import Utf7Decoder
 
-        return {"UTF-7": Utf7Decoder, "HZ-GB-2312": HzDecoder}.get(self.name, Iso2022Decoder)(
-            self.name, errors
-        )
+        decoders: dict[str, type[Decoder]] = {
+            "UTF-7": Utf7Decoder,
+            "HZ-GB-2312": HzDecoder,
+            "ISO-2022-IR-149": shifted.DicomDecoder,
+            "ISO-2022-IR-58": shifted.DicomDecoder,
+            "ISO-2022-IR-13": shifted.DicomJapaneseDecoder,
+        }
+        usual = shifted.DoubleByteEbcdicDecoder if self.is_ebcdic else Iso2022Decoder
+        return decoders.get(self.name, usual)(self.name, errors)
 
     def decode(self, data: bytes) -> str:
         """The text of `data`, with U+FFFD for bad bytes, and without a last character that is cut."""
@@ -119,11 +137,21 @@ class Encoding:
 
     @cached_property
     def _encode(self) -> Callable[[str], bytes]:
+        from bytetell.encodings import shifted
+
         if self.has_table:
             code_of = codecs.charmap_build(self.table)
             return lambda text: codecs.charmap_encode(text, "ignore", code_of)[0]
+        if self.has_separate_accents:
+            return AccentEncoder(self.codes).encode
         if self.kind == "multi":
             return TrieEncoder(self.codes, self.read, self.codec.name).encode
+        if self.is_ebcdic:
+            return partial(shifted.encode_double_byte_ebcdic, self.name)
+        if self.name == "ISO-2022-IR-13":
+            return partial(shifted.encode_dicom_japanese, BY_NAME["ISO-2022-JP"].encode)
+        if self.name.startswith("ISO-2022-IR"):
+            return partial(shifted.encode_dicom, self.name)
         if self.name in ("ISO-2022-JP", "ISO-2022-JP-EXT"):
             return lambda text: encode_windows_jis(text, self.codec.name, BY_NAME["EUC-JP"].encode)
         return encode_cesu8 if self is CESU8 else lambda text: self.codec.encode(text, "ignore")[0]

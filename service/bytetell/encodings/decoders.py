@@ -5,6 +5,7 @@ import re
 
 from bytetell.kernel.decode import Decoding
 
+UNASSIGNED = "\ufffe"  # how a charmap table marks a byte with no character
 SURROGATE = re.compile("[\ud800-\udfff]")
 _LONGEST_CODE = 6  # a surrogate pair in CESU-8
 _WINDOW = 256  # bytes read at a time among errors, so that each error costs a bounded time

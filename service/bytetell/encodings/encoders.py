@@ -1,8 +1,10 @@
 """Text to bytes, by the same tables that decode. A character that the encoding lacks is left out."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import product
 
 from bytetell.encodings import trie
 
@@ -54,3 +56,25 @@ class TrieEncoder:
         middle = len(text) // 2
         middle += text[middle - 1 : middle + 1] in self._code_of  # a letter and its accent may share a code
         return self.encode(text[:middle]) + self.encode(text[middle:])
+
+
+class AccentEncoder:
+    """For the encodings in which an accent is a byte of its own, before or after its letter."""
+
+    def __init__(self, codes: Sequence[int]) -> None:
+        texts = {code: text for code, text, _ in trie.walk(codes)}
+        accents = {code: text for code, text in texts.items() if unicodedata.combining(text[0])}
+        self._code_of = {text: code for code, text in texts.items()}
+        letters = {text: code for code, text in texts.items() if text.isalpha()} if accents else {}
+        for (letter, code), (accent, marks) in product(letters.items(), accents.items()):
+            # VNI has each accent twice: from E0 up for small letters, and below that for capitals.
+            if letter.islower() == (accent >= b"\xe0"):
+                self._code_of.setdefault(unicodedata.normalize("NFC", letter + marks), code + accent)
+
+    def encode(self, text: str) -> bytes:
+        data, at = [], 0
+        while at < len(text):
+            length = 2 if text[at : at + 2] in self._code_of else 1
+            data.append(self._code_of.get(text[at : at + length], b""))
+            at += length
+        return b"".join(data)

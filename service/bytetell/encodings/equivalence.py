@@ -18,7 +18,7 @@ def _meanings(encoding: Encoding) -> Sequence[int]:
     if encoding.has_table:
         return encoding.codes
     own = [-1 - encoding.index]
-    if encoding.kind == "wide":
+    if encoding.kind == "wide" or encoding.is_ebcdic:
         return own * 256
     low = list(encoding.codes[:0x80] if encoding.kind == "multi" else range(0x80))
     if encoding.kind == "escape":

@@ -1,4 +1,7 @@
-"""Writes the files in bytetell/encodings/tables/. Needs Chromium, Java, PostgreSQL, glibc and ICU's uconv."""
+"""Writes the files in bytetell/encodings/tables/.
+
+Needs Chromium, Java, PostgreSQL, glibc, ICU's uconv, Xlib and binutils.
+"""
 
 import json
 import struct
@@ -10,7 +13,8 @@ from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
 from bytetell.kernel.steps import BAD, NEXT, RANGED, TWO, VENDOR
 from training.tables import runtimes
 from training.tables.misreadings import Misreadings, measure
-from training.tables.sources import FOUR_BYTE_CODES, Table, read, table_of, windows_jis
+from training.tables.runtimes import Table, read
+from training.tables.sources import FOUR_BYTE_CODES, table_of, windows_jis
 
 _FIRST_SUPPLEMENTARY = 189_000  # the place of 90 30 81 30 among the four-byte codes: U+10000 and up follow
 
@@ -84,6 +88,9 @@ def main() -> None:
     tables["ISO-2022-JP"] = windows_jis(tables["EUC-JP"], b"\x1b(J\x0e%c\x0f\x1b(B")
     tables["ISO-2022-JP-EXT"] = windows_jis(tables["EUC-JP"], b"\x1b(I%c\x1b(B")
     files = {trie.PAGES: b""}
+    for encoding in CATALOGUE:
+        if encoding.is_ebcdic and not encoding.has_table:
+            files[f"{encoding.name}.trie"] = _packed(_trie(table_of(encoding), set()))
     for name, found in measure(tables).items():
         table, vendor = tables[name], found.vendor_codes
         if BY_NAME[name].has_table:
@@ -97,7 +104,8 @@ def main() -> None:
             files[f"{name}.json"] = f"{facts}\n".encode()
             print(f"{name}: {len(table):,} codes, {len(vendor):,} of them marked as a vendor's")
     for stale in Path(trie.FOLDER).iterdir():
-        stale.unlink()
+        if stale.suffix != ".md":
+            stale.unlink()
     for name, content in files.items():
         Path(trie.FOLDER, name).write_bytes(content)
 

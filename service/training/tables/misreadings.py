@@ -5,8 +5,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from bytetell.encodings.catalogue import BY_NAME
-from training.tables.runtimes import RUNTIMES
-from training.tables.sources import Table
+from training.tables.runtimes import RUNTIMES, Table
 
 # Other names to offer where the catalogue's misreads an extension, best first.
 _SIBLINGS = {

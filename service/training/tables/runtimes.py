@@ -7,12 +7,15 @@ import platform
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 Jobs = Sequence[tuple[str, bytes]]  # each an encoding's name in that runtime, and the bytes to decode
 Texts = list[str | None]  # None where the runtime refuses the bytes
+Table = dict[bytes, str]  # the text of each code
+
+BYTES = [bytes([byte]) for byte in range(256)]
 
 _IN_BROWSER = """jobs => JSON.stringify(JSON.parse(jobs).map(([name, hex]) => {
   const data = Uint8Array.from(hex.match(/../g), pair => parseInt(pair, 16));
@@ -122,6 +125,12 @@ def postgresql(jobs: Jobs) -> Texts:
         run([server.with_name("initdb"), "--no-sync", "--no-locale", "--encoding=UTF8", "data"])
         run([server, "--single", "-F", "-D", "data", "postgres"], input=_IN_POSTGRESQL.format(folder=folder))
         return _from_lines(Path(folder, "texts").read_text())
+
+
+def read(runtime: Callable[[Jobs], Texts], name: str, codes: Iterable[bytes]) -> Table:
+    """The codes that this runtime accepts."""
+    jobs = [(name, code) for code in codes]
+    return {code: text for (_, code), text in zip(jobs, runtime(jobs), strict=True) if text}
 
 
 # By the field of `Names` that each one takes.

@@ -1,25 +1,16 @@
 """Where each table comes from: Python's codec, amended where it falls short. docs/encodings.md says why."""
 
 import subprocess
-from collections.abc import Callable, Iterable
 from itertools import product
 
 from bytetell.encodings.catalogue import Encoding
-from training.tables import runtimes
+from training.tables import rarer, runtimes
+from training.tables.runtimes import BYTES, Table, read
 
-Table = dict[bytes, str]  # the text of each code
-
-BYTES = [bytes([byte]) for byte in range(256)]
 _LEADS, _DIGITS, _EUC_BYTES = range(0x81, 0xFF), range(0x30, 0x3A), range(0xA1, 0xFF)
 _PAIRS = list(map(bytes, product(_LEADS, range(0x31, 0xFF))))
 # GB18030's four-byte codes in their order, as far as they lie in the Basic Multilingual Plane.
 FOUR_BYTE_CODES = list(map(bytes, product(range(0x81, 0x85), _DIGITS, _LEADS, _DIGITS)))
-
-
-def read(runtime: Callable[[runtimes.Jobs], runtimes.Texts], name: str, codes: Iterable[bytes]) -> Table:
-    """The codes that this runtime accepts."""
-    jobs = [(name, code) for code in codes]
-    return {code: text for (_, code), text in zip(jobs, runtime(jobs), strict=True) if text}
 
 
 def possible_codes(encoding: Encoding) -> list[bytes]:
@@ -73,6 +64,8 @@ def _amendments(encoding: Encoding, python: Table) -> Table:
 
 
 def table_of(encoding: Encoding) -> Table:
+    if encoding.name in rarer.TABLES:
+        return rarer.TABLES[encoding.name]()
     if not encoding.names.python:
         return _from_icu(encoding)
     python = read(runtimes.python, encoding.names.python, possible_codes(encoding))

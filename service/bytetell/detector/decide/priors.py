@@ -111,7 +111,10 @@ class Priors:
     @cached_property
     def pages(self) -> Field:
         """If none is allowed, all are: they still show that the input is in none of the others."""
-        return self._field(list(filter(self.options.allows, PAGES)) or PAGES)
+        fitted = [page for page in PAGES if page.name in self.knowledge.priors]
+        return self._field(
+            list(filter(self.options.allows, PAGES if self.options.include else fitted)) or fitted
+        )
 
     @cached_property
     def pages_and_utf8(self) -> Field:
