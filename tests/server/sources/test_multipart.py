@@ -7,7 +7,9 @@ from bytetell.server.sources.multipart import form_files
 from tests.wire import form
 
 # Contents that look like the start of a boundary.
-contents = st.lists(st.sampled_from([b"\r", b"\n", b"\r\n", b"-", b"--", b"--edg", b"x", b" "])).map(b"".join)
+contents = st.lists(
+    st.sampled_from([b"\r", b"\n", b"\r\n", b"-", b"--", b"--edg", b"x--edge\r\n", b"x", b" "])
+).map(b"".join)
 
 
 def read(*chunks):
@@ -32,6 +34,20 @@ def test_a_damaged_form_raises_nothing_but_a_refusal(span, junk):
         assert len(read(body[: span[0]] + junk + body[span[1] :])) <= 3
     except Error as refusal:
         assert refusal.code == "broken_body"
+
+
+@pytest.mark.parametrize("ending", [b"\r\n", b"\n", b"\r"])
+def test_a_preamble_blanks_folded_headers_and_a_part_with_no_body(ending):
+    lines = [b"hello", b"--edge \t", b"CONTENT-DISPOSITION: form-data;", b' filename="a"', b"", b"one"]
+    lines += [b"--edge", b'content-disposition:form-data; filename="b"', b"", b"--edge--", b"bye"]
+    body = ending.join(lines)
+    assert read(body) == read(*(bytes([byte]) for byte in body)) == [("a", b"one"), ("b", b"")]
+
+
+def test_text_that_only_looks_like_a_boundary_stays_wherever_the_body_is_cut():
+    content = b"x" * 99 + b"--edge--" + b"y" * 99 + b"\r\n--edges\r\n"
+    body = form((b'filename="a"', content))
+    assert read(*(bytes([byte]) for byte in body)) == [("a", content)]
 
 
 def test_a_form_that_stops_anywhere_before_its_closing_dashes_is_refused():

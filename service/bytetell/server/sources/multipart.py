@@ -1,20 +1,18 @@
 """The files of a multipart/form-data body, streamed one after another."""
 
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from werkzeug.datastructures import Headers
-from werkzeug.exceptions import RequestEntityTooLarge
 from werkzeug.http import parse_options_header
-from werkzeug.sansio.multipart import Data, Event, Field, File, MultipartDecoder, NeedData, State
 
 from bytetell.detector import SAMPLE_SIZE
 from bytetell.errors import Error
 from bytetell.options import ConvertKeywords
+from bytetell.server.sources.disposition import disposition
 from bytetell.server.sources.transfer import Source, TransferError
-from bytetell.streams import CHUNK_SIZE, chunks_of
 
 MAX_FILES = 1000
 _MAX_PARTS = 2 * MAX_FILES  # room for a form that describes each file in a field
@@ -22,73 +20,84 @@ _MAX_PART_HEADERS = 16 * 1024
 _PLAIN_CODINGS = ("binary", "8bit", "7bit")
 # `file`, `files[]` and `file2`, but not `filename` or `file_id`, which describe one.
 _FILE_FIELD = re.compile(r"files?(?:\[[0-9]*\]|[_-]?[0-9]+)?", re.IGNORECASE)
+_MAX_BLANKS = 64  # that may follow a boundary on its line
+_BLANK_LINE = re.compile(rb"\r\n\r\n|\n\n|\r\r")
+_FOLD = re.compile(rb"(?:\r\n|\n|\r)[ \t]")
 
 
-class _Decoder(MultipartDecoder):
-    def _parse_headers(self, data: bytes | bytearray) -> Headers:
-        if len(data) > _MAX_PART_HEADERS:
-            raise RequestEntityTooLarge
-        # Most clients leave the backslashes of a Windows path bare, and Werkzeug would drop them.
-        data = re.sub(rb'\\([\\"])|\\', lambda match: b"\\" + (match[1] or b"\\"), data)
-        try:
-            return super()._parse_headers(data)
-        except UnicodeDecodeError:
-            # Older clients send a file's name in their own code page. Latin-1 loses no byte of it.
-            return super()._parse_headers(data.decode("latin-1").encode())
+def _too_large() -> TransferError:
+    limits = f"{_MAX_PARTS:,} parts, each with {_MAX_PART_HEADERS:,} bytes of headers"
+    return TransferError("too_large", f"A form may have at most {limits}.")
 
 
-def _feeds(chunks: Iterable[bytes]) -> Iterator[bytes]:
-    """The same bytes, never cut between the two dashes that close a form.
+class _Form:
+    """Cuts a body at its boundaries. Werkzeug's parser stores each file, and needs its name in UTF-8."""
 
-    Cut there, Werkzeug adds the boundary's CR to the last file.
-    """
-    held = b""
-    for chunk in chunks_of(chunks):
-        data = held + chunk
-        end = len(data) - data.endswith(b"-") - data.endswith(b"--")
-        held = data[end:]
-        yield data[:end]
-    yield held
+    def __init__(self, chunks: Iterable[bytes], boundary: str) -> None:
+        self._chunks = iter(chunks)
+        self._unread = bytearray()
+        dashed = b"--" + re.escape(boundary.encode())
+        # The test for a line's start comes second, so that the search can skip ahead to the literal.
+        self._boundary = re.compile(
+            rb"%b(?<![^\r\n]%b)(?:(--)|[ \t]{0,%d}(?=[\r\n]))" % (dashed, dashed, _MAX_BLANKS)
+        )
+        self._longest_boundary = len(b"\r\n%b\r\n" % dashed) + _MAX_BLANKS
+        self._cut = "The boundary in the Content-Type is not in the body."
+        self.is_closed = False
 
+    def _read_on(self) -> None:
+        if (chunk := next(self._chunks, None)) is None:
+            raise TransferError("broken_body", self._cut)
+        self._unread += chunk
 
-def _events(chunks: Iterable[bytes], boundary: str) -> Iterator[Event]:
-    decoder = _Decoder(boundary.encode(), CHUNK_SIZE + _MAX_PART_HEADERS, max_parts=_MAX_PARTS)
-    try:
-        for feed in _feeds(chunks):
-            decoder.receive_data(feed)
-            while not isinstance(event := decoder.next_event(), NeedData):
-                yield event
-            if decoder.state == State.EPILOGUE:
-                return
-    except RequestEntityTooLarge:
-        if decoder.state != State.PREAMBLE:
-            limits = f"{_MAX_PARTS:,} parts, each with {_MAX_PART_HEADERS:,} bytes of headers"
-            raise TransferError("too_large", f"A form may have at most {limits}.") from None
-    except ValueError:
-        raise TransferError("broken_body", "A part of the form has no Content-Disposition.") from None
-    if decoder.state == State.PREAMBLE:
-        raise TransferError("broken_body", "The boundary in the Content-Type is not in the body.")
-    raise TransferError("broken_body", "The form ended before its closing boundary.")
+    def _take(self, size: int, skipped: int = 0) -> bytes:
+        taken = bytes(self._unread[:size])
+        del self._unread[: size + skipped]
+        return taken
 
+    def content(self) -> Iterator[bytes]:
+        """Yields all up to the next boundary, whose own line break is no part of it."""
+        start = 0
+        while not (found := self._boundary.search(self._unread, start)):
+            if (sure := len(self._unread) - self._longest_boundary) > 0:
+                start = 1  # the first byte that is left no longer starts the part
+                yield self._take(sure)
+            self._read_on()
+        self.is_closed = bool(found[1])
+        self._cut = "The form ended before its closing boundary."
+        if last := self._take(found.start(), len(found[0])).removesuffix(b"\n").removesuffix(b"\r"):
+            yield last
 
-def _content(events: Iterator[Event]) -> Iterator[bytes]:
-    for event in events:
-        assert isinstance(event, Data)
-        if event.data:
-            yield event.data
-        if not event.more_data:
-            return
+    def headers(self) -> dict[bytes, bytes]:
+        """Returns the next part's headers, by their names in lower case."""
+        start = 0
+        while not (found := _BLANK_LINE.search(self._unread, start, _MAX_PART_HEADERS)):
+            if len(self._unread) > _MAX_PART_HEADERS:
+                raise _too_large()
+            start = max(0, len(self._unread) - len(b"\r\n\r"))
+            self._read_on()
+        lines = _FOLD.sub(b" ", self._take(found.start(), len(found[0]))).splitlines()
+        pairs = (line.partition(b":") for line in reversed(lines))  # the first of a name counts
+        return {name.strip().lower(): value.strip() for name, _, value in pairs}
 
 
 def _parts(chunks: Iterable[bytes], boundary: str) -> Iterator[tuple[str, Source]]:
     """Each part with its field's name. What the caller leaves unread of one is skipped."""
-    events = _events(chunks, boundary)
-    for event in events:
-        if isinstance(event, File | Field):
-            charset = parse_options_header(event.headers.get("Content-Type"))[1].get("charset")
-            filename = event.filename if isinstance(event, File) else None
-            coding = event.headers.get("Content-Transfer-Encoding", "").lower() or "binary"
-            yield event.name or "", Source(_content(events), charset, filename, coding)
+    form = _Form(chunks, boundary)
+    content = form.content()  # the preamble
+    for _ in range(_MAX_PARTS + 1):
+        deque(content, maxlen=0)
+        if form.is_closed:
+            return
+        headers, content = form.headers(), form.content()
+        if b"content-disposition" not in headers:
+            raise TransferError("broken_body", "A part of the form has no Content-Disposition.")
+        names = disposition(headers[b"content-disposition"])
+        charset = parse_options_header(headers.get(b"content-type", b"").decode("latin-1"))[1].get("charset")
+        coding = headers.get(b"content-transfer-encoding", b"").decode("latin-1").lower() or "binary"
+        # A chain has no `close`, so a reader that stops early cannot end the form.
+        yield names.get("name", ""), Source(chain(content), charset, names.get("filename"), coding)
+    raise _too_large()
 
 
 def _files(parts: Iterable[tuple[str, Source]]) -> Iterator[Source]:
