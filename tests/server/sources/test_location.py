@@ -13,6 +13,11 @@ from bytetell.server.sources.location import Location
         ("http://files.example:8080/a?", "http://files.example:8080/a?"),
         ("http://[2001:db8::1]:81/a", "http://[2001:db8::1]:81/a"),
         ("http://bücher.example/my café.csv", "http://xn--bcher-kva.example/my%20caf%C3%A9.csv"),
+        ("http://Straße.example/", "http://xn--strae-oqa.example/"),
+        ("http://stra%C3%9Fe.example/", "http://xn--strae-oqa.example/"),
+        ("http://βόλος.example/", "http://xn--nxasmm1c.example/"),
+        ("http://a.ΒΌΛΟΣ/", "http://a.xn--nxasmq6b/"),
+        ("http://my_files。bücher.example./", "http://my_files.xn--bcher-kva.example./"),
         ("http://files.example/a\r\nX: y", "http://files.example/a%0D%0AX:%20y"),
     ],
 )
@@ -31,6 +36,10 @@ def test_a_url_as_people_type_it(typed, sent):
         "http://a b/",
         "http://a:x/",
         "http://[/",
+        "http://a..example/",
+        "http://a%2Fb.example/",
+        "http://a%3A80/",
+        "http://a\u200db.example/",
     ],
 )
 def test_a_malformed_url_is_refused_without_repeating_it(url):

@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_address, ip_network
 
+import idna
+
 # After IANA's special-purpose registries. `is_global` is no substitute: it changes between Python
 # releases, and passes multicast and the IPv6 forms that wrap an IPv4 address.
 _NOT_PUBLIC = tuple(
@@ -42,6 +44,16 @@ def _is_public(address: IPv4Address | IPv6Address) -> bool:
     return not any(address in network for network in _NOT_PUBLIC)
 
 
+def ascii_host(host: str) -> str:
+    """Returns the name that DNS is asked for, as a browser spells it, or raises ValueError.
+
+    Python's own codec follows IDNA 2003, which turns `straße` into `strasse`: another host.
+    """
+    labels = idna.uts46_remap(host, std3_rules=False).split(".")
+    name = ".".join(label if label.isascii() else idna.alabel(label).decode() for label in labels)
+    return name.encode("idna").decode()  # on ASCII, this only checks the labels' lengths
+
+
 def _canonical(host: str) -> str:
     return host.lower().removesuffix(".")
 
@@ -58,11 +70,11 @@ class AddressPolicy:
         """Reads host names, addresses and CIDR ranges, set apart by commas, semicolons or spaces."""
         hosts, networks = set(), []
         for entry in re.findall(r"[^,;\s]+", listing):
-            if _HOST_NAME.fullmatch(_canonical(entry)):
-                hosts.add(_canonical(entry))
-                continue
             try:
-                networks.append(ip_network(entry.strip("[]"), strict=False))
+                if _HOST_NAME.fullmatch(name := _canonical(ascii_host(entry))):
+                    hosts.add(name)
+                else:
+                    networks.append(ip_network(entry.strip("[]"), strict=False))
             except ValueError:
                 raise ValueError(
                     f"{entry!r} is not a host name, an address or a CIDR range (give no scheme or port)."

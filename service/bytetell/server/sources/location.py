@@ -4,7 +4,9 @@ import re
 from base64 import b64encode
 from dataclasses import dataclass, replace
 from string import punctuation
-from urllib.parse import quote, unquote_to_bytes, urlsplit
+from urllib.parse import SplitResult, quote, unquote, unquote_to_bytes, urlsplit
+
+from bytetell.server.sources.addresses import ascii_host
 
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _TARGET = re.compile(r"[^/]*//[^/?#]*([^#]*)")
@@ -13,6 +15,15 @@ _TARGET = re.compile(r"[^/]*//[^/?#]*([^#]*)")
 def _escape(text: str, encoding: str = "utf-8") -> str:
     """Percent-encodes only what a request line cannot carry: spaces, controls and non-ASCII."""
     return quote(text, safe=punctuation, encoding=encoding)
+
+
+def _host(parts: SplitResult) -> str:
+    authority = parts.netloc.rpartition("@")[2]
+    if "[" in authority:
+        return parts.hostname or ""
+    # `hostname` is in lower case already, which gives a final Σ another letter than IDNA does.
+    name = ascii_host(unquote(authority.partition(":")[0]))
+    return "" if ":" in name else name
 
 
 def _without_dots(path: str) -> str:
@@ -43,7 +54,7 @@ class Location:
         url = url.strip()
         try:
             parts = urlsplit(url)
-            host, port = (parts.hostname or "").encode("idna").decode(), parts.port
+            host, port = _host(parts), parts.port
             target = _escape(match[1]) if (match := _TARGET.match(url)) else ""
             credentials = _escape(parts.netloc.rpartition("@")[0])
         except ValueError:
