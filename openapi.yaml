@@ -8,7 +8,7 @@ info:
     name: MIT
     identifier: MIT
   title: bytetell
-  version: 1.1.0
+  version: 2.0.0
 paths:
   /v1/detect:
     post:
@@ -80,6 +80,12 @@ paths:
         schema:
           type: boolean
           default: false
+        required: false
+      - in: query
+        name: member
+        description: The input is a zip or tar archive, and this member is the file.
+        schema:
+          type: string
         required: false
       requestBody:
         description: 'The file''s bytes, under any content type or none; or a form with one file. May be chunked,
@@ -219,7 +225,8 @@ paths:
               example: gzip
         '422':
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
-            can read the input.'
+            can read the input. `bad_member`: An archive''s member is encrypted, not a file, or named outside the
+            archive. `no_member`: The input has no member of that name.'
           content:
             application/problem+json:
               schema:
@@ -229,6 +236,10 @@ paths:
                   $ref: '#/components/examples/invalid_option'
                 no_candidate:
                   $ref: '#/components/examples/no_candidate'
+                bad_member:
+                  $ref: '#/components/examples/bad_member'
+                no_member:
+                  $ref: '#/components/examples/no_member'
         '503':
           description: '`busy`: The service has no room for this request now.'
           content:
@@ -243,6 +254,15 @@ paths:
               schema:
                 type: string
               example: '5'
+        '507':
+          description: '`no_space`: The disk for conversions is full.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                no_space:
+                  $ref: '#/components/examples/no_space'
   /v1/detect/url:
     post:
       operationId: detectUrl
@@ -318,6 +338,7 @@ paths:
                   url: https://files.example/menu.txt
                   status: 206
                   content_type: text/plain
+                  filename: null
         '400':
           description: '`broken_body`: The request is cut off or malformed. `broken_archive`: The archive is damaged
             or cut.'
@@ -387,7 +408,8 @@ paths:
               example: gzip
         '422':
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
-            can read the input.'
+            can read the input. `bad_member`: An archive''s member is encrypted, not a file, or named outside the
+            archive. `no_member`: The input has no member of that name.'
           content:
             application/problem+json:
               schema:
@@ -397,6 +419,10 @@ paths:
                   $ref: '#/components/examples/invalid_option'
                 no_candidate:
                   $ref: '#/components/examples/no_candidate'
+                bad_member:
+                  $ref: '#/components/examples/bad_member'
+                no_member:
+                  $ref: '#/components/examples/no_member'
         '502':
           description: '`origin_failed`: The origin did not deliver the file.'
           content:
@@ -429,6 +455,15 @@ paths:
               examples:
                 origin_too_slow:
                   $ref: '#/components/examples/origin_too_slow'
+        '507':
+          description: '`no_space`: The disk for conversions is full.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                no_space:
+                  $ref: '#/components/examples/no_space'
   /v1/detect/batch:
     post:
       operationId: detectBatch
@@ -499,6 +534,12 @@ paths:
         schema:
           type: boolean
           default: false
+        required: false
+      - in: query
+        name: member
+        description: The input is a zip or tar archive, and this member is the file.
+        schema:
+          type: string
         required: false
       requestBody:
         description: 'Up to 1,000 files, under any field names. May be chunked, and have `Content-Encoding: gzip`.'
@@ -1007,6 +1048,12 @@ paths:
           default: false
         required: false
       - in: query
+        name: member
+        description: The input is a zip or tar archive, and this member is the file.
+        schema:
+          type: string
+        required: false
+      - in: query
         name: encoding
         description: Skip detection and decode as this.
         schema:
@@ -1184,7 +1231,9 @@ paths:
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
             can read the input. `not_text`: The input is binary. `low_confidence`: The guess is less certain than
             min_confidence. `undecodable`: A byte is no character in the encoding. `mixed_encodings`: The input
-            has parts in different encodings. `has_note`: The output has a note that fail_on names.'
+            has parts in different encodings. `has_note`: The output has a note that fail_on names. `bad_member`:
+            An archive''s member is encrypted, not a file, or named outside the archive. `no_member`: The input
+            has no member of that name.'
           content:
             application/problem+json:
               schema:
@@ -1204,6 +1253,10 @@ paths:
                   $ref: '#/components/examples/mixed_encodings'
                 has_note:
                   $ref: '#/components/examples/has_note'
+                bad_member:
+                  $ref: '#/components/examples/bad_member'
+                no_member:
+                  $ref: '#/components/examples/no_member'
         '503':
           description: '`busy`: The service has no room for this request now.'
           content:
@@ -1353,7 +1406,9 @@ paths:
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
             can read the input. `not_text`: The input is binary. `low_confidence`: The guess is less certain than
             min_confidence. `undecodable`: A byte is no character in the encoding. `mixed_encodings`: The input
-            has parts in different encodings. `has_note`: The output has a note that fail_on names.'
+            has parts in different encodings. `has_note`: The output has a note that fail_on names. `bad_member`:
+            An archive''s member is encrypted, not a file, or named outside the archive. `no_member`: The input
+            has no member of that name.'
           content:
             application/problem+json:
               schema:
@@ -1373,6 +1428,10 @@ paths:
                   $ref: '#/components/examples/mixed_encodings'
                 has_note:
                   $ref: '#/components/examples/has_note'
+                bad_member:
+                  $ref: '#/components/examples/bad_member'
+                no_member:
+                  $ref: '#/components/examples/no_member'
         '502':
           description: '`origin_failed`: The origin did not deliver the file.'
           content:
@@ -2235,6 +2294,7 @@ components:
           - mixed_encodings
           - has_note
           - bad_member
+          - no_member
           - internal_error
           - origin_failed
           - busy
@@ -2303,6 +2363,9 @@ components:
           type: boolean
           default: false
           description: Look inside gzip, bzip2, xz and Zstandard.
+        member:
+          type: string
+          description: The input is a zip or tar archive, and this member is the file.
       required:
       - url
       additionalProperties: false
@@ -2320,8 +2383,14 @@ components:
           - string
           - 'null'
           description: The origin's Content-Type.
+        filename:
+          type:
+          - string
+          - 'null'
+          description: The name in the origin's Content-Disposition, without folders.
       required:
       - content_type
+      - filename
       - status
       - url
     UrlVerdict:
@@ -2560,6 +2629,9 @@ components:
           type: boolean
           default: false
           description: Look inside gzip, bzip2, xz and Zstandard.
+        member:
+          type: string
+          description: The input is a zip or tar archive, and this member is the file.
         encoding:
           type: string
           description: Skip detection and decode as this.
@@ -2833,6 +2905,18 @@ components:
           media_type: null
           parts: []
           garbled: null
+    bad_member:
+      value:
+        title: An archive's member is encrypted, not a file, or named outside the archive
+        status: 422
+        code: bad_member
+        detail: The member is encrypted.
+    no_member:
+      value:
+        title: The input has no member of that name
+        status: 422
+        code: no_member
+        detail: The archive has no member 'b.csv'. It holds 'a.csv'.
     internal_error:
       value:
         title: The service has a fault

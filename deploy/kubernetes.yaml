@@ -28,7 +28,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: bytetell
-          image: registry.example/bytetell:1.1.0
+          image: registry.example/bytetell:2.0.0
           ports:
             - {name: http, containerPort: 8000}
           env:

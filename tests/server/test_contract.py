@@ -101,6 +101,10 @@ def test_an_archives_results_fit_their_schema(server):
 
 def test_schemathesis_finds_no_fault(start_server, tmp_path):
     server = start_server(url_fetch="off", token="s3cret")  # it makes up URLs, which must not be fetched
+    # A form has no types: a number in place of the files arrives as one small file, which is valid.
+    (tmp_path / "schemathesis.toml").write_text(
+        '[[operations]]\ninclude-path = "/v1/detect/batch"\nchecks.negative_data_rejection.enabled = false\n'
+    )
     command = [
         Path(sys.executable).with_name("schemathesis"),
         *("run", ROOT / "openapi.yaml", "--url", server.url, "--header", "Authorization: Bearer s3cret"),

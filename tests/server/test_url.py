@@ -1,6 +1,7 @@
 """Fetching, from origins that these tests start on loopback."""
 
 import gzip
+import json
 import socket
 import ssl
 import sys
@@ -11,6 +12,7 @@ import pytest
 import requests
 import trustme
 
+from tests.live import PYTHON
 from tests.origins import Origin
 from tests.wire import ASCII_ROW, LATE_LEGACY, LEGACY, problem
 
@@ -38,7 +40,8 @@ def endless(heading, piece, interval=0.0):
 def test_the_verdict_names_its_source_and_takes_the_charset_as_a_declaration(server, origin):
     url = origin.serve(LEGACY, {"Content-Type": "text/csv; charset=windows-1251"})
     verdict = fetch(server, url.replace("//", "//ann:p%40ss@") + "?key=secret#part", fallback=None).json()
-    assert verdict["source"] == {"url": url, "status": 206, "content_type": "text/csv; charset=windows-1251"}
+    content_type = "text/csv; charset=windows-1251"
+    assert verdict["source"] == {"url": url, "status": 206, "content_type": content_type, "filename": None}
     assert (verdict["encoding"], verdict["declared"]["source"]) == ("windows-1251", "transport")
     assert origin.requests[0].headers["Authorization"] == "Basic YW5uOnBAc3M="
     assert "secret" not in server.log
@@ -223,6 +226,46 @@ def test_fetching_can_be_turned_off(start_server, origin):
     server = start_server(url_fetch="off", url_allow="127.0.0.1")
     problem(fetch(server, origin.serve(LEGACY)), 403, "url_not_allowed")
     assert origin.requests == []
+
+
+@pytest.mark.parametrize(
+    ("header", "name"),
+    [
+        ('attachment; filename="a b.csv"', "a b.csv"),
+        ("attachment; filename*=UTF-8''M%C3%A4rz.csv; filename=Marz.csv", "März.csv"),
+        ('attachment; filename="März.csv"'.encode().decode("latin-1"), "März.csv"),
+        (r'inline; filename="../C:\exports\new.csv"', "new.csv"),
+        ("attachment", None),
+    ],
+)
+def test_the_source_has_the_origins_name_for_the_file(server, origin, header, name):
+    url = origin.serve(LEGACY, {"Content-Disposition": header})
+    assert fetch(server, url).json()["source"]["filename"] == name
+
+
+def test_a_failing_name_lookup_is_a_502_from_the_running_service(start_server, origin):
+    names = {"xn--strae-oqa.example": "127.0.0.1"}
+    server = start_server(
+        command=(PYTHON, "-m", "tests.resolver", json.dumps(names)), url_allow="straße.example"
+    )
+    url = origin.serve(LEGACY)
+    assert fetch(server, url.replace("127.0.0.1", "straße.example")).json()["encoding"] == "windows-1251"
+    assert origin.requests[0].headers["Host"] == f"xn--strae-oqa.example:{origin.server_port}"
+    missing = url.replace("127.0.0.1", "strasse.example")
+    for failing in (missing, redirects(origin, 1, missing).replace("127.0.0.1", "straße.example")):
+        assert "does not resolve" in problem(fetch(server, failing), 502, "origin_failed")["detail"]
+
+
+def test_an_https_origin_is_converted_through_a_redirect(start_server, origin, tmp_path):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    server = start_server(url_allow="127.0.0.1", environment={"SSL_CERT_FILE": str(tmp_path / "ca.pem")})
+    with Origin(tls=context) as secure:
+        url = redirects(origin, 1, secure.serve(LEGACY * 10_000))
+        assert fetch(server, url).json()["source"]["url"].startswith("https://")
+        converted = requests.post(f"{server.url}/v1/convert/url", json={"url": url})
+    assert converted.content == LEGACY.decode("cp1251").encode() * 10_000
 
 
 def test_tls_is_verified_against_the_urls_host(start_server, origin, tmp_path):

@@ -42,7 +42,7 @@ def _is_drop(arguments: Namespace) -> bool:
     # A bucket has no folders before it has files in them, so there the names must tell.
     if (is_url(name) or is_url(output)) and PurePosixPath(output).suffix not in PurePosixPath(name).suffixes:
         return True
-    return _is_folder(output) or bool(arguments.unpack and _is_archive(name))
+    return _is_folder(output) or bool(arguments.unpack and arguments.member is None and _is_archive(name))
 
 
 def _is_folder(name: str) -> bool:

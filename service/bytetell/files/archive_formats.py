@@ -62,8 +62,7 @@ def _blaming(what: str) -> Iterator[None]:
         # A damaged offset makes a seek fail with EINVAL. Any other errno is a fault of the disk.
         if isinstance(problem, OSError) and problem.errno not in (None, errno.EINVAL):
             raise
-        cause = str(problem).rstrip(".") or "it ends early"
-        raise Error("broken_archive", f"The {what} is damaged or cut off: {cause}.") from None
+        raise Error("broken_archive", f"The {what} is damaged or cut off.") from None
 
 
 class _Guarded:

@@ -157,4 +157,4 @@ def _drain(stream: _Decompressor, feed: bytes, name: str, output_size: int) -> I
         # lzma and zstd each have one exception for every fault.
         if re.search("Memory usage limit|too much memory", str(problem)):
             raise Error("too_large", f"The {name} data needs too much memory to unpack.") from None
-        raise Error("broken_archive", f"The {name} data is damaged: {problem}.") from None
+        raise Error("broken_archive", f"The {name} data is damaged.") from None

@@ -1,8 +1,9 @@
-"""One input's content, unpacked if that is asked for, on its way to the detector or the converter."""
+"""One input's content for the detector or the converter, after the options `member` and `unpack`."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING
 
 from bytetell.detector import examine
@@ -11,41 +12,69 @@ from bytetell.streams import Pause, pausing
 from bytetell.verdict import Verdict
 
 if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
-
     from bytetell.conversion import Conversion
     from bytetell.conversion.spool import Reserve
+    from bytetell.files.archives import Limits
 
 
 def _content(
-    chunks: Iterable[bytes], options: Options, limit: int | None, pause: Pause | None
+    chunks: Iterable[bytes],
+    options: Options,
+    limits: Limits | None,
+    reserve: Reserve | None,
+    pause: Pause | None,
+) -> Generator[bytes]:
+    if options.member is None:
+        for chunk in _unpacked(chunks, options, limits, pause):  # noqa: UP028 (that would close the caller's)
+            yield chunk
+        return
+    from bytetell.files.archives import Limits
+    from bytetell.files.one_member import read_member
+
+    limits = limits or Limits()
+    with closing(read_member(iter(chunks), options.member, options, limits, pause, reserve)) as member:
+        yield from _unpacked(member, options, limits, pause)
+
+
+def _unpacked(
+    chunks: Iterable[bytes], options: Options, limits: Limits | None, pause: Pause | None
 ) -> Iterable[bytes]:
     """`pause` is called while unpacking, which can go long without reading."""
     if not options.unpack:
         return chunks
     from bytetell.files.compression import unpack
 
-    return pausing(unpack(chunks, limit), pause)
+    return pausing(unpack(chunks, limits.size if limits else None), pause)
 
 
 def judge(
-    chunks: Iterable[bytes], options: Options, *, unpack_limit: int | None = None, pause: Pause | None = None
+    chunks: Iterable[bytes],
+    options: Options,
+    *,
+    limits: Limits | None = None,
+    reserve: Reserve | None = None,
+    pause: Pause | None = None,
 ) -> Verdict:
-    """The verdict on a stream."""
-    return examine(_content(chunks, options, unpack_limit, pause), options)
+    """Returns the verdict on a stream. `limits` bound what it unpacks to."""
+    with closing(_content(chunks, options, limits, reserve, pause)) as content:
+        return examine(content, options)
 
 
+@contextmanager
 def prepare(
     chunks: Iterable[bytes],
     options: Options,
     *,
-    unpack_limit: int | None = None,
+    limits: Limits | None = None,
     spool_limit: int | None = None,
     reserve: Reserve | None = None,
     pause: Pause | None = None,
-) -> AbstractContextManager[Conversion]:
-    """The conversion of a stream, once it can no longer be refused."""
+) -> Iterator[Conversion]:
+    """Gives the conversion of a stream, once it can no longer be refused."""
     from bytetell.conversion import prepare_conversion  # a run that only detects starts sooner without it
 
-    content = _content(chunks, options, unpack_limit, pause)
-    return prepare_conversion(content, options, spool_limit=spool_limit, reserve=reserve, pause=pause)
+    with (
+        closing(_content(chunks, options, limits, reserve, pause)) as content,
+        prepare_conversion(content, options, spool_limit=spool_limit, reserve=reserve, pause=pause) as done,
+    ):
+        yield done

@@ -32,7 +32,9 @@ VERDICT = as_json(_VERDICT)
 _URL = "https://files.example/menu.txt"
 URL_REQUEST = {"url": f"{_URL}?signature=abc", "fallback": "windows-1252"}
 CONVERT_URL_REQUEST = {"url": _URL, "errors": "repair", "min_confidence": 0.95}
-URL_VERDICT = VERDICT | {"source": {"url": _URL, "status": 206, "content_type": "text/plain"}}
+URL_VERDICT = VERDICT | {
+    "source": {"url": _URL, "status": 206, "content_type": "text/plain", "filename": None}
+}
 
 _BROKEN_ARCHIVE = Error("broken_archive", "The gzip data is cut off before its end.")
 BATCH = {
@@ -70,6 +72,8 @@ ERRORS = (
     Error("undecodable", "Byte E9 at offset 3, in line 1, is not UTF-8.", offset=3, line=1),
     Error("mixed_encodings", "The input has parts in windows-1252 and windows-1251.", offset=5120, line=301),
     Error("has_note", "It has the note few_high_bytes.", verdict=_VERDICT, offset=3, line=1),
+    _BAD_MEMBER,
+    Error("no_member", "The archive has no member 'b.csv'. It holds 'a.csv'."),
     Error("internal_error", "The service's log has the cause."),
     OriginError("The origin answered with status 404.", 404),
     Error("busy", "The service is working on as many long jobs as it may. Try again shortly."),

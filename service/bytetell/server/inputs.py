@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from itertools import chain
 
@@ -27,9 +27,14 @@ FORM = "multipart/form-data"
 _SIGNATURE_BYTES = 16
 
 
+def reads_all(options: Options) -> bool:
+    """Whether a verdict with these options needs all of the input. A zip lists its members at its end."""
+    return options.scan == "full" or options.member is not None
+
+
 def is_long(options: Options) -> bool:
     """Whether a verdict with these options is a long job."""
-    return options.scan == "full" or options.unpack
+    return reads_all(options) or options.unpack
 
 
 def upload_transfer(job: Job | None, *, whole: bool, max_bytes: int | None = None) -> Transfer:
@@ -91,15 +96,27 @@ def fetched_file(
 
 
 def with_charset(options: Options, source: Source) -> Options:
-    return replace(options, charset=source.charset) if source.charset and options.charset is None else options
+    """The transport's charset is the option's default. That of an archive says nothing of a member."""
+    if source.charset and options.charset is None and options.member is None:
+        return replace(options, charset=source.charset)
+    return options
 
 
 def room_to_unpack(
     source: Source, options: Options, job: Job | None
-) -> tuple[Iterator[bytes], AbstractContextManager[None]]:
+) -> tuple[Iterator[bytes], AbstractContextManager[object]]:
     """The source's chunks, and a place to hold while reading them, if unpacking them takes much memory."""
+    if job and options.member is not None:
+        room = ExitStack()
+        return _then_a_window(source.chunks, job, room), room
     if not (job and options.unpack):
         return source.chunks, nullcontext()
     head = take_head(source.chunks, _SIGNATURE_BYTES)
     is_large = compression_of(head) in ("xz", "zstd")
     return chain([head], source.chunks), job.capacity.large_window() if is_large else nullcontext()
+
+
+def _then_a_window(chunks: Iterator[bytes], job: Job, room: ExitStack) -> Iterator[bytes]:
+    """An archive takes its place only once it has arrived, so that a slow upload holds none."""
+    yield from chunks
+    room.enter_context(job.capacity.large_window())

@@ -2,7 +2,6 @@
 
 import sys
 from functools import cache
-from importlib.metadata import version
 from itertools import groupby
 from typing import Any
 
@@ -21,6 +20,7 @@ from bytetell.server.options import (
 )
 from bytetell.server.problems import PROBLEM_HEADERS, PROBLEM_JSON, PROBLEMS, dump_problem
 from bytetell.server.responses import as_json
+from bytetell.version import __version__
 
 Document = dict[str, Any]
 
@@ -44,9 +44,9 @@ _ANY_BODY = {
     "invalid_option",
     "busy",
 }
-_ONE_FILE = _ANY_BODY | {"broken_archive", "no_candidate"}
+_ONE_FILE = _ANY_BODY | {"broken_archive", "no_candidate", "bad_member", "no_member", "no_space"}
 _FETCHING = {"url_not_allowed", "origin_failed", "origin_too_slow"}
-_CONVERTING = {"not_text", "low_confidence", "undecodable", "mixed_encodings", "has_note", "no_space"}
+_CONVERTING = {"not_text", "low_confidence", "undecodable", "mixed_encodings", "has_note"}
 _COUNT = {"type": "integer", "minimum": 0}
 _CONVERSION_HEADERS = {
     "Bytetell-Encoding": ("The encoding that the input, or its largest part, was read in.", _TEXT),
@@ -192,7 +192,7 @@ class _PlainDumper(yaml.SafeDumper):
 @cache
 def openapi_yaml() -> str:
     info = {"description": _DESCRIPTION, "license": {"name": "MIT", "identifier": "MIT"}}
-    spec = APISpec("bytetell", version("bytetell"), "3.1.0", [MarshmallowPlugin()], info=info)
+    spec = APISpec("bytetell", __version__, "3.1.0", [MarshmallowPlugin()], info=info)
     token = {"type": "http", "scheme": "bearer", "description": "Needed if BYTETELL_TOKEN is set."}
     spec.components.security_scheme("token", token)
     for error in examples.ERRORS:

@@ -53,7 +53,8 @@ _FILENAME_ENCODING = CONVERT_OPTIONS["encoding"]._replace(
 
 DETECT_QUERY = _schema("DetectOptions", DETECT_OPTIONS)
 CONVERT_QUERY = _schema("ConvertOptions", CONVERT_OPTIONS)
-ARCHIVE_QUERY = _schema("ArchiveOptions", DETECT_OPTIONS | {"filename_encoding": _FILENAME_ENCODING})
+_FOR_EACH_MEMBER = {name: option for name, option in DETECT_OPTIONS.items() if name != "member"}
+ARCHIVE_QUERY = _schema("ArchiveOptions", _FOR_EACH_MEMBER | {"filename_encoding": _FILENAME_ENCODING})
 DETECT_URL_BODY = _schema("UrlRequest", DETECT_OPTIONS, url=_url())
 CONVERT_URL_BODY = _schema("ConvertUrlRequest", CONVERT_OPTIONS, url=_url())
 
@@ -87,6 +88,10 @@ def query_options(query: bytes, fallback: str | None, *, converting: bool = Fals
 def archive_options(query: bytes, fallback: str | None) -> tuple[Options, Encoding | None]:
     """The options for each member, and the encoding of the members' names if it is given."""
     keywords = _load_query(ARCHIVE_QUERY, query, fallback)
+    if "member" in keywords:
+        raise Error(
+            "invalid_option", "Option 'member' belongs to /v1/detect. This route judges every member."
+        )
     name = keywords.pop("filename_encoding", None)
     try:
         encoding = None if name is None else cast(Encoding, _FILENAME_ENCODING.parse(name))

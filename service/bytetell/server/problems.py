@@ -31,6 +31,7 @@ PROBLEMS = {
     "mixed_encodings": Kind(422, "The input has parts in different encodings"),
     "has_note": Kind(422, "The output has a note that fail_on names"),
     "bad_member": Kind(422, "An archive's member is encrypted, not a file, or named outside the archive"),
+    "no_member": Kind(422, "The input has no member of that name"),
     "internal_error": Kind(500, "The service has a fault"),
     "origin_failed": Kind(502, "The origin did not deliver the file"),
     "busy": Kind(503, "The service has no room for this request now"),

@@ -31,18 +31,24 @@ MAX_MEMBERS = 10_000
 v1 = Blueprint("v1", __name__, url_prefix="/v1")
 
 
+def _limits() -> Limits:
+    return Limits(MAX_MEMBERS, current_settings().max_body)
+
+
 def _judge(source: Source, options: Options, transfer: Transfer, job: Job | None) -> Verdict:
     chunks, room = inputs.room_to_unpack(source, options, job)
     with room:
         options = inputs.with_charset(options, source)
-        return judge(chunks, options, unpack_limit=transfer.max_bytes, pause=transfer.pause)
+        if not job:
+            return judge(chunks, options)
+        return judge(chunks, options, limits=_limits(), reserve=job.reserve, pause=transfer.pause)
 
 
 @v1.post("/detect")
 def detect() -> Response:
     options = query_options(request.query_string, current_settings().fallback)
     job = start_job(long=True) if inputs.is_long(options) else None
-    transfer = inputs.upload_transfer(job, whole=options.scan == "full")
+    transfer = inputs.upload_transfer(job, whole=inputs.reads_all(options))
     verdict = _judge(inputs.uploaded_file(transfer), options, transfer, job)
     record_verdict(verdict)
     return json_response(verdict)
@@ -52,7 +58,7 @@ def detect() -> Response:
 def detect_url() -> Response:
     location, options = inputs.requested_url()
     job = start_job(long=inputs.is_long(options))
-    whole, limit = options.scan == "full", current_settings().max_body
+    whole, limit = inputs.reads_all(options), current_settings().max_body
     with inputs.fetched_file(location, job, whole=whole, max_bytes=limit) as (source, transfer, origin):
         verdict = _judge(source, options, transfer, job)
     record_verdict(verdict)
@@ -91,7 +97,7 @@ def detect_archive() -> Response:
     opening = open_archive(
         cast(IO[bytes], file),
         options,
-        limits=Limits(MAX_MEMBERS, settings.max_body),
+        limits=_limits(),
         filename_encoding=filename_encoding,
         pause=transfer.pause,
         reserve=job.reserve,
@@ -108,7 +114,7 @@ def _convert(source: Source, options: Options, transfer: Transfer, job: Job) -> 
         chunks,
         inputs.with_charset(options, source),
         spool_limit=settings.max_convert,
-        unpack_limit=settings.max_body,
+        limits=_limits(),
         reserve=job.reserve,
         pause=transfer.pause,
     )

@@ -215,6 +215,7 @@ class SourceSchema(Schema):
         **_always("The origin's status: 206 if it honoured Range, 416 for an empty file.")
     )
     content_type = fields.String(**_or_null("The origin's Content-Type."))
+    filename = fields.String(**_or_null("The name in the origin's Content-Disposition, without folders."))
 
 
 class UrlVerdictSchema(VerdictSchema):

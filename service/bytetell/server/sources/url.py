@@ -15,6 +15,7 @@ from bytetell.errors import Error
 from bytetell.server.sources.addresses import AddressPolicy
 from bytetell.server.sources.coding import content_coding, decoded, is_plain_transfer
 from bytetell.server.sources.connection import get
+from bytetell.server.sources.disposition import disposition
 from bytetell.server.sources.location import Location
 from bytetell.server.sources.transfer import OriginError, Source, Transfer
 
@@ -32,6 +33,7 @@ class Origin:
     url: str
     status: int
     content_type: str | None
+    filename: str | None
 
 
 @contextmanager
@@ -49,7 +51,13 @@ def fetch(
         source = Source(
             _content(response, transfer, ranged), parse_options_header(content_type)[1].get("charset")
         )
-        yield source, Origin(location.public_url, response.status, content_type)
+        yield source, Origin(location.public_url, response.status, content_type, _filename(response))
+
+
+def _filename(response: HTTPResponse) -> str | None:
+    # http.client reads header bytes as Latin-1.
+    parameters = disposition(response.getheader("Content-Disposition", "").encode("latin-1"))
+    return re.split(r"[/\\]", parameters.get("filename", ""))[-1] or None
 
 
 @contextmanager
