@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import bytetell
 from bytetell.cli.report import details
+from bytetell.detector.describe import windows
 from bytetell.detector.describe.explanation import LINE_CHARACTERS, MAX_LINES
 from bytetell.encodings.catalogue import BY_NAME, CATALOGUE
 
@@ -309,3 +310,13 @@ def test_any_bytes_can_be_explained(data, encoding):
             assert all(line.text[c.column - 1] == c.character for c in line.characters)
         for excerpt in explanation.excerpts:
             assert bytes.fromhex(excerpt.bytes) in data
+
+
+@pytest.mark.parametrize("size", [15_000, 150_000])
+def test_a_long_line_is_split_into_words_once_and_not_for_each_place(monkeypatch, size):
+    record = '{"name":"Jürgen Müller","city":"Köln"},'.encode()
+    half = record * (size // 2 // len(record))
+    split, words = [], windows.Words
+    monkeypatch.setattr(windows, "Words", lambda data, *rest: split.append(len(data)) or words(data, *rest))
+    assert "café" in str(parts(explain(half + b'"caf\xe9",' + half)))
+    assert sum(split) <= 3 * size

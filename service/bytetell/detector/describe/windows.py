@@ -40,6 +40,14 @@ class Glyph(NamedTuple):
     encoding: Encoding
 
 
+class _Run(NamedTuple):
+    """A stretch of a line that is in one encoding."""
+
+    start: int
+    end: int
+    encoding: Encoding
+
+
 @cache
 def _line_pattern(encoding: Encoding) -> tuple[re.Pattern[bytes], dict[bytes, Ending]]:
     """Matches one line, with its ending as the group."""
@@ -57,7 +65,9 @@ class Window:
         self, data: bytes, place: Place, encodings_of: Callable[[int], tuple[Encoding, ...]]
     ) -> None:
         self.data, self.place, self._encodings_of = data, place, encodings_of
-        self._shifts: dict[Encoding, tuple[int, tuple[bytes, int]]] = {}  # an index, and the decoder's state
+        # A line may fill the window, so what was learned of it is kept for the next place in it.
+        self._runs: dict[int, list[_Run]] = {}  # by the line's start
+        self._states: dict[Encoding, tuple[int, int, tuple[bytes, int]]] = {}  # border, index, state
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -86,36 +96,38 @@ class Window:
 
     def glyphs(self, row: Row, start: int, end: int) -> Iterator[Glyph]:
         """The characters that end between `start` and `end`, each in its own encoding."""
-        for first, last, encoding in self._runs(row, end):
-            if last > start:
-                yield from self._glyphs(first, max(first, start), min(last, end), encoding)
+        if row.start not in self._runs:
+            self._runs[row.start] = list(self._runs_of(row))
+        runs = self._runs[row.start]
+        for index in range(bisect_right(runs, start, key=lambda run: run.end), len(runs)):
+            first, last, encoding = runs[index]
+            if first >= end:
+                break
+            yield from self._glyphs(first, max(first, start), min(last, end), encoding)
 
-    def _runs(self, row: Row, end: int) -> Iterator[tuple[int, int, Encoding]]:
+    def _runs_of(self, row: Row) -> Iterator[_Run]:
         """Which part has which words of a shared line is not kept. Valid UTF-8 is shown as that."""
         other = next((encoding for encoding in row.encodings if encoding is not UTF8), UTF8)
         done = row.start
         if UTF8 in row.encodings and other.kind in ("single", "multi"):
-            words = Words(self.data[row.start : min(end + LONGEST_CHARACTER, row.stop)], True)
+            words = Words(self.data[row.start : row.stop], True)
             for span in range(words.count):
                 first, last = words.bounds(span)
-                if not UTF8.decoding.transcode(
-                    words.block[first:last], row.start + last <= row.stop
-                ).bad_places:
-                    yield done, row.start + first, other
-                    yield row.start + first, (done := row.start + last), UTF8
-        yield done, row.stop, other
+                if not UTF8.decoding.transcode(words.block[first:last], True).bad_places:
+                    yield _Run(done, row.start + first, other)
+                    yield _Run(row.start + first, (done := row.start + last), UTF8)
+        yield _Run(done, row.stop, other)
 
     def _state_at(self, border: int, index: int, encoding: Encoding) -> tuple[bytes, int]:
         """A decoder's state at `index`. A character starts at `border`, but a shift may be from before it."""
         decoder = encoding.decoder()
-        if encoding.kind == "escape":
-            border, state = self._shifts.get(encoding, (0, decoder.getstate()))
-            if border <= index:
-                decoder.setstate(state)
-            else:
-                border = 0
-        decoder.decode(self.data[border:index])
-        self._shifts[encoding] = index, decoder.getstate()
+        start = border = 0 if encoding.kind == "escape" else border
+        known_from, known_to, state = self._states.get(encoding, (-1, 0, decoder.getstate()))
+        if known_from == border and known_to <= index:
+            decoder.setstate(state)
+            start = known_to
+        decoder.decode(self.data[start:index])
+        self._states[encoding] = border, index, decoder.getstate()
         return decoder.getstate()
 
     def _glyphs(self, border: int, start: int, end: int, encoding: Encoding) -> Iterator[Glyph]:
