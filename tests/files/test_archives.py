@@ -3,7 +3,9 @@ import gzip
 import io
 import lzma
 import random
+import shutil
 import struct
+import subprocess
 import tarfile
 import zipfile
 import zlib
@@ -12,7 +14,7 @@ import pytest
 
 from bytetell.encodings.catalogue import lookup
 from bytetell.errors import Error
-from bytetell.files.archives import Limits, open_archive
+from bytetell.files.archives import Limits, find_archive, open_archive
 from bytetell.files.compression import zstd
 from bytetell.options import Options
 from tests.packing import RawName, tarred, zipped
@@ -222,3 +224,39 @@ def test_a_mutated_archive_gives_members_or_an_error(seed):
             found = {"": problem.code}
         codes = {value for value in found.values() if isinstance(value, str)}
         assert codes <= {"broken_archive", "bad_member", "too_large"}
+
+
+def test_of_a_tars_members_with_one_name_the_last_counts():
+    assert contents(tarred([("a", b"old"), ("b", b"b"), ("./a", b"new")])) == {"a": b"new", "b": b"b"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "zip -qs 1m packed.zip a.csv && mv packed.zip packed",
+        "tar --format=v7 -cf packed a.csv",
+        "tar -V night -cf packed a.csv",
+        "tar -V night -czf packed a.csv",
+        "tar -cf packed a.csv a.csv",
+        "mv a.csv new && echo old > a.csv && touch -t 200001010000 a.csv && tar -cf packed a.csv "
+        "&& mv new a.csv && tar -uf packed a.csv",
+    ],
+)
+def test_what_the_usual_tools_write(tmp_path, command):
+    if not shutil.which("zip") or b"GNU" not in subprocess.check_output(["tar", "--version"]):
+        pytest.skip("it needs zip and GNU tar")
+    (tmp_path / "a.csv").write_bytes(TEXT)
+    subprocess.run(command, shell=True, cwd=tmp_path, check=True)
+    data = (tmp_path / "packed").read_bytes()
+    assert (find_archive(iter([data]))[0], contents(data)) == (True, {"a.csv": TEXT})
+
+
+def test_a_name_that_is_wrongly_marked_as_utf8_does_not_fail_the_zip():
+    data = zipped({"Grö_e.csv": TEXT, "b": b"b"}).replace("ö_".encode(), "ößß".encode("cp850"))
+    assert contents(data, filename_encoding=lookup("cp850")) == {"Größße.csv": TEXT, "b": b"b"}
+
+
+def test_a_mac_tars_attribute_files_are_left_out_but_not_others_of_such_a_name():
+    attributes = b"\0\x05\x16\x07\0\x02\0\0Mac OS X"
+    data = tarred({"d/._a.csv": attributes, "d/a.csv": TEXT, "._notes": TEXT})
+    assert contents(data) == {"d/a.csv": TEXT, "._notes": TEXT}

@@ -14,6 +14,7 @@ from typing import IO, Any, NamedTuple, cast
 
 from bytetell.errors import Error
 from bytetell.files.compression import PADDING, XZ_MEMORY
+from bytetell.files.zip_names import ENTRY, UNICODE_PATH, UTF8_FLAG, Unmarking
 from bytetell.streams import chunks_of
 
 if sys.version_info >= (3, 14):
@@ -26,10 +27,8 @@ else:
     from backports.zstd import ZstdError, tarfile, zipfile
 
 _ENCRYPTED = 0x1
-_UTF8_FLAG = 0x800
-_UNICODE_PATH = 0x7075
 _LOCAL_LENGTHS = 26  # where a local header gives the lengths of its name and extra field
-_ZIP_ENTRY = b"PK\x01\x02"
+_TAR_LABEL = b"V"
 # The list of members is kept in memory. Real headers, with long names and attributes, average under 2 KB.
 _HEADER_BYTES_A_MEMBER = 2048
 _LEAST_HEADER_BYTES = 4 * 1024 * 1024
@@ -101,9 +100,11 @@ def _read(open_member: Callable[[], IO[bytes] | None]) -> Iterator[bytes]:
 
 def zip_entries(file: IO[bytes], max_members: int) -> Iterator[Entry | None]:
     """The members in the order of the zip's directory, with None for each folder."""
-    guarded = _Guarded(file, max_members, counted=_ZIP_ENTRY)
+    guarded = _Guarded(file, max_members, counted=ENTRY)
+    unmarking = Unmarking(cast(IO[bytes], guarded))
     with _blaming("zip"):
-        archive = zipfile.ZipFile(cast(IO[bytes], guarded))
+        archive = zipfile.ZipFile(cast(IO[bytes], unmarking))
+    unmarking.headers = {info.header_offset for info in archive.infolist()}
     guarded.is_listing = False
     for info in archive.infolist():
         # A backslash at the end may also be the second byte of a character, but a folder is empty.
@@ -115,14 +116,14 @@ def zip_entries(file: IO[bytes], max_members: int) -> Iterator[Entry | None]:
 
 
 def _zip_name(info: zipfile.ZipInfo) -> str | bytes:
-    if info.flag_bits & _UTF8_FLAG:
+    if info.flag_bits & UTF8_FLAG:
         return info.orig_filename
     raw, extra = info.orig_filename.encode("cp437"), info.extra  # as zipfile decoded it
     while len(extra) >= 4:
         kind, length = struct.unpack_from("<HH", extra)
         field, extra = extra[4 : 4 + length], extra[4 + length :]
         # Its checksum of the plain name shows whether a tool that does not know the field renamed the member.
-        if kind == _UNICODE_PATH and field[:5] == struct.pack("<BI", 1, zlib.crc32(raw)) and field[5:]:
+        if kind == UNICODE_PATH and field[:5] == struct.pack("<BI", 1, zlib.crc32(raw)) and field[5:]:
             return field[5:].decode(errors="surrogateescape")
     return raw
 
@@ -169,7 +170,9 @@ def tar_entries(file: IO[bytes], max_members: int) -> Iterator[Entry | None]:
             raise
         raise Error("broken_archive", "The input is not a zip or tar, or its start is damaged.") from None
     while info := _next_header(archive):
-        yield None if info.isdir() else _tar_entry(file, archive, info)
+        # A file that was given to tar twice is stored the second time as a link to itself.
+        is_no_file = info.isdir() or info.type == _TAR_LABEL or (info.islnk() and info.linkname == info.name)
+        yield None if is_no_file else _tar_entry(file, archive, info)
     guarded.is_listing = False
     # tarfile takes a damaged header for the end, so check that only the closing zeros are left.
     file.seek(archive.offset)

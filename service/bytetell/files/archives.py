@@ -4,11 +4,11 @@ An archive as a whole is refused with `broken_archive` or `too_large`. A member 
 one of those, or `bad_member` if it is encrypted, a link or a device, or if its name leaves the archive.
 """
 
+import posixpath
 import re
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain
 from typing import IO, NamedTuple, cast
 
@@ -26,12 +26,15 @@ from bytetell.results import Result
 from bytetell.streams import Pause, chunks_of, pausing
 
 _TAR_HEADER = 512
-_ZIP = re.compile(rb"PK\x03\x04|PK\x05\x06\0{4}")
+# `zip -s` starts with a mark of its own, even where it makes only one part.
+_ZIP = re.compile(rb"(?:PK\x07\x08|PK00)?PK\x03\x04|PK\x05\x06\0{4}")
 _TAR = re.compile(rb".{257}ustar(?:\x0000|  \x00)", re.DOTALL)
+_TAR_CHECKSUM = re.compile(rb".{148} *([0-7]{1,7})[ \0]", re.DOTALL)
 # A zip with one of these is a spreadsheet, a book or a program, and not a bundle of files.
 _OF_A_DOCUMENT = {"[Content_Types].xml", "mimetype", "META-INF/MANIFEST.MF"}
-# The Finder adds one of these for each file, to hold its attributes.
-_MAC_ATTRIBUTES = re.compile(r"__MACOSX/(?:.*/)?\._[^/]*")
+# A Mac adds one of these for each file, to hold its attributes: in a zip apart, and in a tar beside it.
+_MAC_ATTRIBUTES = re.compile(r"(__MACOSX/)?(?:.*/)?\._[^/]*")
+_APPLE_DOUBLE = b"\0\x05\x16\x07"
 
 
 class Limits(NamedTuple):
@@ -62,9 +65,8 @@ class _Job:
             detail = f"The archive unpacks to more than the limit of {self.limits.size:,} bytes."
             raise Error("too_large", detail)
 
-    def unpacked(self, read: Callable[[], Iterator[bytes]]) -> Iterator[bytes]:
+    def unpacked(self, rest: Iterator[bytes]) -> Iterator[bytes]:
         """A member's content. No header tells the size of a compressed one, so it is counted as it comes."""
-        rest = read()
         head = next(rest, b"")
         chunks = chain([head], rest)
         is_packed = self.options.unpack and compression_of(head)
@@ -75,10 +77,20 @@ class _Job:
             yield chunk
 
 
+def is_archive(head: bytes) -> bool:
+    """Whether these bytes begin a zip or tar. A v7 tar, or one with a label, has only a checksum to show."""
+    if _ZIP.match(head) or _TAR.match(head):
+        return True
+    header, stated = head[:_TAR_HEADER], _TAR_CHECKSUM.match(head)
+    if not stated or len(header) < _TAR_HEADER or header[-1]:
+        return False
+    return int(stated[1], 8) == sum(header[:148] + b" " * 8 + header[156:])
+
+
 def find_archive(chunks: Iterator[bytes]) -> tuple[bool, Iterator[bytes]]:
     """Whether the stream is a zip or tar, compressed or not, and all of the stream again."""
     head, chunks = peek(chunks, _TAR_HEADER)
-    return bool(_ZIP.match(head) or _TAR.match(head)), chunks
+    return is_archive(head), chunks
 
 
 class Archive:
@@ -113,8 +125,8 @@ class Archive:
             if path is None or entry.problem:
                 leaves = Error("bad_member", "The member's name leads out of the archive's folder.")
                 yield Member.refused(path or name, entry.problem or leaves)
-            elif not _MAC_ATTRIBUTES.fullmatch(path):
-                member = Member(path, entry.read, partial(self._job.unpacked, entry.read))
+            elif not _is_mac_attributes(path, entry):
+                member = Member(path, entry.read, self._job.unpacked)
                 yield from self._opened(member) if self._job.options.unpack else [member]
 
     def results(self, passed_on: tuple[type[Error], ...] = ()) -> Iterator[Result]:
@@ -138,9 +150,9 @@ class Archive:
         """The member, or if it is an archive its own members."""
         with ExitStack() as stack:
             try:
-                is_archive, chunks = find_archive(member.read())
+                is_nested, chunks = find_archive(member.read())
                 inner = None
-                if is_archive:
+                if is_nested:
                     file = stack.enter_context(
                         Rewindable(pausing(chunks, self._job.pause), self._job.reserve)
                     )
@@ -188,9 +200,27 @@ def _open(file: IO[bytes], job: _Job, depth: int) -> Iterator[Archive]:
             entries = _listed((zip_entries if is_zip else tar_entries)(file, job.limits.members), job)
         except Error as problem:
             raise (cuts[0] if cuts else problem) from None
+        if not is_zip:
+            entries = _latest(entries)
         if cuts and not (entries and entries[-1].name == ""):
             entries.append(Entry("", 0, lambda: iter(()), cuts[0]))
         yield Archive(entries, job, depth, is_zip=is_zip)
+
+
+def _latest(entries: list[Entry]) -> list[Entry]:
+    """`tar -u` appends a file's new version, so of members with one name only the last counts."""
+    latest: dict[bytes, Entry] = {}
+    for entry in entries:
+        name = entry.name if isinstance(entry.name, bytes) else entry.name.encode(errors="surrogateescape")
+        latest[name and posixpath.normpath(name)] = entry
+    return list(latest.values())
+
+
+def _is_mac_attributes(path: str, entry: Entry) -> bool:
+    if match := _MAC_ATTRIBUTES.fullmatch(path):
+        with suppress(Error):  # reading the member reports it
+            return bool(match[1]) or next(entry.read(), b"").startswith(_APPLE_DOUBLE)
+    return False
 
 
 def _start(file: IO[bytes]) -> bytes:
