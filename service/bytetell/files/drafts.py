@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from bytetell.errors import Error
+from bytetell.files.access import ANYONE, Access, restrict
 
 _OPEN_FILES = "/proc/self/fd"
 # The kernel derives these from a file's content, so the old values would be wrong.
@@ -16,37 +17,80 @@ _OF_THE_CONTENT = {"security.ima", "security.evm"}
 
 @contextmanager
 def replacing(
-    path: str, *, durable: bool = False, last_check: Callable[[], object] | None = None
+    path: str,
+    access: Access = ANYONE,
+    *,
+    new: bool = False,
+    durable: bool = False,
+    last_check: Callable[[], object] | None = None,
 ) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` once it is whole, and is open to the same people as the old.
+    """A file that takes the place of `path` once it is whole, open to the old one's readers within `access`.
 
-    `durable` waits for the disk first. `last_check` runs just before the exchange, and may raise to stop it.
+    With `new`, it raises FileExistsError where it would replace. `durable` waits for the disk.
+    `last_check` runs just before the exchange, and may raise to stop it.
     """
-    old = _writable_file(path)
+    if new and os.path.lexists(path):
+        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), path)
+    old = None if new else _writable_file(path)
     folder = os.path.dirname(path)
     draft = os.path.join(folder, f".bytetell-{os.urandom(8).hex()}")
-    mode = 0o600 if old else 0o666  # the old file may be private
+    mode = 0o666 if access.everyone and not old else 0o600  # the source or the old file may be private
     try:
         nameless = _open_nameless(folder, mode)
         with open(draft, "xb", opener=lambda name, flags: nameless or os.open(name, flags, mode)) as file:
             yield file
             file.flush()
             if old and os.name == "posix":
-                _copy_access(path, old, file.fileno())
+                _copy_access(path, old, file.fileno(), access)
+            elif access.group is not None and not access.everyone:
+                restrict(file.fileno(), access, _usual_mode(draft))
             if durable:
                 os.fsync(file.fileno())
-            if nameless:
-                # A new file needs no draft's name, which a kill just now would leave behind.
-                if not old and not last_check and _link(nameless, path):
-                    return
+            # A new file needs no draft's name, which a kill just now would leave behind.
+            is_placed = nameless and not old and not last_check and _link(nameless, path)
+            if nameless and not is_placed:
                 _link(nameless, draft)
         if last_check:
             last_check()
-        os.replace(draft, path)
+        if not is_placed:
+            (_rename_unless_taken if new else os.replace)(draft, path)
     except BaseException:
         with suppress(OSError):
             os.unlink(draft)
         raise
+    if durable:
+        _sync_folder(folder)
+
+
+def _usual_mode(unused_path: str) -> int:
+    """The mode of a new file there. Reading the umask would mean changing it, under every thread."""
+    probe = os.open(f"{unused_path}-mode", os.O_CREAT | os.O_EXCL | os.O_WRONLY, 0o666)
+    try:
+        return stat.S_IMODE(os.fstat(probe).st_mode)
+    finally:
+        os.close(probe)
+        os.unlink(f"{unused_path}-mode")
+
+
+def _rename_unless_taken(draft: str, path: str) -> None:
+    try:
+        os.link(draft, path)
+    except OSError:  # the name is taken, or the file system has no hard links
+        if os.path.lexists(path):
+            raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), path) from None
+        os.rename(draft, path)
+    else:
+        os.unlink(draft)
+
+
+def _sync_folder(folder: str) -> None:
+    """Makes a new name last, where a folder can be opened and synced."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def _writable_file(path: str) -> os.stat_result | None:
@@ -80,7 +124,7 @@ def _link(nameless: int, path: str) -> bool:
     return True
 
 
-def _copy_access(path: str, old: os.stat_result, draft: int) -> None:
+def _copy_access(path: str, old: os.stat_result, draft: int, access: Access) -> None:
     """Gives the draft the old file's owner, group, extended attributes (the ACL is one) and mode."""
     with suppress(PermissionError):  # only root may give a file away
         os.chown(draft, old.st_uid, -1)
@@ -96,7 +140,7 @@ def _copy_access(path: str, old: os.stat_result, draft: int) -> None:
             if wanted[name] != inherited.get(name):
                 os.setxattr(draft, name, wanted[name])
     with _or_refuse("permissions"):
-        os.chmod(draft, stat.S_IMODE(old.st_mode))
+        restrict(draft, access, stat.S_IMODE(old.st_mode))
 
 
 def _attributes(file: str | int) -> dict[str, bytes]:
