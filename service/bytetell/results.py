@@ -13,8 +13,19 @@ from bytetell.verdict import Verdict
 Status = Literal["converted", "held", "failed"]
 # The errors of a file that was read, but is not good enough. Any other error is a failure.
 REFUSALS = frozenset(
-    {"low_confidence", "not_text", "undecodable", "no_candidate", "mixed_encodings", "has_note"}
+    {
+        "low_confidence",
+        "not_text",
+        "undecodable",
+        "no_candidate",
+        "mixed_encodings",
+        "has_note",
+        "broken_records",
+        "other_reading",
+    }
 )
+# The default gate wherever nobody may look at the source again: with a quarantine, and in place.
+GATE = {"min_confidence": 0.95, "fail_on": "damage"}
 
 
 def valid_text(name: str) -> str:
@@ -37,7 +48,7 @@ def _code_and_detail(error: Error) -> dict[str, Any]:
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    """What became of one input. Only a conversion has `status` and `output`.
+    """What became of one input. Only a conversion has `status`, `output` and `earlier_output`.
 
     `filename_bytes` and `output_bytes` hold a path's bytes in base64, where those are not UTF-8.
     """
@@ -49,6 +60,7 @@ class Result:
     output: str | None = None
     filename_bytes: str | None = None
     output_bytes: str | None = None
+    earlier_output: str | None = None  # of a held or failed file: an older output that was left alone
 
     @classmethod
     def of(
@@ -58,10 +70,11 @@ class Result:
         error: Error | None = None,
         status: Status | None = None,
         output: str | None = None,
+        earlier_output: str | None = None,
     ) -> Self:
         """The result for paths as the system gives them, which may not be valid text."""
-        names = filename and valid_text(filename), output and valid_text(output)
-        return cls(names[0], verdict, error, status, names[1], _raw_bytes(filename), _raw_bytes(output))
+        name, written, earlier = (path and valid_text(path) for path in (filename, output, earlier_output))
+        return cls(name, verdict, error, status, written, _raw_bytes(filename), _raw_bytes(output), earlier)
 
     def document(self, dump_error: Callable[[Error], object] = _code_and_detail) -> dict[str, object]:
         """The members for `encode_json`. The service passes its own form of an error."""
@@ -70,7 +83,7 @@ class Result:
             members["filename_bytes"] = self.filename_bytes
         members |= {"verdict": self.verdict, "error": self.error and dump_error(self.error)}
         if self.status:
-            members |= {"output": self.output, "status": self.status}
+            members |= {"output": self.output, "status": self.status, "earlier_output": self.earlier_output}
         if self.output_bytes:
             members["output_bytes"] = self.output_bytes
         return members
@@ -78,6 +91,32 @@ class Result:
     def __eq__(self, other: object) -> bool:
         """Exceptions are equal only to themselves, so errors are compared by what they say."""
         return isinstance(other, Result) and self.document() == other.document()
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a held file: the words that set it apart, and the command that releases it so."""
+
+    encoding: str
+    confidence: float
+    words: tuple[str, ...]
+    command: str
+
+
+@dataclass(frozen=True)
+class Held:
+    """A file in a quarantine, where it is called `name`. `path` is its own, below the drop's input.
+
+    `cause` and `detail` are those of its refusal. `command` releases its likeliest reading, if any can be.
+    """
+
+    name: str
+    path: str
+    sender: str
+    cause: str
+    detail: str
+    readings: tuple[Reading, ...]
+    command: str | None
 
 
 def _fields(record: object) -> dict[str, Any]:
