@@ -5,6 +5,7 @@ import gzip
 import json
 import lzma
 import random
+import shutil
 import tarfile
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from bytetell.files.compression import zstd
 from tests.packing import tarred, zipped
 
+COMMAND = ["convert", "incoming", "-o", "ready", "--quarantine", "held"]
 FLAGS = ["--errors", "repair", "--ungarble", "--json"]
 RUSSIAN = (
     "имя;город\r\nИванов Пётр;Москва\r\nСмирнова Ольга;Нижний Новгород\r\nКузнецов Сергей;Екатеринбург\r\n"
@@ -20,6 +22,7 @@ GERMAN = "Name;Straße;Größe\nJürgen Müller;Königsallee;groß\nKäthe Schr�
 JAPANESE = "本日の会議は東京本社で行います。\n髙島屋の請求書を確認してください。\n"
 PICTURE = b"\x89PNG\r\n\x1a\n" + random.Random(1).randbytes(500)
 UNSURE = b"x\xe8\n"
+DAMAGED = f"{GERMAN}J\ufffdrgen\n".encode()
 
 
 class Fate(NamedTuple):
@@ -32,6 +35,13 @@ def write(name, data):
     Path(name).parent.mkdir(parents=True, exist_ok=True)
     Path(name).write_bytes(data)
     return name
+
+
+def deliver(files):
+    """Empties the input folder, as pipelines do, and puts these files there."""
+    shutil.rmtree("incoming", ignore_errors=True)
+    for name, data in files.items():
+        write(f"incoming/{name}", data)
 
 
 def files_in(folder):
@@ -117,5 +127,7 @@ def account_for(fates, lines, ready, held, prefix=""):
         assert result["output"] == (folder and f"{prefix}{folder}/{fate.path}")
         assert (result["error"] is None) == (fate.status == "converted")
         if fate.status == "held":
-            assert (held.pop(fate.path), json.loads(held.pop(f"{fate.path}.json"))) == (fate.data, result)
+            reason = json.loads(held.pop(f"{fate.path}.json"))
+            assert reason.pop("held")["path"] == fate.path
+            assert (held.pop(fate.path), reason) == (fate.data, result)
     assert not held

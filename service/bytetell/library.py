@@ -76,7 +76,7 @@ def open_text(
     from contextlib import ExitStack
     from tempfile import SpooledTemporaryFile
 
-    from bytetell.files.places import locate
+    from bytetell.files.urls import locate
 
     with ExitStack() as until_read, ExitStack() as on_failure:
         utf8 = on_failure.enter_context(SpooledTemporaryFile(_TEXT_IN_MEMORY, prefix="bytetell-"))

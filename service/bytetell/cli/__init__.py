@@ -2,12 +2,14 @@
 
 import io
 import os
+import signal
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
 from bytetell.cli.arguments import parse_arguments
-from bytetell.cli.terminal import Exit, complain, exit_code, on_stop_signals
+from bytetell.cli.stopping import stop_signals
+from bytetell.cli.terminal import Exit, complain, discard, exit_code
 from bytetell.errors import Error
 
 
@@ -50,7 +52,8 @@ def _run(arguments: Namespace) -> int:
         from bytetell.cli.convert import run
 
     # Ending by an exception removes a half-written output file, and stops the workers.
-    on_stop_signals(lambda number, _: sys.exit(128 + number))
+    for number in set(stop_signals()) - {signal.SIGINT}:
+        signal.signal(number, lambda number, _: sys.exit(128 + number))
     try:
         return run(arguments)
     except Error as problem:  # of the whole run: a file's own errors are in its result
@@ -59,8 +62,7 @@ def _run(arguments: Namespace) -> int:
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
     except OSError as problem:
-        # Python would try the failed write again at exit, and print a traceback.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
         if isinstance(problem, BrokenPipeError):
             return Exit.READER_GONE
         complain("standard output", f"{problem.strerror}.")

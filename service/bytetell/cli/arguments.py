@@ -78,9 +78,9 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
 def _check(command: ArgumentParser, arguments: Namespace) -> None:
     given = {name: value for name, value in vars(arguments).items() if value is not None}
     arguments.keywords = {name: value for name, value in given.items() if name in CONVERT_OPTIONS}
-    if arguments.command == "convert" or given.keys() & _GATES:
+    if arguments.command != "detect" or given.keys() & _GATES:
         arguments.keywords["scan"] = "full"  # a gate must not vouch for bytes that it has not seen
-    if arguments.jobs < 1:
+    if given.get("jobs", 1) < 1:
         command.error("--jobs needs a number from 1")
     try:
         parse_options(arguments.keywords, converting=True)
@@ -99,12 +99,24 @@ def _describe_convert(parser: ArgumentParser) -> None:
     _describe_inputs(parser)
     target = parser.add_mutually_exclusive_group().add_argument
     target("-o", "--output", default="-", metavar="PATH", help="A file or folder. Default: standard output.")
-    target("--in-place", action="store_true", help="Replace the input, which is one file.")
+    target(
+        "--in-place",
+        action="store_true",
+        help="Replace the input, which is one file. "
+        "Makes --min-confidence 0.95 and --fail-on damage the defaults.",
+    )
     parser.add_argument(
         "--quarantine",
         metavar="DIR",
         help="Copy refused files here, each with its result. "
         "Makes --unpack, --min-confidence 0.95 and --fail-on damage the defaults.",
+    )
+    _describe_conversion(parser)
+
+
+def _describe_conversion(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-q", "--quiet", action="store_true", help="Say nothing, but of files that are not converted."
     )
     _describe_options(parser, {name: option for name, option in CONVERT_OPTIONS.items() if name != "scan"})
 
@@ -117,11 +129,16 @@ def _describe_inputs(parser: ArgumentParser) -> None:
         metavar="INPUT",
         help="A file, folder, glob or fsspec URL, or - for standard input.",
     )
-    add("--json", action="store_true", help="Print each file's result as a line of JSON.")
-    add("--filename-encoding", metavar="NAME", help="Read the names in archives as this, and do not guess.")
+    _describe_results(parser)
     workers = parser.add_mutually_exclusive_group().add_argument
     workers("--jobs", type=int, default=1, metavar="N", help="Work in this many processes.")
     workers("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster.")
+
+
+def _describe_results(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--json", action="store_true", help="Print each file's result as a line of JSON.")
+    add("--filename-encoding", metavar="NAME", help="Read the names in archives as this, and do not guess.")
 
 
 def _describe_options(parser: ArgumentParser, options: Mapping[str, Option]) -> None:
@@ -130,8 +147,8 @@ def _describe_options(parser: ArgumentParser, options: Mapping[str, Option]) -> 
         how: dict[str, Any] = {"help": option.help.replace("%", "%%")}
         if name == "unpack":  # --quarantine turns it on, so it also has --no-unpack
             how = {"action": BooleanOptionalAction, "help": _UNPACK}
-        elif option.kind == "flag":
-            how["action"] = "store_true"
+        elif option.kind == "flag":  # a release may have to take back its drop's --ungarble
+            how["action"] = BooleanOptionalAction if name == "ungarble" else "store_true"
         elif option.kind == "choice":
             how["choices"] = option.choices
         else:

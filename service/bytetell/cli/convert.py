@@ -4,16 +4,19 @@ import os
 import sys
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Generator
 from contextlib import closing, suppress
 from pathlib import PurePosixPath
 
 from bytetell.cli.one_file import convert_file
 from bytetell.cli.report import worth_telling
+from bytetell.cli.stopping import Stopping
 from bytetell.cli.terminal import Exit, Progress, complain, exit_code, path_of, print_json, say
 from bytetell.cli.workers import runner_for
 from bytetell.errors import Error
 from bytetell.files.listing import is_glob
-from bytetell.files.places import FOLDER, is_url, locate
+from bytetell.files.places import FOLDER
+from bytetell.files.urls import is_url, locate
 from bytetell.results import Result
 from bytetell.streams import chunks_of
 
@@ -63,30 +66,44 @@ def _is_archive(name: str) -> bool:
 def _convert_drop(arguments: Namespace) -> Exit:
     from bytetell.files.converting import Converting
 
-    worst, counts = Exit.DONE, Counter[str | None]()
-    with Progress("converting") as progress, runner_for(arguments, progress.add_bytes) as runner:
+    progress = Progress("converting", quiet=arguments.quiet)
+    with Stopping() as stopping, runner_for(arguments, progress.add_bytes, stopping.is_asked) as runner:
         work = Converting.into(
             arguments.output, arguments.quarantine, arguments.keywords, arguments.filename_encoding
         )
-        with closing(work.run(arguments.paths, runner)) as results:
-            for result in results:
-                progress.add_file()
-                _report(result, progress, as_json=arguments.json)
-                counts[result.status] += 1
-                worst = max(worst, exit_code(result.error))
-    say(", ".join(f"{counts[status]:,} {status}" for status in ("converted", "held", "failed")), sys.stderr)
+        return report_drop(work.run(arguments.paths, runner), progress, stopping, arguments)
+
+
+def report_drop(
+    results: Generator[Result], progress: Progress, stopping: Stopping, arguments: Namespace
+) -> Exit:
+    """Reports each result as it comes, and ends with a summary, unless the run was stopped."""
+    worst, counts = Exit.DONE, Counter[str | None]()
+    with progress, closing(results):
+        for result in results:
+            progress.add_file()
+            _report(result, progress, arguments)
+            counts[result.status] += 1
+            worst = max(worst, Exit.REFUSED if result.status == "held" else exit_code(result.error))
+    stopping.check()
+    if not arguments.quiet:
+        say(
+            ", ".join(f"{counts[status]:,} {status}" for status in ("converted", "held", "failed")),
+            sys.stderr,
+        )
     return worst
 
 
-def _report(result: Result, progress: Progress, *, as_json: bool) -> None:
+def _report(result: Result, progress: Progress, arguments: Namespace) -> None:
     """Without --json, only the files that need a look."""
-    if as_json:
+    if arguments.json:
         progress.make_room(sys.stdout)
         print_json(result)
     elif result.error:
         progress.make_room(sys.stderr)
-        complain(path_of(result), f"{result.status}: {result.error.detail}")
-    elif result.verdict:
+        earlier = f" An earlier output remains: {result.earlier_output}" if result.earlier_output else ""
+        complain(path_of(result), f"{result.status}: {result.error.detail}{earlier}")
+    elif result.verdict and not arguments.quiet:
         for line in worth_telling(result.verdict):
             progress.make_room(sys.stderr)
             say(f"{path_of(result)}: {line}", sys.stderr)

@@ -19,7 +19,7 @@ def summary(verdict: Verdict) -> str:
     """One line: the encoding, how sure and on what ground, and the codes of any warnings."""
     if verdict.kind != "text":
         return f"{verdict.kind} ({verdict.format})" if verdict.format else verdict.kind
-    facts = [f"confidence {_rounded_down(verdict.confidence)}", _BASES[verdict.basis]]
+    facts = [f"confidence {rounded_down(verdict.confidence)}", _BASES[verdict.basis]]
     if verdict.weak:
         facts.append("weak")
     if verdict.language:
@@ -53,7 +53,7 @@ def details(verdict: Verdict, explanation: Explanation) -> Iterator[str]:
         yield f"reason{_place(line)}: {reason}"
     yield from map(describe_note, verdict.notes)
     for part, own in zip(verdict.parts, explanation.parts, strict=True):
-        yield f"part in {part.encoding} ({_rounded_down(part.confidence)}), {part.bytes:,} bytes:"
+        yield f"part in {part.encoding} ({rounded_down(part.confidence)}), {part.bytes:,} bytes:"
         yield from _passages(own)
     if explanation.changes:
         yield "garbled words:"
@@ -61,7 +61,7 @@ def details(verdict: Verdict, explanation: Explanation) -> Iterator[str]:
         yield f"  line {change.line}: {change.before} -> {change.after or '(too much is lost)'}"
     for preview in explanation.previews:
         scope = "all as" if verdict.parts else "as"
-        yield f"{scope} {preview.encoding} ({_rounded_down(preview.confidence)}):"
+        yield f"{scope} {preview.encoding} ({rounded_down(preview.confidence)}):"
         characters = (
             f"{row.byte}={c}" for row in explanation.bytes if (c := row.characters[preview.encoding])
         )
@@ -78,6 +78,6 @@ def _place(line: int | None) -> str:
     return f" (line {line})" if line else ""
 
 
-def _rounded_down(confidence: float) -> str:
+def rounded_down(confidence: float) -> str:
     """So that a guess never looks certain, or seems to pass a threshold that it fails."""
     return f"{math.floor(round(confidence * 1000, 6)) / 1000:.3f}"

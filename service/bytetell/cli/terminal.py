@@ -2,16 +2,14 @@
 
 import os
 import re
-import signal
 import sys
 import time
 from binascii import a2b_base64
-from collections.abc import Callable
 from enum import IntEnum
 from typing import Any, Self, TextIO
 
 from bytetell.errors import Error
-from bytetell.results import REFUSALS, Result, encode_json
+from bytetell.results import REFUSALS, Held, Result, encode_json
 
 _QUIET_SECONDS = 1.0  # work that is done sooner shows no progress
 # JSON allows DEL, the C1 controls, U+2028 and U+2029, but terminals act on them or readers end a line there.
@@ -35,13 +33,6 @@ def exit_code(problem: Error | None) -> Exit:
     return Exit.REFUSED if problem.code in {*REFUSALS, "source_changed", "already_utf8"} else Exit.FAILED
 
 
-def on_stop_signals(handler: Callable[[int, object], object]) -> None:
-    """Handles the signals that ask a process to end, but for those that it ignores, as under nohup."""
-    for name in ("SIGTERM", "SIGHUP", "SIGQUIT"):
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, handler)
-
-
 def printable(text: str) -> str:
     """A file's name or text, with escapes for whatever a terminal would act on or hide."""
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
@@ -53,14 +44,24 @@ def path_of(result: Result) -> str:
 
 
 def say(line: str, stream: TextIO) -> None:
-    print(printable(line), file=stream, flush=True)
+    try:
+        print(printable(line), file=stream, flush=True)
+    except OSError:
+        if stream is not sys.stderr:
+            raise
+        discard(stream)  # a full log must not stop the work
+
+
+def discard(stream: TextIO) -> None:
+    """Sends a failed stream nowhere. Python would otherwise try its write again at exit, and fail."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def complain(name: str, detail: str) -> None:
     say(f"bytetell: {name}: {detail}", sys.stderr)
 
 
-def print_json(result: Result) -> None:
+def print_json(result: Result | Held) -> None:
     """One line of UTF-8, whatever the terminal's encoding."""
     line = encode_json(result)
     if not line.isascii() or b"\x7f" in line:
@@ -72,12 +73,12 @@ def print_json(result: Result) -> None:
 class Progress:
     """A bar of bytes and files on standard error, if that is a terminal. It leaves nothing behind."""
 
-    def __init__(self, label: str, total: int | None = None) -> None:
+    def __init__(self, label: str, total: int | None = None, *, quiet: bool = False) -> None:
         self._label = label
         self._total = total
         self._bytes = 0
         self._files = 0
-        self._due = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() else float("inf")
+        self._due = time.monotonic() + _QUIET_SECONDS if sys.stderr.isatty() and not quiet else float("inf")
         self._bar: Any = None
 
     def __enter__(self) -> Self:

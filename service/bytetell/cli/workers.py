@@ -1,7 +1,7 @@
 """The executors behind `--jobs` and `--scheduler`."""
 
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -13,17 +13,24 @@ _BATCHES_A_WORKER = 4  # results come in order, so the others need work in hand 
 
 
 @contextmanager
-def runner_for(arguments: Namespace, watch: Watch) -> Iterator[Runner]:
+def runner_for(
+    arguments: Namespace, watch: Watch, is_stopping: Callable[[], bool] = bool
+) -> Iterator[Runner]:
     if arguments.scheduler:
         with _dask_client(arguments.scheduler) as client:
-            yield Runner(client.get_executor(pure=False), _in_flight(sum(client.nthreads().values())), watch)
+            yield Runner(
+                client.get_executor(pure=False),
+                _in_flight(sum(client.nthreads().values())),
+                watch,
+                is_stopping,
+            )
     elif arguments.jobs > 1:
-        from bytetell.cli.processes import processes
+        from bytetell.cli.processes import Processes, processes
 
-        with processes(arguments.jobs) as pool:
-            yield Runner(pool, _in_flight(arguments.jobs), watch)
+        with processes(arguments.jobs) as workers:
+            yield Processes(None, _in_flight(arguments.jobs), watch, is_stopping, workers)
     else:
-        yield Runner(watch=watch)
+        yield Runner(watch=watch, is_stopping=is_stopping)
 
 
 def _in_flight(workers: int) -> int:

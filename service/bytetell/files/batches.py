@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from bytetell.encodings.catalogue import Encoding
@@ -19,7 +20,7 @@ from bytetell.results import Result
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-    from bytetell.files.destinations import Destination
+    from bytetell.files.history import History
 
 # A batch should outlast the cost of sending it, about a millisecond, many times over.
 _BATCH_FILES = 48
@@ -29,7 +30,8 @@ BATCHES_IN_FLIGHT = 32
 
 class Task(NamedTuple):
     found: Found
-    destination: Destination | None = None
+    output: str = ""  # below the output folder
+    history: History | None = None
 
 
 @dataclass(frozen=True)
@@ -40,18 +42,24 @@ class Work(ABC):
     filename_encoding: str | None
 
     def parsed(self) -> tuple[Options, Encoding | None]:
-        try:
-            names = parse_options({"fallback": self.filename_encoding}).fallback
-        except Error as problem:
-            raise Error(problem.code, problem.detail.replace("fallback", "filename_encoding", 1)) from None
-        return parse_options(self.keywords, converting=True), names
+        return parse_work(self.keywords, self.filename_encoding)
 
     @abstractmethod
     def results(self, tasks: Iterable[Task], watch: Watch | None = None) -> Iterator[Result]:
         """At least one for each task, whatever goes wrong with it."""
 
     @abstractmethod
-    def failure(self, name: str, problem: Error) -> Result: ...
+    def lost(self, task: Task, problem: Error) -> Result:
+        """For a task whose worker gave no answer."""
+
+
+def parse_work(keywords: Mapping[str, object], filename_encoding: object) -> tuple[Options, Encoding | None]:
+    """The options, and the encoding of the names in archives."""
+    try:
+        names = parse_options({"fallback": filename_encoding}).fallback
+    except Error as problem:
+        raise Error(problem.code, problem.detail.replace("fallback", "filename_encoding", 1)) from None
+    return parse_options(keywords, converting=True), names
 
 
 def portable(keywords: Mapping[str, object]) -> dict[str, object]:
@@ -69,20 +77,28 @@ def bare_error(problem: Exception) -> Error:
     return Error(error.code, error.detail, verdict=error.verdict, offset=error.offset, line=error.line)
 
 
-class Runner(NamedTuple):
-    """With no executor the work is done here, and `watch` is told of the bytes as they are read."""
+@dataclass(frozen=True)
+class Runner:
+    """With no executor the work is done here, and `watch` is told of the bytes as they are read.
+
+    Once `is_stopping`, it starts nothing new, and still gives the result of all that it has done.
+    """
 
     executor: Executor | None = None
     in_flight: int = BATCHES_IN_FLIGHT
     watch: Watch | None = None
+    is_stopping: Callable[[], bool] = bool
 
     def run(self, work: Work, tasks: Iterable[Task]) -> Generator[Result]:
         if self.executor is None:
-            yield from work.results(tasks, self.watch)
+            for result in work.results(tasks, self.watch):
+                yield result
+                if self.is_stopping():
+                    break
             return
         pending: deque[tuple[list[Task], Future[list[Result]]]] = deque()
         try:
-            for batch in _batches(tasks):
+            for batch in takewhile(lambda _: not self.is_stopping(), batches(tasks)):
                 pending.append((batch, _submit(self.executor, work, batch)))
                 while pending and (len(pending) >= self.in_flight or pending[0][1].done()):
                     yield from self._collect(work, *pending.popleft())
@@ -99,7 +115,7 @@ class Runner(NamedTuple):
             return future.result()
         except Exception as problem:
             lost = Error("worker_lost", f"Its worker gave no answer. {as_error(problem, '').detail}")
-            return [work.failure(task.found.place.name, lost) for task in batch]
+            return [work.lost(task, lost) for task in batch]
 
 
 def _submit(executor: Executor, work: Work, batch: list[Task]) -> Future[list[Result]]:
@@ -117,7 +133,7 @@ def _run_batch(work: Work, batch: list[Task]) -> list[Result]:
     return list(work.results(batch))
 
 
-def _batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
+def batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
     """Each may hold one file more than the last, so that a small drop also spreads over the workers."""
     batch: list[Task] = []
     most, size = 1, 0

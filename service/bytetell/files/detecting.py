@@ -28,17 +28,17 @@ class Detecting(Work):
 
     def results(self, tasks: Iterable[Task], watch: Watch | None = None) -> Iterator[Result]:
         options, filename_encoding = self.parsed()
-        for found, _ in tasks:
+        for found, *_ in tasks:
             for member in members_of(found, options, filename_encoding, watch):
                 name = member.name_under(found.place.name)
                 try:
                     result = Result.of(name, self._gated(examine(member.content(), options), options))
                 except Exception as problem:
-                    result = self.failure(name, bare_error(problem))
+                    result = _failure(name, bare_error(problem))
                 yield result
 
-    def failure(self, name: str, problem: Error) -> Result:
-        return Result.of(name, problem.verdict, problem)
+    def lost(self, task: Task, problem: Error) -> Result:
+        return _failure(task.found.place.name, problem)
 
     def _gated(self, verdict: Verdict, options: Options) -> Verdict:
         if "min_confidence" in self.keywords or options.fail_on:
@@ -48,3 +48,7 @@ class Detecting(Work):
                 require_sure_text(verdict, options.min_confidence)
             refuse_notes(verdict.notes, options.fail_on, verdict)
         return verdict
+
+
+def _failure(name: str, problem: Error) -> Result:
+    return Result.of(name, problem.verdict, problem)

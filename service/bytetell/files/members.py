@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, Self
 
 from bytetell.errors import Error
+from bytetell.files.access import ANYONE, Access
 
 
 class Member(NamedTuple):
@@ -14,15 +15,27 @@ class Member(NamedTuple):
 
     name: str
     read: Callable[[], Iterator[bytes]]  # the file as it is
-    content: Callable[[], Iterator[bytes]]  # the same, after the option `unpack`
-    problem: Error | None = None  # if it is known before reading; both functions then raise it
+    unpack: Callable[[Iterator[bytes]], Iterator[bytes]] | None = None
+    problem: Error | None = None  # if it is known before reading
+    access: Access = ANYONE
 
     @classmethod
     def refused(cls, name: str, problem: Error) -> Self:
         def refuse() -> Iterator[bytes]:
             raise problem
 
-        return cls(name, refuse, refuse, problem)
+        return cls(name, refuse, None, problem)
+
+    def content(self) -> Iterator[bytes]:
+        """The file after the option `unpack`."""
+        if self.problem:
+            raise self.problem
+        return self.unpack(self.read()) if self.unpack else self.read()
+
+    def unpacking(self) -> Self:
+        from bytetell.files.compression import unpack
+
+        return self._replace(unpack=unpack)
 
     def name_under(self, archive: str) -> str:
         return f"{archive}/{self.name}" if self.name else archive

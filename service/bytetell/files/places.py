@@ -1,25 +1,25 @@
-"""Files and folders on this machine and behind fsspec URLs, with one interface."""
+"""One interface for files and folders, and its form for those on this machine."""
 
 import errno
 import os
-import re
+import posixpath
 import stat
+import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from itertools import chain, islice
-from typing import Any, BinaryIO, Self
+from typing import BinaryIO, Self
 
 from bytetell.errors import Error
-from bytetell.streams import CHUNK_SIZE, write_all
+from bytetell.files.access import ANYONE, Access
+from bytetell.streams import write_all
 
 PathLike = str | os.PathLike[str]
 
 FOLDER = -1  # in place of a size
-_URL = re.compile(r"(?:\w+::)*(\w[\w+.-]+)://")
-_EXTRAS = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs"}
 _SORTED_IN_MEMORY = 10_000  # names; those of a larger folder are sorted on disk
-_REMOTE_BLOCK = 8 * 1024 * 1024  # makes a request's delay small beside its transfer
+READ_AHEAD = 8 * 1024 * 1024  # makes a request's delay small beside its transfer
 
 
 def as_error(problem: Exception, code: str) -> Error:
@@ -28,6 +28,8 @@ def as_error(problem: Exception, code: str) -> Error:
         return problem
     if isinstance(problem, FileNotFoundError):  # fsspec gives only the path
         return Error(code, f"{os.strerror(errno.ENOENT)}.")
+    if type(problem).__name__ == "ClientResponseError":  # aiohttp's, whose own text repeats the URL
+        return Error(code, "The server answered {status} {message}.".format_map(vars(problem)))
     cause = getattr(problem, "strerror", None) or f"{type(problem).__name__}: {problem}"
     return Error(code, f"{cause.rstrip('.: ')}.")
 
@@ -52,6 +54,23 @@ class Place(ABC):
         vars(below).update(vars(self), name=_joined(self.name, relative), path=_joined(self.path, relative))
         return below
 
+    def parent(self) -> Self:
+        above = object.__new__(type(self))
+        vars(above).update(vars(self), name=posixpath.dirname(self.name), path=posixpath.dirname(self.path))
+        return above
+
+    def is_file(self) -> bool:
+        return self.exists() and self.size() != FOLDER
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Keeps other runs out of this context for the same folder, where the system has locks."""
+        yield
+
+    @abstractmethod
+    def exists(self) -> bool:
+        """Whether anything has its name."""
+
     def identity(self) -> str:
         """The same for every way to write this place."""
         return self.path
@@ -69,15 +88,20 @@ class Place(ABC):
         """What the pattern finds below it, as `children` gives it, in any order."""
 
     @abstractmethod
-    def open(self, read_ahead: int = _REMOTE_BLOCK) -> BinaryIO: ...
+    def open(self, read_ahead: int = READ_AHEAD) -> BinaryIO: ...
 
     @abstractmethod
-    def write(self, chunks: Iterable[bytes]) -> None:
-        """Makes or replaces the file, whole or not at all, and the folders above it."""
+    def write(
+        self, chunks: Iterable[bytes], access: Access = ANYONE, *, new: bool = False, durable: bool = False
+    ) -> None:
+        """Makes or replaces the file, whole or not at all, and the folders above it.
+
+        With `new`, it raises FileExistsError where it would replace. `durable` waits for the disk.
+        """
 
     @abstractmethod
-    def remove(self) -> bool:
-        """Removes the file, and tells whether there was one."""
+    def remove(self) -> None:
+        """Removes the file, if there is one."""
 
 
 def _joined(folder: str, relative: str) -> str:
@@ -93,6 +117,27 @@ class LocalPlace(Place):
 
     def identity(self) -> str:
         return os.path.realpath(self.path)
+
+    def exists(self) -> bool:
+        return os.path.lexists(self.path)
+
+    def is_file(self) -> bool:
+        return os.path.isfile(self.path)
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        if sys.platform == "win32":
+            yield
+            return
+        import fcntl
+
+        folder = os.open(self.path, os.O_RDONLY)
+        try:
+            with suppress(OSError):  # NFS locks only files that are open for writing
+                fcntl.flock(folder, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(folder)
 
     def size(self) -> int:
         status = os.stat(self.path)
@@ -128,20 +173,22 @@ class LocalPlace(Place):
     def open(self, read_ahead: int = 0) -> BinaryIO:
         return open(self.path, "rb")
 
-    def write(self, chunks: Iterable[bytes]) -> None:
+    def write(
+        self, chunks: Iterable[bytes], access: Access = ANYONE, *, new: bool = False, durable: bool = False
+    ) -> None:
         from bytetell.files.drafts import replacing
 
         if not os.path.isdir(folder := os.path.dirname(self.path)):
-            os.makedirs(folder, exist_ok=True)
-        with replacing(self.path) as file:
+            try:
+                os.makedirs(folder, exist_ok=True)
+            except FileExistsError:  # which would say that the file's own name is taken
+                raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), folder) from None
+        with replacing(self.path, access, new=new, durable=durable) as file:
             write_all(file, chunks)
 
-    def remove(self) -> bool:
-        if os.path.isfile(self.path):
-            with suppress(FileNotFoundError):
-                os.unlink(self.path)
-                return True
-        return False
+    def remove(self) -> None:
+        with suppress(FileNotFoundError):
+            os.unlink(self.path)
 
 
 def _sorted(names: Iterator[bytes]) -> Iterable[bytes]:
@@ -160,74 +207,3 @@ def _sorted(names: Iterator[bytes]) -> Iterable[bytes]:
             yield from (name for (name,) in database.execute("SELECT name FROM names ORDER BY name"))
 
     return in_order()
-
-
-class RemotePlace(Place):
-    def __init__(self, name: str, path: str, system: Any) -> None:
-        super().__init__(name, path)
-        self._system = system
-
-    def identity(self) -> str:
-        return str(self._system.unstrip_protocol(self.path))
-
-    def size(self) -> int:
-        return _size(self._system.info(self.path))
-
-    def children(self) -> Iterator[tuple[str, Self, int]]:
-        for entry in sorted(self._system.ls(self.path, detail=True), key=lambda entry: entry["name"]):
-            # A bucket may mark a folder with an empty object of the folder's own name.
-            if name := entry["name"].removeprefix(self.path).strip("/"):
-                yield name, self / name, _size(entry)
-
-    def matches(self, pattern: str) -> Iterator[tuple[str, Self, int]]:
-        for path, entry in self._system.glob(_joined(self.path, pattern), detail=True).items():
-            if relative := path.removeprefix(self.path).strip("/"):
-                yield relative, self / relative, _size(entry)
-
-    def open(self, read_ahead: int = _REMOTE_BLOCK) -> BinaryIO:
-        file: BinaryIO = self._system.open(self.path, "rb", block_size=read_ahead, cache_type="readahead")
-        return file
-
-    def write(self, chunks: Iterable[bytes]) -> None:
-        from tempfile import NamedTemporaryFile
-
-        # Closing one of fsspec's own files would store whatever had been written before a failure.
-        with NamedTemporaryFile(prefix="bytetell-", buffering=CHUNK_SIZE) as whole:
-            write_all(whole, chunks)
-            whole.flush()
-            self._system.put_file(whole.name, self.path)
-
-    def remove(self) -> bool:
-        if found := bool(self._system.isfile(self.path)):
-            self._system.rm_file(self.path)
-        return found
-
-
-def _size(entry: dict[str, Any]) -> int:
-    return FOLDER if entry["type"] == "directory" else entry.get("size") or 0
-
-
-def is_url(name: str) -> bool:
-    return bool(_URL.match(name)) and not os.path.lexists(name)
-
-
-def locate(where: PathLike) -> Place:
-    """The place that a path or a URL names. It need not exist."""
-    name = os.fsdecode(where)
-    if not is_url(name):
-        return LocalPlace.at(name)
-    scheme = name.partition("://")[0].rpartition("::")[2]
-    try:
-        from fsspec.core import url_to_fs
-        from fsspec.implementations.local import LocalFileSystem
-
-        # Kept listings would grow with the drop, and be stale in the next run.
-        system, path = url_to_fs(name, use_listings_cache=False)
-    except ImportError as problem:
-        needed = f"the extra bytetell[{_EXTRAS[scheme]}]" if scheme in _EXTRAS else f"fsspec ({problem})"
-        raise Error("missing_extra", f"{scheme}:// needs {needed}. Install it with pip.") from None
-    except Exception as problem:  # an unknown scheme, or a system that connects at once
-        raise as_error(problem, "unreadable") from None
-    if isinstance(system, LocalFileSystem):
-        return LocalPlace(name, os.path.realpath(path))
-    return RemotePlace(name, path.rstrip("/") or path, system)

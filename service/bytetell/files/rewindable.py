@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 
@@ -14,7 +14,10 @@ from bytetell.streams import CHUNK_SIZE
 class Rewindable(io.BufferedIOBase):
     """Keeps the stream in a temporary file with no name, and takes only as much as is asked for."""
 
-    def __init__(self, chunks: Iterator[bytes], reserve: Reserve | None = None) -> None:
+    def __init__(
+        self, chunks: Iterator[bytes], reserve: Reserve | None = None, on_close: Callable[[], object] = bool
+    ) -> None:
+        self._on_close = on_close
         self._chunks = chunks
         self._reserve = reserve
         self._kept = SpooledTemporaryFile(CHUNK_SIZE, prefix="bytetell-")  # noqa: SIM115
@@ -55,4 +58,5 @@ class Rewindable(io.BufferedIOBase):
     def close(self) -> None:
         with suppress(OSError):  # on a full disk, closing tries the failed write again
             self._kept.close()
+        self._on_close()
         super().close()
