@@ -9,13 +9,16 @@ from bytetell.library import (
     detect_many,
     detect_stream,
     open_text,
+    release,
+    review,
     ungarble,
 )
-from bytetell.results import Result
+from bytetell.results import Held, Result
 from bytetell.verdict import Verdict
 
 __all__ = [
     "Error",
+    "Held",
     "Result",
     "Verdict",
     "convert",
@@ -25,5 +28,7 @@ __all__ = [
     "detect_many",
     "detect_stream",
     "open_text",
+    "release",
+    "review",
     "ungarble",
 ]

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from bytetell.files.places import PathLike
-    from bytetell.results import Result
+    from bytetell.results import Held, Result
 
 _DEFAULTS = Options()
 _TEXT_IN_MEMORY = 1024 * 1024  # bytes; `open_text` keeps a longer text in a temporary file
@@ -127,6 +127,37 @@ def convert_many(
         names = ", ".join(str(result.filename) for result in results)
         raise Error("no_files", f"No file was found in {names or 'an empty list of paths'}.")
     return results
+
+
+def review(quarantine: PathLike) -> list[Held]:
+    """The files that a quarantine holds, by sender and cause, each with its likely readings."""
+    from bytetell.files import reviewing
+    from bytetell.files.urls import locate
+
+    return reviewing.review(locate(quarantine))
+
+
+def release(
+    quarantine: PathLike,
+    target: PathLike,
+    names: PathLike | Iterable[PathLike] = (),
+    *,
+    accept: bool = False,
+    filename_encoding: str | None = None,
+    **options: Unpack[ConvertKeywords],
+) -> list[Result]:
+    """Converts held files into `target`, with `options` on top of their drop's, and takes them out.
+
+    `names` are files, folders and globs below the quarantine; none means all. `encoding` lifts the gate on
+    confidence, and `accept` the whole gate. A file that is still refused stays, with the status `held`.
+    """
+    from bytetell.files import releasing
+    from bytetell.files.batches import portable
+    from bytetell.files.destinations import Folders
+
+    ruling = releasing.Ruling(portable({**options, "filename_encoding": filename_encoding}), accept)
+    chosen = [os.fsdecode(name) for name in _each(names)]
+    return list(releasing.release(Folders.at(target, quarantine), chosen, ruling))
 
 
 def _each(paths: PathLike | Iterable[PathLike]) -> Iterable[PathLike]:

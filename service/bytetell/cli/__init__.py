@@ -48,8 +48,12 @@ def _serve() -> Exit:
 def _run(arguments: Namespace) -> int:
     if arguments.command == "detect":
         from bytetell.cli.detect import run
-    else:
+    elif arguments.command == "convert":
         from bytetell.cli.convert import run
+    elif arguments.command == "review":
+        from bytetell.cli.quarantine import review as run
+    else:
+        from bytetell.cli.quarantine import release as run
 
     # Ending by an exception removes a half-written output file, and stops the workers.
     for number in set(stop_signals()) - {signal.SIGINT}:

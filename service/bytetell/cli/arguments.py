@@ -57,6 +57,10 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
 
     _describe_detect(add_command("detect", "tell how each file is encoded", _EXIT_CODES))
     _describe_convert(add_command("convert", "write a file, or a whole drop, as UTF-8", _EXIT_CODES))
+    _describe_review(add_command("review", "show what a quarantine holds, and how to release it", ""))
+    _describe_release(
+        add_command("release", "convert held files, and take them out of the quarantine", _EXIT_CODES)
+    )
     add_command(
         "serve",
         "run the HTTP service",
@@ -111,6 +115,23 @@ def _describe_convert(parser: ArgumentParser) -> None:
         help="Copy refused files here, each with its result. "
         "Makes --unpack, --min-confidence 0.95 and --fail-on damage the defaults.",
     )
+    _describe_conversion(parser)
+
+
+def _describe_review(parser: ArgumentParser) -> None:
+    parser.add_argument("quarantine", metavar="DIR", help="The quarantine.")
+    parser.add_argument("--json", action="store_true", help="Print each held file as a line of JSON.")
+
+
+def _describe_release(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("quarantine", metavar="DIR", help="The quarantine.")
+    add(
+        "paths", nargs="*", default=[], metavar="NAME", help="A file, folder or glob below DIR. Default: all."
+    )
+    add("-o", "--output", required=True, metavar="FOLDER", help="The drop's output folder.")
+    add("--accept", action="store_true", help="Lift the whole gate. It needs a NAME.")
+    _describe_results(parser)
     _describe_conversion(parser)
 
 
