@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -14,7 +15,7 @@ import s3fs
 from distributed import Client, LocalCluster
 
 import bytetell
-from tests.drops import FLAGS, GERMAN, account_for, files_in, nights_drop, write
+from tests.drops import DAMAGED, FLAGS, GERMAN, PICTURE, account_for, files_in, nights_drop, write
 from tests.live import free_port, is_listening, wait_for
 
 KEYS = {"accessKey": "dummy", "secretKey": "dummy-secret"}
@@ -79,7 +80,7 @@ def test_a_drop_from_bucket_to_bucket(s3, spawn, jobs):
     files, fates = nights_drop()
     top = f"drops/night-{jobs}"
     s3.pipe({f"{top}/incoming/{name}": data for name, data in files.items()})
-    s3.pipe({f"{top}/ready/sender 0/unsure.csv": b"stale", f"{top}/held/sender 0/plain.csv": b"stale"})
+    s3.pipe(f"{top}/ready/sender 0/plain.csv", b"stale")
     folders = f"s3://{top}/incoming", "-o", f"s3://{top}/ready", "--quarantine", f"s3://{top}/held"
     out, _ = spawn("convert", *folders, *FLAGS, "--jobs", jobs).communicate()
     account_for(fates, out, objects_in(s3, f"{top}/ready"), objects_in(s3, f"{top}/held"), f"s3://{top}/")
@@ -106,6 +107,30 @@ def test_globs_single_objects_and_missing_ones(s3, run):
     with bytetell.open_text("s3://drops/few/a.csv") as text:
         assert text.read() == GERMAN
     assert run("detect", "s3://drops/none").err == "bytetell: s3://drops/none: No such file or directory.\n"
+
+
+def test_nights_in_a_bucket_lose_nothing_and_a_release_lasts(s3, run):
+    held, ready = "s3://drops/nights/held", "s3://drops/nights/ready"
+    drop = "convert", "s3://drops/nights/in", "-o", ready, "--quarantine", held
+    for data in (DAMAGED, b"good", PICTURE, DAMAGED):
+        s3.pipe("drops/nights/in/a.csv", data)
+        run(*drop)
+    assert objects_in(s3, "drops/nights/ready") == {"a.csv": b"good"}
+    assert [(each.name, each.cause) for each in bytetell.review(held)] == [
+        ("a.csv", "has_note"),
+        ("a~1.csv", "not_text"),
+    ]
+    assert run(*shlex.split(bytetell.review(held)[0].command)[1:]).code == 0
+    assert objects_in(s3, "drops/nights/ready") == {"a.csv": b"good", "a~1.csv": DAMAGED}
+    assert (run(*drop).code, [each.name for each in bytetell.review(held)]) == (0, ["a~1.csv"])
+
+
+def test_an_object_with_wildcards_in_its_key_is_taken_as_it_is(s3, run):
+    s3.pipe_file("drops/wild/r[1].csv", b"this one")
+    s3.pipe_file("drops/wild/r1.csv", b"another")
+    assert run("convert", "s3://drops/wild/r[1].csv").out == "this one"
+    assert run("convert", "s3://drops/wild", "-o", "ready").code == 0
+    assert files_in("ready") == {"r[1].csv": b"this one", "r1.csv": b"another"}
 
 
 def test_a_wrong_key_is_told_for_the_file(s3, spawn):
