@@ -1073,7 +1073,7 @@ paths:
         required: false
       - in: query
         name: min_confidence
-        description: Refuse output that is less certain.
+        description: Refuse less certain output. The default is 0.5, or 0 with `encoding` or `errors=replace`.
         schema:
           type: number
           minimum: 0
@@ -1081,14 +1081,22 @@ paths:
         required: false
       - in: query
         name: line_endings
-        description: Keep the line endings, or rewrite them all.
+        description: '`auto` turns EBCDIC''s NL into LF and keeps the rest. Or keep, or rewrite, them all.'
         schema:
           type: string
-          default: keep
+          default: auto
           enum:
+          - auto
           - keep
           - lf
           - crlf
+        required: false
+      - in: query
+        name: record_length
+        description: The input is records of this many bytes with no line endings. Each becomes a line.
+        schema:
+          type: integer
+          minimum: 1
         required: false
       - in: query
         name: ungarble
@@ -1231,9 +1239,9 @@ paths:
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
             can read the input. `not_text`: The input is binary. `low_confidence`: The guess is less certain than
             min_confidence. `undecodable`: A byte is no character in the encoding. `mixed_encodings`: The input
-            has parts in different encodings. `has_note`: The output has a note that fail_on names. `bad_member`:
-            An archive''s member is encrypted, not a file, or named outside the archive. `no_member`: The input
-            has no member of that name.'
+            has parts in different encodings. `broken_records`: The input is not records of record_length bytes.
+            `has_note`: The output has a note that fail_on names. `bad_member`: An archive''s member is encrypted,
+            not a file, or named outside the archive. `no_member`: The input has no member of that name.'
           content:
             application/problem+json:
               schema:
@@ -1251,6 +1259,8 @@ paths:
                   $ref: '#/components/examples/undecodable'
                 mixed_encodings:
                   $ref: '#/components/examples/mixed_encodings'
+                broken_records:
+                  $ref: '#/components/examples/broken_records'
                 has_note:
                   $ref: '#/components/examples/has_note'
                 bad_member:
@@ -1406,9 +1416,9 @@ paths:
           description: '`invalid_option`: An option is unknown or has a bad value. `no_candidate`: No allowed encoding
             can read the input. `not_text`: The input is binary. `low_confidence`: The guess is less certain than
             min_confidence. `undecodable`: A byte is no character in the encoding. `mixed_encodings`: The input
-            has parts in different encodings. `has_note`: The output has a note that fail_on names. `bad_member`:
-            An archive''s member is encrypted, not a file, or named outside the archive. `no_member`: The input
-            has no member of that name.'
+            has parts in different encodings. `broken_records`: The input is not records of record_length bytes.
+            `has_note`: The output has a note that fail_on names. `bad_member`: An archive''s member is encrypted,
+            not a file, or named outside the archive. `no_member`: The input has no member of that name.'
           content:
             application/problem+json:
               schema:
@@ -1426,6 +1436,8 @@ paths:
                   $ref: '#/components/examples/undecodable'
                 mixed_encodings:
                   $ref: '#/components/examples/mixed_encodings'
+                broken_records:
+                  $ref: '#/components/examples/broken_records'
                 has_note:
                   $ref: '#/components/examples/has_note'
                 bad_member:
@@ -1711,7 +1723,9 @@ components:
           - 1c
           - px
           - rtf
+          - marc
           - dbf
+          - dicom
         label:
           type: string
           description: The name as it was written.
@@ -1752,6 +1766,7 @@ components:
           - declaration_unknown
           - mixed_line_endings
           - no_final_newline
+          - no_line_ends
           - eof_mark
           - zero_padding
           - control_characters
@@ -2292,6 +2307,7 @@ components:
           - low_confidence
           - undecodable
           - mixed_encodings
+          - broken_records
           - has_note
           - bad_member
           - no_member
@@ -2646,17 +2662,22 @@ components:
           - repair
         min_confidence:
           type: number
-          description: Refuse output that is less certain.
+          description: Refuse less certain output. The default is 0.5, or 0 with `encoding` or `errors=replace`.
           minimum: 0
           maximum: 1
         line_endings:
           type: string
-          default: keep
-          description: Keep the line endings, or rewrite them all.
+          default: auto
+          description: '`auto` turns EBCDIC''s NL into LF and keeps the rest. Or keep, or rewrite, them all.'
           enum:
+          - auto
           - keep
           - lf
           - crlf
+        record_length:
+          type: integer
+          description: The input is records of this many bytes with no line endings. Each becomes a line.
+          minimum: 1
         ungarble:
           type: boolean
           default: false

@@ -15,10 +15,11 @@ from bytetell.verdict import DAMAGE, NoteCode
 
 Scan = Literal["sample", "full"]
 ErrorMode = Literal["strict", "replace", "repair"]
-LineEndingMode = Literal["keep", "lf", "crlf"]
+LineEndingMode = Literal["auto", "keep", "lf", "crlf"]
 
 # Norwegian is written `no` as often as `nb`, and the other two are read with their neighbour's model.
 _SAME_LANGUAGE = {"no": "nb", "nn": "nb", "bs": "hr", "iw": "he"}
+_MORE_LIKELY_RIGHT = 0.5  # the least confidence of a conversion, unless the caller takes the risk
 _LANGUAGE_TAG = re.compile(r"([a-z]{2})(?:[-_][a-z0-9]{2,8})*")
 
 
@@ -64,6 +65,12 @@ def _probability(value: object) -> float:
     raise ValueError(f"{value!r} is not a number from 0 to 1")
 
 
+def _count(value: object) -> int:
+    if isinstance(value, int) and not isinstance(value, bool) and value > 0:
+        return value
+    raise ValueError(f"{value!r} is not a whole number above 0")
+
+
 def _note_codes(value: object) -> frozenset[str]:
     codes = {item.lower() for item in _items(value)}
     for unknown in sorted(codes - {"damage", *get_args(NoteCode)}):
@@ -74,7 +81,7 @@ def _note_codes(value: object) -> frozenset[str]:
 class Option(NamedTuple):
     """What the service and the command need to know to offer an option."""
 
-    kind: Literal["string", "list", "flag", "choice", "probability"]
+    kind: Literal["string", "list", "flag", "choice", "probability", "count"]
     help: str
     parse: Callable[[object], object]
     default: object = None
@@ -133,10 +140,26 @@ class Options:
         convert_only=True,
     )
     min_confidence: float = _declare(
-        Option("probability", "Refuse output that is less certain.", _probability, 0.0, convert_only=True)
+        Option(
+            "probability",
+            "Refuse less certain output. The default is 0.5, or 0 with `encoding` or `errors=replace`.",
+            _probability,
+            0.0,
+            convert_only=True,
+        )
     )
     line_endings: LineEndingMode = _choice(
-        LineEndingMode, "Keep the line endings, or rewrite them all.", convert_only=True
+        LineEndingMode,
+        "`auto` turns EBCDIC's NL into LF and keeps the rest. Or keep, or rewrite, them all.",
+        convert_only=True,
+    )
+    record_length: int | None = _declare(
+        Option(
+            "count",
+            "The input is records of this many bytes with no line endings. Each becomes a line.",
+            _count,
+            convert_only=True,
+        )
     )
     ungarble: bool = _flag("Mend text that an earlier program misread, such as KÃ¶ln.", convert_only=True)
     fail_on: frozenset[str] = _list(
@@ -174,6 +197,7 @@ class ConvertKeywords(DetectKeywords, total=False):
     errors: ErrorMode
     min_confidence: float | None
     line_endings: LineEndingMode
+    record_length: int | None
     ungarble: bool
     fail_on: str | Iterable[str] | None
 
@@ -190,4 +214,6 @@ def parse_options(keywords: Mapping[str, object], *, converting: bool = False) -
                 parsed[name] = accepted[name].parse(value)
         except ValueError as problem:
             raise Error("invalid_option", f"Option {name!r}: {problem}.") from None
+    if converting and "encoding" not in parsed and parsed.get("errors") != "replace":
+        parsed.setdefault("min_confidence", _MORE_LIKELY_RIGHT)
     return Options(**parsed)

@@ -27,7 +27,9 @@ DeclarationSource = Literal[
     "1c",
     "px",
     "rtf",
+    "marc",
     "dbf",
+    "dicom",
 ]
 Ending = Literal["lf", "crlf", "cr"]
 NoteCode = Literal[
@@ -48,6 +50,7 @@ NoteCode = Literal[
     "declaration_unknown",
     "mixed_line_endings",
     "no_final_newline",
+    "no_line_ends",
     "eof_mark",
     "zero_padding",
     "control_characters",

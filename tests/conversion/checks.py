@@ -7,7 +7,7 @@ import pytest
 
 import bytetell
 
-MEND = {"errors": "repair", "ungarble": True}
+MEND = {"errors": "repair", "ungarble": True, "min_confidence": 0}
 UNATTENDED = {**MEND, "min_confidence": 0.95, "fail_on": "damage"}
 
 

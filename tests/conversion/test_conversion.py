@@ -4,6 +4,7 @@ import io
 import subprocess
 import sys
 import tempfile
+import unicodedata
 from functools import cache
 
 import pytest
@@ -37,8 +38,9 @@ def test_text_comes_back_from_every_encoding(convert, encoding, data, block_size
     text = "".join(data.draw(st.lists(st.sampled_from(repertoire(encoding)), max_size=40)))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(spool, "BLOCK_SIZE", block_size)
-        result = convert(encoding.encode(text), encoding=encoding.name)
-    assert (result.text, result.replaced) == (text, 0)
+        result = convert(encoding.encode(text), encoding=encoding.name, line_endings="keep")
+    expected = unicodedata.normalize("NFC", text) if encoding.has_separate_accents else text
+    assert (result.text, result.replaced) == (expected, 0)
 
 
 @each_encoding
@@ -136,7 +138,7 @@ def test_bad_bytes_are_placed_or_counted(convert, monkeypatch, block_size, encod
     monkeypatch.setattr(spool, "BLOCK_SIZE", block_size)
     error = refusal(good + bad, encoding=encoding)
     assert (error.code, error.offset, error.line) == ("undecodable", len(good), line)
-    result = convert(good + bad, encoding=encoding, errors="replace")
+    result = convert(good + bad, encoding=encoding, errors="replace", line_endings="keep")
     expected = (good + bad).decode(encoding, "replace").removeprefix("\ufeff").replace("\ud800", "\ufffd")
     assert (result.text, result.replaced) == (expected, count)
 

@@ -159,8 +159,8 @@ def test_three_foreign_lines_deep_in_a_long_file(body, codec, foreign, foreign_c
 )
 def test_options_steer_a_part_that_its_bytes_cannot_decide(word, options, text):
     data = SYMBOLS + b"1;" + word + b"\n"
-    assert converted(data, errors="repair", **options).text.endswith(f"1;{text}\n")
-    assert converted(data, errors="repair").verdict.confidence < SURE
+    assert converted(data, errors="repair", min_confidence=0, **options).text.endswith(f"1;{text}\n")
+    assert converted(data, errors="repair", min_confidence=0).verdict.confidence < SURE
 
 
 def test_exclude_binds_the_parts():

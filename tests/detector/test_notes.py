@@ -25,6 +25,11 @@ NOTES = {
     "invalid_sequences": (CHINESE + b"a\x81\n" + CHINESE, (1, len(CHINESE) + 1, 2), CHINESE),
     "mostly_utf8": (UTF8 + b"caf\xe9\n", (1, 16, 2), UTF8 + "\ufffd\n".encode()),
     "partly_utf8": (FRENCH * 3 + UTF8, (None, len(FRENCH) * 3, 4), "Её нет\nВін тут\n".encode("cp1251")),
+    "no_line_ends": (
+        b"0001Smith     0002Jones     0003Lee       ",
+        (14, None, None),
+        b"0001Smith     \n" * 3,
+    ),
     "gb18030_mark": (b"\x84\x31\x95\x33" + CHINESE, (1, 0, 1), CHINESE),
     "ebcdic_suspected": ("HELLO WORLD".encode("cp037"), (None, None, None), b"HELLO@WORLD"),
     "few_high_bytes": (b"a\n" + b"\xe9t\xe9 " * 9 + b"d\xe9", (19, 2, 2), b"\xe9t\xe9 " * 10),

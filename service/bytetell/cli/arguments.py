@@ -24,7 +24,7 @@ _GATES = {
     "fail_on": "Scan in full, and fail on any of these notes. `damage` is all that mean wrong or lost text.",
 }
 _UNPACK = "Look inside gzip, bzip2, xz and Zstandard, and open zip and tar."
-_METAVARS = {"string": "NAME", "list": "LIST", "probability": "P"}
+_METAVARS = {"string": "NAME", "list": "LIST", "probability": "P", "count": "N"}
 
 
 class _Version(Action):
@@ -175,5 +175,5 @@ def _describe_options(parser: ArgumentParser, options: Mapping[str, Option]) -> 
         else:
             how["metavar"] = _METAVARS[option.kind]
             how["action"] = "append" if option.kind == "list" else "store"
-            how["type"] = float if option.kind == "probability" else str
+            how["type"] = {"probability": float, "count": int}.get(option.kind, str)
         parser.add_argument(f"--{name.replace('_', '-')}", default=None, **how)

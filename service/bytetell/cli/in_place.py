@@ -33,7 +33,7 @@ def refuse_converting_twice(source: BinaryIO, named: Encoding) -> None:
     with suppress(UnicodeDecodeError):
         is_utf8 = named is not UTF8 and examine(checked(), Options(scan="full")).encoding == UTF8.name
         # Other encodings read ASCII as it is, or have escapes that are made of it.
-        if is_utf8 and (not is_ascii or named.kind in ("wide", "ebcdic")):
+        if is_utf8 and (not is_ascii or named.kind == "wide" or named.is_ebcdic):
             detail = f"It is valid UTF-8 already, and reading it as {named.name} would garble it."
             raise Error("already_utf8", f"{detail} To do so all the same, use -o.")
     source.seek(0)

@@ -1,16 +1,17 @@
 """Conversion to UTF-8. The input is spooled, scanned and checked in full before any output is made."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 
-from bytetell.conversion import line_endings
 from bytetell.conversion.decode import MARK, Losses, PathDecoder, in_one_encoding
+from bytetell.conversion.finishing import finished
 from bytetell.conversion.mend import ungarble
 from bytetell.conversion.outcome import Outcome, converted_verdict, survey_output
 from bytetell.conversion.plan import Body, Plan
+from bytetell.conversion.records import Records
 from bytetell.conversion.refusals import refuse_notes, refuse_unless_plain, require_sure_text
 from bytetell.conversion.relabel import find_stale, relabel
 from bytetell.conversion.spool import Reserve, Spool
@@ -18,6 +19,7 @@ from bytetell.detector.decide.scans import Scan
 from bytetell.detector.facts import SAMPLE_SIZE
 from bytetell.detector.pipeline import examine_for
 from bytetell.encodings.catalogue import UNASSIGNED, UTF8, Encoding
+from bytetell.errors import Error
 from bytetell.kernel.scan import ERROR
 from bytetell.options import Options
 from bytetell.streams import Pause, take_head
@@ -52,6 +54,27 @@ def prepare_conversion(
     pause: Pause | None = None,
 ) -> Iterator[Conversion]:
     """Reads all of the input, and raises Error if it cannot be converted. `pause` is called between steps."""
+    prepared = partial(_prepared, options=options, spool_limit=spool_limit, reserve=reserve, pause=pause)
+    with ExitStack() as stack:
+        if not options.record_length:
+            yield stack.enter_context(prepared(chunks))
+            return
+        records = Records(chunks, options.record_length, options)
+        try:
+            conversion = stack.enter_context(prepared(records.lines()))
+        except Error as error:
+            raise records.refusal(error) from None
+        yield replace(conversion, verdict=records.checked(conversion.verdict))
+
+
+@contextmanager
+def _prepared(
+    chunks: Iterable[bytes],
+    options: Options,
+    spool_limit: int | None,
+    reserve: Reserve | None,
+    pause: Pause | None,
+) -> Iterator[Conversion]:
     with closing(Spool(spool_limit, reserve)) as spool, closing(Spool(None, reserve)) as plan_spool:
         plan = Plan(plan_spool)
         is_planned = options.errors == "repair" or options.ungarble
@@ -91,9 +114,7 @@ def _conversion(body: Body, plan: Plan, verdict: Verdict, scan: Scan, options: O
         found: Iterator[bytes] = chain(decoded(losses), [tail])
         if mend:
             found = _without_leading_marks(found)
-        if options.line_endings != "keep":
-            found = line_endings.rewrite(found, options.line_endings, next_line=encoding.kind == "ebcdic")
-        return found
+        return finished(found, verdict, options)
 
     # Plain text is decoded once, as it is written. Otherwise a dry run finds what will be lost.
     outcome = survey_output(texts) if repair or mend or not is_checked else Outcome(Losses(), 0)

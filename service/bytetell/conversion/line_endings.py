@@ -1,13 +1,15 @@
-"""Gives every line of UTF-8 text the same ending."""
+"""Rewrites the line endings of UTF-8 text."""
 
 from collections.abc import Iterable, Iterator
 from typing import Literal
 
+Mode = Literal["auto", "lf", "crlf"]
+
 _NEXT_LINE = "\u0085".encode()
 
 
-def rewrite(chunks: Iterable[bytes], mode: Literal["lf", "crlf"], *, next_line: bool) -> Iterator[bytes]:
-    """Ends with `mode` each line that ends in CR, LF or CR LF, and with `next_line` in EBCDIC's NL too."""
+def rewrite(chunks: Iterable[bytes], mode: Mode, *, next_line: bool) -> Iterator[bytes]:
+    """Ends each line with `mode`. With `next_line`, EBCDIC's NL counts as LF; `auto` changes only that."""
     held = b""
     for chunk in chunks:
         text = held + chunk
@@ -20,9 +22,9 @@ def rewrite(chunks: Iterable[bytes], mode: Literal["lf", "crlf"], *, next_line: 
         yield _rewritten(held, mode, next_line)
 
 
-def _rewritten(text: bytes, mode: Literal["lf", "crlf"], next_line: bool) -> bytes:
+def _rewritten(text: bytes, mode: Mode, next_line: bool) -> bytes:
     if next_line:
         text = text.replace(_NEXT_LINE, b"\n")
-    if b"\r" in text:
+    if mode != "auto" and b"\r" in text:
         text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return text.replace(b"\n", b"\r\n") if mode == "crlf" else text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bytetell.conversion.decode import Losses
 from bytetell.detector.decide.decision import Decision, rounded
-from bytetell.detector.describe.note_texts import note
+from bytetell.detector.describe.note_texts import as_mended, note
 from bytetell.detector.describe.notes import garbling_notes
 from bytetell.detector.describe.verdict import WEAK_BELOW
 from bytetell.detector.facts import Place
@@ -87,6 +87,7 @@ def converted_verdict(
     is_weak = confidence < WEAK_BELOW or (verdict.weak and (not repaired or verdict.confidence >= WEAK_BELOW))
     of_output = [each for each in verdict.notes if each.code not in outdated] + lasting + added
     kept = [each for each in verdict.notes if each.code != "garbled" or not lasting]
+    kept = [as_mended(each) if each.code in outdated else each for each in kept]
     notes = (*kept, *(each for each in lasting if each.code == "garbled"), *added)
     alternatives = verdict.alternatives if confidence <= verdict.confidence else ()
     return replace(

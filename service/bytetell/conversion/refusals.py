@@ -21,16 +21,26 @@ def require_sure_text(verdict: Verdict, min_confidence: float) -> None:
     if verdict.kind == "text" and verdict.confidence < min_confidence:
         detail = (
             f"The best guess, {verdict.encoding}, has confidence {verdict.confidence:g}, "
-            f"below the {min_confidence:g} asked for."
+            f"below the min_confidence of {min_confidence:g}. {_rivals(verdict)}"
         )
         raise Error("low_confidence", detail, verdict=verdict)
+
+
+def _rivals(verdict: Verdict) -> str:
+    """The other readings of an unsure input, and how to choose."""
+    if verdict.alternatives:
+        others = " or ".join(f"{each.encoding} ({each.confidence:g})" for each in verdict.alternatives[:3])
+        return f"It may be {others}. Name the encoding or a fallback, or lower min_confidence."
+    if verdict.parts:
+        names = " and ".join(part.encoding for part in verdict.parts)
+        return f"It may have parts in {names}. Check the text, and lower min_confidence if it is right."
+    return "It may be garbled, or in an unknown encoding. Check the text before you lower min_confidence."
 
 
 def refuse_unless_plain(verdict: Verdict, decision: Decision, losses: Losses, options: Options) -> None:
     """`errors=strict`: all of the input must be in the one encoding."""
     is_mixed = decision.mixed_chance >= _SURELY_MIXED and not options.encoding
     if losses.first:
-        require_sure_text(verdict, 0.0 if is_mixed else options.min_confidence)
         offset, line = losses.first
         detail = (
             f"The byte at offset {offset}, on line {line}, is not valid {verdict.encoding}. "

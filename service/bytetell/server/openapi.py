@@ -46,7 +46,7 @@ _ANY_BODY = {
 }
 _ONE_FILE = _ANY_BODY | {"broken_archive", "no_candidate", "bad_member", "no_member", "no_space"}
 _FETCHING = {"url_not_allowed", "origin_failed", "origin_too_slow"}
-_CONVERTING = {"not_text", "low_confidence", "undecodable", "mixed_encodings", "has_note"}
+_CONVERTING = {"not_text", "low_confidence", "undecodable", "broken_records", "mixed_encodings", "has_note"}
 _COUNT = {"type": "integer", "minimum": 0}
 _CONVERSION_HEADERS = {
     "Bytetell-Encoding": ("The encoding that the input, or its largest part, was read in.", _TEXT),

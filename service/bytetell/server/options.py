@@ -24,6 +24,13 @@ class _Strings(fields.List[str]):
         return super()._deserialize([value] if isinstance(value, str) else value, *arguments, **keywords)
 
 
+class _WholeNumber(fields.Integer):
+    """Takes a query's digits, and never rounds a fraction in JSON."""
+
+    def _deserialize(self, value: Any, *arguments: Any, **keywords: Any) -> int:
+        return super()._deserialize(str(value), *arguments, **keywords)
+
+
 def _field(option: Option) -> fields.Field[Any]:
     match option.kind:
         case "string":
@@ -36,6 +43,8 @@ def _field(option: Option) -> fields.Field[Any]:
             return fields.String(**about(option.help, enum=list(option.choices), default=option.default))
         case "probability":
             return fields.Float(**about(option.help, minimum=0, maximum=1))
+        case "count":
+            return _WholeNumber(**about(option.help, minimum=1))
 
 
 def _schema(name: str, options: Mapping[str, Option], **others: fields.Field[Any]) -> Schema:

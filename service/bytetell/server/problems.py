@@ -29,6 +29,7 @@ PROBLEMS = {
     "low_confidence": Kind(422, "The guess is less certain than min_confidence"),
     "undecodable": Kind(422, "A byte is no character in the encoding"),
     "mixed_encodings": Kind(422, "The input has parts in different encodings"),
+    "broken_records": Kind(422, "The input is not records of record_length bytes"),
     "has_note": Kind(422, "The output has a note that fail_on names"),
     "bad_member": Kind(422, "An archive's member is encrypted, not a file, or named outside the archive"),
     "no_member": Kind(422, "The input has no member of that name"),

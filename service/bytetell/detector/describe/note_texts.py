@@ -1,5 +1,6 @@
 """What each note says. A message names the finding, and then what to do about it."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from bytetell.detector.facts import Place
@@ -33,6 +34,9 @@ _WARNINGS: dict[NoteCode, str] = {
     "garbled": "Holds {0}. {1}",
     "lost": "The text is lost in {count:,} place{s}, where the output has U+FFFD.",
     "mixed_encodings": "Has parts in different encodings: {0}. Convert with errors=repair.",
+    "no_line_ends": (
+        "Has no line endings, and looks like records of {count} bytes. Convert with record_length={count}."
+    ),
     "nul_runs": (
         "Holds {count:,} run{s} of NULs, as a crash or a log's rotation leaves. Remove them before parsing."
     ),
@@ -40,9 +44,8 @@ _WARNINGS: dict[NoteCode, str] = {
         "The output is UTF-8, but its {0} declaration still says {1!r}. Tell its reader the encoding."
     ),
     "vendor_characters": (
-        "Holds {count:,} character{s} of a vendor's extension, which these of `names` refuse or misread: "
-        "{0}. "
-        "Converting reads them."
+        "Holds {count:,} character{s} of a vendor's extension or variant, which these of `names` refuse or "
+        "misread: {0}. Converting reads them."
     ),
     "ebcdic_suspected": (
         "This looks like mainframe text. Records may have a fixed length, and packed numbers, "
@@ -76,6 +79,12 @@ _WARNINGS: dict[NoteCode, str] = {
 def _message(code: NoteCode, details: tuple[object, ...], count: int | None) -> str:
     s, are = ("", "is") if count == 1 else ("s", "are")
     return (_INFO.get(code) or _WARNINGS[code]).format(*details, count=count, s=s, are=are)
+
+
+def as_mended(found: Note) -> Note:
+    """A note on the input, in the verdict of a conversion that has already followed its advice."""
+    finding, advice, _ = found.message.partition(" Convert with ")
+    return replace(found, message=f"{finding} The conversion mended that.") if advice else found
 
 
 def note(code: NoteCode, *details: object, count: int | None = None, place: Place | None = None) -> Note:

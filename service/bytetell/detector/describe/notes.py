@@ -6,6 +6,7 @@ from functools import cache
 from bytetell.detector.decide.decision import Decision
 from bytetell.detector.describe.note_texts import note
 from bytetell.detector.facts import SAMPLE_SIZE, Facts, Place, place_in
+from bytetell.detector.sniff.records import record_length
 from bytetell.encodings.catalogue import ASCII, UNASSIGNED, UTF8, Encoding, draws_boxes
 from bytetell.encodings.equivalence import differing
 from bytetell.kernel import scan
@@ -50,11 +51,13 @@ def _mark_notes(facts: Facts, decision: Decision) -> Iterator[Note]:
 
 
 def _declaration_notes(declared: list[Declared], encoding: Encoding) -> Iterator[Note]:
+    # JSON only implies UTF-8, so it yields to what the transport says outright.
+    is_overruled = any(claim.source == "transport" and claim.honoured for claim in declared)
     for claim in declared:
         who = "transport" if claim.source == "transport" else "input"
         if not claim.encoding:
             yield note("declaration_unknown", who, claim.label)
-        elif not claim.honoured:
+        elif not claim.honoured and not (is_overruled and claim.source == "json"):
             yield note("declaration_mismatch", who, claim.encoding, encoding.name)
 
 
@@ -69,8 +72,6 @@ def _code_page_notes(facts: Facts, encoding: Encoding) -> Iterator[Note]:
         yield note(
             "box_drawing", count=count, place=facts.first_of(set(boxes).intersection(counts.present()))
         )
-    if encoding.kind == "ebcdic":
-        yield note("ebcdic_suspected")
 
 
 def _mixture_notes(facts: Facts, decision: Decision, encoding: Encoding) -> Iterator[Note]:
@@ -175,6 +176,8 @@ def text_notes(
         notes += garbling_notes(decision)
     if encoding.has_table:
         notes += _code_page_notes(facts, encoding)
+    if encoding.is_ebcdic:
+        notes.append(note("ebcdic_suspected"))
     if decision.fits_poorly:
         notes.append(note("poor_fit"))
     if encoding.kind in ("utf8", "single", "multi") or ASCII in decision.equivalents:
@@ -189,6 +192,10 @@ def text_notes(
     if escaped is not None:
         notes.append(note("escaped_text", place=place_in(facts.sample, Place(facts.start, 1), escaped)))
     notes += _tally_notes(facts, tally, encoding, bool(decision.parts))
+    if not tally.ended_lines:
+        size = facts.size - facts.start if facts.complete else None
+        if length := record_length(facts.sample, size, encoding):
+            notes.append(note("no_line_ends", count=length))
     if facts.complete:
         notes += _end_notes(tally, facts.size)
     return notes
