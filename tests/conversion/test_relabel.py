@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bytetell.conversion.relabel import find_stale, relabel
+from bytetell.conversion.relabel import Relabelling
 
 BODY = "Größe und Maße für die Küche, schön übersichtlich"
 
@@ -54,7 +54,7 @@ def test_only_the_labels_change(convert, head, new):
         '<?xml version="1.0"?>',
         '<?xml version="1.0" encoding="utf-8"?>',
         '<html><meta charset="{{ charset }}">',
-        '<html><!-- <meta charset="latin1"> -->',
+        '<div><!-- <meta charset="latin1"> -->',
         'id,html\n1,<meta charset="latin1">',
         "UNB+UNOC:3+",
     ],
@@ -64,7 +64,7 @@ def test_what_is_no_stale_label_stays(convert, head):
 
 
 # In these, «old→new» marks what must change. Everything else must stay.
-EDIT = re.compile("«(.*?)→(.*?)»")
+EDIT = re.compile("«(.*?)→(.*?)»", re.S)
 PART = "Content-Type: text/plain; charset={}\nContent-Transfer-Encoding: {}\n\n{}\n"
 LATIN1_PART = PART.format("«latin1→UTF-8»", "8bit", "é")
 
@@ -153,6 +153,7 @@ ONCE = {
     '"Content-Type: text/plain; charset=«CP1252→UTF-8»\\n"\n\nmsgid "charset=CP1252"\nmsgstr "é"\n',
     "two editors": "# -*- coding: «latin-1→utf-8» -*-\n"
     "# vim: fileencoding=«latin-1→utf-8»\n# coding: latin-1\n",
+    "comment last": "/* a */ SET NAMES «latin1→utf8»;\n-- -*- coding: «latin-1→utf-8» -*-\n",
     "ruby": "# encoding: binary\n",
     "heading": "# On encoding: latin1 and its kin\n\nSome words.\n",
     "either server": "SET NAMES '«latin1→utf8»';\n"
@@ -171,7 +172,14 @@ def before_and_after(marked):
 
 
 def relabelled(data, chunk_size=1 << 20):
-    return b"".join(relabel(data[at : at + chunk_size] for at in range(0, len(data), chunk_size)))
+    def chunks():
+        return (data[at : at + chunk_size] for at in range(0, len(data), chunk_size))
+
+    return b"".join(Relabelling(chunks).applied(chunks()))
+
+
+def find_stale(text):
+    return Relabelling(lambda: iter([text])).stale
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
@@ -180,7 +188,7 @@ def test_labels_change_and_quoted_content_stays(name, ending):
     before, after = before_and_after(TEXTS[name].replace("\n", ending))
     assert relabelled(before).decode() == after.decode()
     assert relabelled(before, 1) == relabelled(after) == after
-    assert find_stale(before, is_ascii=False) is None
+    assert find_stale(before) is None
 
 
 FIRST_BORDER = 192 * 1024  # where the first window's reading stops; what it can see ends 64 KB later
@@ -226,9 +234,9 @@ def test_quoted_content_may_be_longer_than_a_window(name, quoting):
 @pytest.mark.parametrize("text", [*REPEATING.values(), "id,name\n1,é\n", "<html><p>é", "<html><style>"])
 def test_output_comes_before_the_input_ends(text):
     chunk = before_and_after(text)[0] * (65536 // len(text))
-    chunks = iter([chunk] * 200)
-    assert next(relabel(chunks))
-    assert len(list(chunks)) > 100
+    chunks = iter([chunk] * 20)
+    assert next(Relabelling(lambda: iter([chunk] * 20)).applied(chunks))
+    assert len(list(chunks)) == 19
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)
@@ -239,7 +247,9 @@ def test_a_damaged_text_keeps_all_but_its_labels(marked, draw):
     damaged = whole[:first] + whole[second:]
     result = relabelled(damaged, draw.draw(st.integers(1, 99)))
     assert result == relabelled(damaged) == relabelled(result)
-    assert re.sub(rb"[-\w,.:=]", b"", result) == re.sub(rb"[-\w,.:=]", b"", damaged)
+    added = rb'<meta charset="UTF-8"/>|(?:Content-Type: text/plain)?; charset=UTF-8\n?'
+    kept = [re.sub(rb"[-\w,.:=\n; /]", b"", re.sub(added, b"", text)) for text in (result, damaged)]
+    assert kept[0] == kept[1]
 
 
 @pytest.mark.parametrize(
@@ -249,17 +259,27 @@ def test_a_damaged_text_keeps_all_but_its_labels(marked, draw):
         ("UNB+UNOC:3+", "edifact", 1),
         ("#FLAGGA 0\r#FORMAT PC8\r", "sie", 2),
         ("1CClientBankExchange\nВерсияФормата=1.02\nКодировка=Windows\n", "1c", 3),
-        ("0 HEAD\n1 CHAR ANSEL\n", "gedcom", 2),
-        ("MSH|^~\\&" + "|" * 16 + "8859/1\r", "hl7", 1),
+        ("MSH|^~\\&" + "|" * 16 + "8859/1\rPID|\\XE9\\", "hl7", 1),
+        ("0\nSECTION\n2\nENTITIES\n1\n", "dxf", 1),
+        ("{\\rtf1\\ansi ", "rtf", 1),
+        ("{\\rtf1\\ansi\\ansicpg1252 " + "plain " * 20000, "rtf", 1),
+        ("#FLAGGA 0\n#FNAMN ", "sie", 1),
+        ("00156nam  2200061 a 4500", "marc", 1),
+        (
+            "From a\nTo: a\n\nplain\n\n" * 20000 + "From b\n" + PART.format("l1", "base64", "é"),
+            "mail",
+            100002,
+        ),
         ("0\nSECTION\n9\n$DWGCODEPAGE\n3\nANSI_1250\n", "dxf", 6),
         ("To: a\n" + PART.format("latin1", "quoted-printable", "=E9 é"), "mail", 2),
         ("BEGIN:VCARD\nN;CHARSET=latin1;QUOTED-PRINTABLE:=E9 é", "vcard", 2),
-        ("<html>\n<script>document.write('<meta charset=latin1>')</script>", "html", 2),
+        ("<div>\n<script>document.write('<meta charset=latin1>')</script>", "html", 2),
     ],
+    ids=lambda value: str(value)[:30],
 )
 def test_what_cannot_be_rewritten_is_stale(head, source, line):
     text = (head + BODY).encode()
-    declaration, found_line = find_stale(text, is_ascii=False)
+    declaration, (_, found_line) = find_stale(text)
     assert (relabelled(text), declaration.source, found_line) == (text, source, line)
 
 
@@ -270,10 +290,11 @@ def test_what_cannot_be_rewritten_is_stale(head, source, line):
         (b"UNB+UNOY:4+", False, False),
         (b"OFXHEADER:100\nENCODING:UTF-8\nCHARSET:1252\n", False, False),
         (b"0 HEAD\n1 CHAR ANSEL\n", True, False),
-        (b"0 HEAD\n1 CHAR UNICODE\n", True, True),
+        (b"{\\rtf1\\ansi plain}", True, False),
+        (b"OFXHEADER:100\nENCODING:UTF-16\n", True, True),
         (b'<html><meta charset="{{ charset }}">', False, False),
         (b"", True, False),
     ],
 )
 def test_a_label_that_is_still_true_is_not_stale(head, is_ascii, is_stale):
-    assert bool(find_stale(head, is_ascii)) == is_stale
+    assert bool(find_stale(head if is_ascii else head + BODY.encode())) == is_stale

@@ -92,7 +92,8 @@ DECLARED = [
     (b"FHS|^~\\&|LAB\r" + HL7 + b"UNICODE UTF-8|en\r", "hl7", "UNICODE UTF-8", "UTF-8"),
     (b"\x0b" + HL7 + b"~ISO IR87||ISO 2022-1994\r", "hl7", "ISO IR87", "ISO-2022-JP"),
     (GEDCOM + b"1 CHAR UTF-8\r\n", "gedcom", "UTF-8", "UTF-8"),
-    (GEDCOM + b"1 CHAR ANSEL\r\n", "gedcom", "ANSEL", None),
+    (GEDCOM + b"1 CHAR ANSEL\r\n", "gedcom", "ANSEL", "ANSEL"),
+    (GEDCOM + b"1 CHAR ANSI\r\n", "gedcom", "ANSI", "windows-1252"),
     (DXF % (b"AC1015", b"ANSI_936"), "dxf", "ANSI_936", "GBK"),
     (b"999\nby a program\n" + DXF % (b"AC1009", b"dos850"), "dxf", "dos850", "IBM850"),
     (DXF % (b"AC1027", b"ANSI_1252"), "dxf", "AC1027", "UTF-8"),
@@ -103,7 +104,6 @@ DECLARED = [
 
 # Labels that are often false, or that say nothing of the bytes beyond ASCII.
 WEAK = [
-    (GEDCOM + b"1 CHAR ANSI\r\n", "gedcom", "ANSI", "windows-1252"),
     (GEDCOM + b"1 CHAR IBMPC\r\n", "gedcom", "IBMPC", "IBM437"),
     (b"#FLAGGA 0\r\n#FORMAT PC8\r\n", "sie", "PC8", "IBM437"),
     (DXF % (b"AC1015", b"ANSI_1252"), "dxf", "ANSI_1252", "windows-1252"),
@@ -205,7 +205,19 @@ def test_every_declaration_of_a_page_is_listed():
 
 
 @pytest.mark.parametrize(
-    ("label", "name"), [("latin1", "ISO-8859-1"), (' "UTF8" ', "UTF-8"), ("binary", None), ("", None)]
+    ("label", "name"),
+    [
+        ("latin1", "ISO-8859-1"),
+        (' "UTF8" ', "UTF-8"),
+        ("binary", None),
+        ("", None),
+        ("ISO_IR 100", "ISO-8859-1"),
+        ("ISO_IR 192", "UTF-8"),
+        ("ISO 2022 IR 144", "ISO-8859-5"),
+        ("\\ISO 2022 IR 149", "ISO-2022-IR-149"),
+        ("ISO 2022 IR 13\\ISO 2022 IR 87", "ISO-2022-IR-13"),
+        ("8859/2", "ISO-8859-2"),
+    ],
 )
 def test_transport_label(label, name):
     found = transport_declaration(label)
@@ -246,6 +258,16 @@ def test_a_dbase_table_names_its_code_page(version, driver, name, weak):
     found = binary_declaration(table, binary_format(table))
     assert (found.source, found.encoding and found.encoding.name, found.weak) == ("dbf", name, weak)
     assert int(found.label, 16) == driver
+
+
+@pytest.mark.parametrize("length", [b"CS\x0a\0", b"\x0a\0\0\0"])
+def test_a_dicom_file_names_its_character_set(length):
+    verdict = bytetell.detect(bytes(128) + b"DICM\x02\0\0\0\x08\0\x05\0" + length + b"ISO_IR 144\x08\0")
+    assert (verdict.kind, verdict.declared.source, verdict.declared.encoding) == (
+        "binary",
+        "dicom",
+        "ISO-8859-5",
+    )
 
 
 def test_other_binary_inputs_name_none():

@@ -13,16 +13,15 @@ from bytetell.conversion.outcome import Outcome, converted_verdict, survey_outpu
 from bytetell.conversion.plan import Body, Plan
 from bytetell.conversion.records import Records
 from bytetell.conversion.refusals import refuse_notes, refuse_unless_plain, require_sure_text
-from bytetell.conversion.relabel import find_stale, relabel
+from bytetell.conversion.relabel import Relabelling
 from bytetell.conversion.spool import Reserve, Spool
 from bytetell.detector.decide.scans import Scan
-from bytetell.detector.facts import SAMPLE_SIZE
 from bytetell.detector.pipeline import examine_for
 from bytetell.encodings.catalogue import UNASSIGNED, UTF8, Encoding
 from bytetell.errors import Error
 from bytetell.kernel.scan import ERROR
 from bytetell.options import Options
-from bytetell.streams import Pause, take_head
+from bytetell.streams import Pause
 from bytetell.verdict import Verdict
 
 __all__ = ["Conversion", "prepare_conversion", "refuse_notes", "require_sure_text", "ungarble"]
@@ -41,7 +40,7 @@ class Conversion:
 
     def chunks(self) -> Iterator[bytes]:
         """The UTF-8 text. Read it before leaving `prepare_conversion`."""
-        return relabel(filter(None, self._texts()))
+        return self._texts()
 
 
 @contextmanager
@@ -120,18 +119,16 @@ def _conversion(body: Body, plan: Plan, verdict: Verdict, scan: Scan, options: O
     outcome = survey_output(texts) if repair or mend or not is_checked else Outcome(Losses(), 0)
     if options.errors == "strict":
         refuse_unless_plain(verdict, decision, outcome.losses, options)
-    stale = None
-    if verdict.declared:
-        stale = find_stale(
-            take_head(texts(), SAMPLE_SIZE), not facts.counts.high_bytes and encoding.kind != "escape"
-        )
+    relabelling = Relabelling(texts)
     verdict, notes_of_output = converted_verdict(
-        verdict, decision, outcome, stale, repaired=repair, mended=mend, asked=options
+        verdict, decision, outcome, relabelling.stale, repaired=repair, mended=mend, asked=options
     )
     require_sure_text(verdict, options.min_confidence)
     refuse_notes(notes_of_output, options.fail_on, verdict)
     repaired = sum(part.high_bytes for part in decision.parts if repair and part.encoding is not encoding)
-    return Conversion(verdict, texts, outcome.losses.bytes + repaired, outcome.lost)
+    return Conversion(
+        verdict, lambda: relabelling.applied(texts()), outcome.losses.bytes + repaired, outcome.lost
+    )
 
 
 def _has_bad_bytes(scan: Scan, encoding: Encoding) -> bool:

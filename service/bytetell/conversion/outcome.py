@@ -5,12 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bytetell.conversion.decode import Losses
+from bytetell.conversion.relabel import Stale
 from bytetell.detector.decide.decision import Decision, rounded
 from bytetell.detector.describe.note_texts import as_mended, note
 from bytetell.detector.describe.notes import garbling_notes
 from bytetell.detector.describe.verdict import WEAK_BELOW
-from bytetell.detector.facts import Place
-from bytetell.detector.sniff.declarations import Declaration
 from bytetell.options import Options
 from bytetell.verdict import Note, NoteCode, Verdict
 
@@ -43,7 +42,7 @@ def converted_verdict(
     verdict: Verdict,
     decision: Decision,
     outcome: Outcome,
-    stale: tuple[Declaration, int] | None,
+    stale: Stale | None,
     *,
     repaired: bool,
     mended: bool,
@@ -76,11 +75,7 @@ def converted_verdict(
     if (written := outcome.replacements - outcome.lost) > 0 and not is_noted:
         added.append(note("replacement_characters", count=written))  # they were garbled too
     if stale:
-        declaration, line = stale
-        offset = declaration.span[0] if declaration.span else 0
-        added.append(
-            note("stale_declaration", declaration.source, declaration.label, place=Place(offset, line))
-        )
+        added.append(stale.note())
 
     confidence = decision.repair_confidence if repaired else verdict.confidence
     confidence = rounded(confidence * (decision.mending_confidence if asked.ungarble else 1))

@@ -4,7 +4,7 @@ import codecs
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 
 from bytetell.encodings import trie
@@ -224,6 +224,7 @@ ASCII = BY_NAME["US-ASCII"]
 WINDOWS_1252 = BY_NAME["windows-1252"]
 
 
+@lru_cache(maxsize=256)
 def lookup(name: str) -> Encoding | None:
     """The encoding with this name in any usual spelling. `latin1` is true ISO-8859-1."""
     return _spellings().get(_spelling(name))

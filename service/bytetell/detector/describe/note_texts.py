@@ -40,9 +40,7 @@ _WARNINGS: dict[NoteCode, str] = {
     "nul_runs": (
         "Holds {count:,} run{s} of NULs, as a crash or a log's rotation leaves. Remove them before parsing."
     ),
-    "stale_declaration": (
-        "The output is UTF-8, but its {0} declaration still says {1!r}. Tell its reader the encoding."
-    ),
+    "stale_declaration": ("The output is UTF-8, but {0}. Tell its reader the encoding."),
     "vendor_characters": (
         "Holds {count:,} character{s} of a vendor's extension or variant, which these of `names` refuse or "
         "misread: {0}. Converting reads them."

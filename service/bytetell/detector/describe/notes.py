@@ -192,7 +192,9 @@ def text_notes(
     if escaped is not None:
         notes.append(note("escaped_text", place=place_in(facts.sample, Place(facts.start, 1), escaped)))
     notes += _tally_notes(facts, tally, encoding, bool(decision.parts))
-    if not tally.ended_lines:
+    if not tally.ended_lines and (
+        encoding.is_ebcdic or not tally.count(scan.CONTROL)
+    ):  # a control may end them
         size = facts.size - facts.start if facts.complete else None
         if length := record_length(facts.sample, size, encoding):
             notes.append(note("no_line_ends", count=length))

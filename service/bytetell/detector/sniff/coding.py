@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from bytetell.detector.sniff.labels import Declaration, Span, declared
 from bytetell.detector.sniff.patterns import UTF8_MARKS, lazy
@@ -58,7 +57,7 @@ def _in_line(text: bytes, start: int, end: int) -> Iterator[Declaration]:
 def _declared(text: bytes, span: Span) -> Declaration:
     declaration = declared("coding", text, span, _editor_encoding, utf8=b"utf-8")  # Emacs minds the case
     # An unknown label, such as Ruby's `binary`, may not be about text at all.
-    return declaration if declaration.encoding else replace(declaration, edits=())
+    return declaration if declaration.encoding else declaration._replace(edits=())
 
 
 def _is_heading(text: bytes, comment: re.Match[bytes], line_end: int) -> bool:

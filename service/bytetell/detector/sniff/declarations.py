@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from bytetell.detector.sniff import dbase, gettext_po, headers, latex, mail, markup, sql, vcard
+from bytetell.detector.sniff import dbase, gettext_po, headers, latex, mail, markup, medical, sql, vcard
 from bytetell.detector.sniff.coding import find_coding
 from bytetell.detector.sniff.json_text import is_json
 from bytetell.detector.sniff.labels import LONGEST_LABEL, Reader
 from bytetell.detector.sniff.labels import Declaration as Declaration
 from bytetell.detector.sniff.patterns import UTF8_MARKS, lazy, many, skip, with_line_feeds
-from bytetell.encodings.catalogue import UTF8, lookup
+from bytetell.encodings.catalogue import UTF8
 
 Finder = Callable[[bytes], Iterable[Declaration]]
 
@@ -42,9 +42,9 @@ def _repeating(opening: bytes, reader: type[Reader], *words: bytes) -> Kind:
 _BEING_JSON = (Declaration("json", "UTF-8", UTF8, None),)
 
 MARKUP = Kind(rb"<", markup.find_markup, find_converted=markup.find_converted_markup, goes_on=markup.goes_on)
-RTF = Kind(headers.RTF_OPENING, headers.find_rtf)
+RTF = Kind(headers.RTF_OPENING, headers.find_rtf, find_converted=headers.find_converted_rtf)
 JSON = Kind(rb"[\[{]", lambda text: _BEING_JSON)
-MAIL = _repeating(mail.OPENING, mail.MailReader, b"charset")
+MAIL = _repeating(mail.OPENING, mail.MailReader, b"charset", b"encoding=")
 # These may have comments before their opening.
 _COMMENTED = (
     Kind(gettext_po.OPENING, gettext_po.find_po),
@@ -58,12 +58,13 @@ KINDS = (
     Kind(rb"(?i:@charset)", markup.find_css),
     Kind(headers.OFX_OPENING, headers.find_ofx),
     Kind(headers.EDIFACT_OPENING, headers.find_edifact),
-    Kind(headers.HL7_OPENING, headers.find_hl7),
+    Kind(medical.HL7_OPENING, medical.Hl7Reader.find, medical.Hl7Reader),
     Kind(headers.GEDCOM_OPENING, headers.find_gedcom),
     Kind(headers.DXF_OPENING, headers.find_dxf),
     Kind(headers.SIE_OPENING, headers.find_sie),
     Kind(headers.ONE_C_OPENING, headers.find_one_c),
     Kind(headers.PX_OPENING, headers.find_px),
+    Kind(headers.MARC_OPENING, headers.find_marc),
     MAIL,
     _repeating(vcard.OPENING, vcard.VcardReader, b"charset"),
     *_COMMENTED,
@@ -106,17 +107,19 @@ def find_declaration(sample: bytes) -> Declaration | None:
     for declaration in chain(kind.find(sample), find_coding(sample)) if kind else find_coding(sample):
         if declaration.encoding and not declaration.weak:
             return declaration
-        if not best or (declaration.encoding and not best.encoding):
+        if declaration.label and (not best or (declaration.encoding and not best.encoding)):
             best = declaration
     return best
 
 
 def transport_declaration(label: str) -> Declaration:
-    """The `charset` of a request, part or response."""
+    """The `charset` of a request, part or response. The labels of HL7 and DICOM are known too."""
     label = label.strip(" \t\"'")[:LONGEST_LABEL]
-    return Declaration("transport", label, lookup(label), None)
+    return Declaration("transport", label, medical.medical_encoding(label), None)
 
 
 def binary_declaration(sample: bytes, format: str | None) -> Declaration | None:
     """What a binary input of this format says about the text inside it."""
+    if format == "dicom":
+        return medical.find_dicom(sample)
     return dbase.find_driver(sample) if format == "dbf" else None

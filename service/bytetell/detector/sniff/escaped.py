@@ -11,6 +11,6 @@ def find_escaped_text(sample: bytes) -> int | None:
         return sample.index(b"{")
     if kind is MAIL:
         for part in MailReader().parts(sample, len(sample)):
-            if part.is_text and part.escaped_at is not None:
+            if part.type.media_type.startswith(b"text/") and part.escaped_at is not None:
                 return part.escaped_at
     return None

@@ -1,15 +1,15 @@
 """Formats that name their encoding in a header, with codes of their own.
 
-None of these is rewritten: the codes that are allowed depend on the format's version and on what the
-receiver has agreed to, and some formats have no code for UTF-8.
+Only GEDCOM and PC-Axis are rewritten. In the others, the codes that are allowed depend on the format's
+version and on what the receiver has agreed to, and some have no code for UTF-8.
 """
 
 import re
 from collections.abc import Iterator
 
-from bytetell.detector.sniff.labels import HEADER, Declaration, declared, resolver
-from bytetell.detector.sniff.patterns import lazy
-from bytetell.encodings.catalogue import UTF8, lookup
+from bytetell.detector.sniff.labels import HEADER, Declaration, declared, missing, resolver
+from bytetell.detector.sniff.patterns import lazy, line_ending, many, skip
+from bytetell.encodings.catalogue import ASCII, BY_NAME, UTF8, lookup
 
 _LONG_HEADER = 8192  # for headers in which addresses, notes or comments may come first
 
@@ -49,47 +49,26 @@ def find_edifact(text: bytes) -> Iterator[Declaration]:
         yield declared("edifact", text, header.span(1), _edifact_encoding)
 
 
-# HL7 version 2, for health records: field 18 of MSH. The byte after MSH is the separator, and field 1.
-
-HL7_OPENING = rb"(?:MSH|FHS|BHS)[^\w\s]{4}"
-_HL7_HEADER = lazy(rb"MSH([^\w\s])([^\w\s]{3})[^\r\n]*")
-_HL7_CHARSET_FIELD = 18
-_hl7_encoding = resolver(
-    {f"8859/{n}": f"ISO-8859-{n}" for n in range(1, 17)}
-    | dict.fromkeys(("unicode", "unicode utf-8"), "UTF-8")
-    | {"unicode utf-16": "UTF-16", "unicode utf-32": "UTF-32", "gb 18030-2000": "gb18030"}
-    | {"ks x 1001": "EUC-KR", "iso ir6": "US-ASCII", "iso ir87": "ISO-2022-JP", "iso ir159": "ISO-2022-JP-2"}
-)
-
-
-def find_hl7(text: bytes) -> Iterator[Declaration]:
-    if not (header := _HL7_HEADER().search(text, 0, _LONG_HEADER)):
-        return
-    fields = header[0].split(header[1])[:_HL7_CHARSET_FIELD]
-    # The field may repeat, as in "~ISO IR87": ASCII by default, and then the set that is shifted to.
-    label = fields[-1].rpartition(header[2][1:2])[2]
-    if len(fields) == _HL7_CHARSET_FIELD and label.strip():
-        end = header.start() + len(header[1].join(fields))
-        yield declared("hl7", text, (end - len(label), end), _hl7_encoding, weak=label == b"ASCII")
-
-
 # GEDCOM, for family trees
 
 GEDCOM_OPENING = rb"0 HEAD\b"
 _GEDCOM = lazy(rb"[\r\n][ \t]*+1 CHAR(?:ACTER)? ++([!-~]++(?: [!-~]++)*)")
-# These mean whichever page the writer's computer used.
-_GEDCOM_SYSTEMS = (
+_GEDCOM_HEAD = lazy(rb"0 HEAD[^\r\n]*+")
+_GEDCOM_7 = lazy(rb"1 GEDC\s++2 VERS [7-9]")  # which is always UTF-8, and has no label
+_gedcom_encoding = resolver(
     dict.fromkeys(("ansi", "windows", "ibm windows", "ibm_windows"), "windows-1252")
     | dict.fromkeys(("ibmpc", "ibm", "ibm-pc", "ibm dos", "msdos", "ms-dos", "dos", "oem"), "IBM437")
-    | {"macintosh": "macintosh", "ascii": "US-ASCII"}
+    | {"unicode": "UTF-16"}
 )
-_gedcom_encoding = resolver(_GEDCOM_SYSTEMS | {"unicode": "UTF-16"})
 
 
 def find_gedcom(text: bytes) -> Iterator[Declaration]:
     if line := _GEDCOM().search(text, 0, _LONG_HEADER):
-        weak = line[1].decode().lower() in _GEDCOM_SYSTEMS
-        yield declared("gedcom", text, line.span(1), _gedcom_encoding, weak=weak)
+        found = declared("gedcom", text, line.span(1), _gedcom_encoding, utf8=b"UTF-8", only_if_needed=True)
+        # Programs say ASCII when they do not know, and IBMPC for any of the DOS pages.
+        yield found._replace(weak=found.encoding in (ASCII, BY_NAME["IBM437"]))
+    elif (head := _GEDCOM_HEAD().search(text)) and not _GEDCOM_7().search(text, 0, _LONG_HEADER):
+        yield missing("gedcom", head.end(), line_ending(text, head.end()) + b"1 CHAR UTF-8")
 
 
 # DXF, for drawings
@@ -109,6 +88,8 @@ def find_dxf(text: bytes) -> Iterator[Declaration]:
         yield declared(
             "dxf", text, page.span(1), lambda name: lookup(name.upper().removeprefix("ANSI_")), weak=weak
         )
+    else:
+        yield missing("dxf", 0)
 
 
 # SIE, for Swedish accounts. PC8 is the only code that it allows, so programs write it whatever they use.
@@ -120,6 +101,8 @@ _SIE = lazy(rb'#FORMAT[ \t]++"?(PC8)\b')
 def find_sie(text: bytes) -> Iterator[Declaration]:
     if line := _SIE().search(text, 0, _LONG_HEADER):
         yield declared("sie", text, line.span(1), resolver({"pc8": "IBM437"}), weak=True)
+    elif b"#FLAGGA" in text[:HEADER]:
+        yield missing("sie", 0)
 
 
 # 1C's exchange with banks. The field's name, "Кодировка", is itself in the file's encoding.
@@ -138,13 +121,36 @@ def find_one_c(text: bytes) -> Iterator[Declaration]:
 
 # PC-Axis, for statistical tables
 
-PX_OPENING = rb'(?:CHARSET|AXIS-VERSION|CODEPAGE)="'
+PX_OPENING = rb'(?:CHARSET|AXIS-VERSION|CODEPAGE|LANGUAGES?|CREATION-DATE|SUBJECT-(?:AREA|CODE)|MATRIX)="'
+    rb"|DECIMALS=\d++;"
 _PX = lazy(rb'\bCODEPAGE="([\w-]++)"')
+# A script that sets variables has none of these.
+_ONLY_IN_PX = lazy(
+    rb'\b(?:CHARSET="ANSI";|AXIS-VERSION="|SUBJECT-(?:AREA|CODE)="|VALUES\(")|MATRIX="[^"]*+";'
+)
+_BEFORE_CODEPAGE = lazy(many(rb"\xef\xbb\xbf|\s+", rb'(?:CHARSET|AXIS-VERSION)="[^"]*";'))
 
 
 def find_px(text: bytes) -> Iterator[Declaration]:
-    if keyword := _PX().search(text, 0, HEADER):
-        yield declared("px", text, keyword.span(1))
+    is_table = _ONLY_IN_PX().search(text, 0, _LONG_HEADER)
+    if keyword := _PX().search(text, 0, _LONG_HEADER):
+        if is_table or text.startswith(b";", keyword.end()):
+            yield declared("px", text, keyword.span(1), utf8=b"utf-8", only_if_needed=True)
+    elif is_table:
+        yield missing("px", skip(_BEFORE_CODEPAGE, text, 0), b'CODEPAGE="utf-8";' + line_ending(text, 0))
+
+
+# MARC 21, for library catalogues. Its leader counts the bytes of each field, so it must not be converted.
+
+MARC_OPENING = rb"\d{5}[a-z][a-z ].{2}[ a]22\d{5}.{3}45.0"
+_MARC_CODING = 9, 10  # blank for MARC-8
+
+
+def find_marc(text: bytes) -> Iterator[Declaration]:
+    if text[slice(*_MARC_CODING)] == b"a":
+        yield Declaration("marc", "a", UTF8, _MARC_CODING)
+    else:  # many systems leave it blank whatever they write
+        yield Declaration("marc", "MARC-8", BY_NAME["ANSEL"], _MARC_CODING, True, None, holds_for_ascii=True)
 
 
 # RTF
@@ -155,5 +161,10 @@ _RTF = lazy(rb"\\ansicpg(\d++)")
 
 def find_rtf(text: bytes) -> Iterator[Declaration]:
     """RTF is usually ASCII, and then its code page is only for escapes. Each font may name another."""
-    if not text.isascii() and (word := _RTF().search(text, 0, HEADER)):
-        yield declared("rtf", text, word.span(1), weak=True)
+    if not text.isascii():
+        yield from find_converted_rtf(text)
+
+
+def find_converted_rtf(text: bytes) -> Iterator[Declaration]:
+    word = _RTF().search(text, 0, HEADER)
+    yield declared("rtf", text, word.span(1), weak=True) if word else missing("rtf", 0)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from bytetell.encodings.catalogue import UTF8, Encoding, lookup
 from bytetell.verdict import DeclarationSource
@@ -15,12 +15,13 @@ HEADER = 1024  # how far to look for a declaration that belongs at the very star
 LONGEST_LABEL = 64  # labels are echoed in verdicts; the longest registered one has 45 characters
 
 
-@dataclass(frozen=True)
-class Declaration:
+class Declaration(NamedTuple):
     """A label, the encoding it names (None if unknown), and where its bytes are (None if nowhere).
 
     `weak` marks a label that is often false, or that covers none of the bytes beyond ASCII.
     `edits` make it true of UTF-8 text: there are none if it needs none, and None if it must not be changed.
+    With `holds_for_ascii`, text that is all ASCII needs no edit, and is not stale.
+    An empty label stands for one that the text lacks, and `span` is then where it belongs.
     """
 
     source: DeclarationSource
@@ -29,6 +30,7 @@ class Declaration:
     span: Span | None
     weak: bool = False
     edits: tuple[Edit, ...] | None = ()
+    holds_for_ascii: bool = False
 
 
 def label_at(text: bytes, span: Span) -> str:
@@ -43,12 +45,24 @@ def declared(
     *,
     utf8: bytes | None = None,
     weak: bool = False,
+    only_if_needed: bool = False,
 ) -> Declaration:
-    """The declaration whose label is at `span`. `utf8` may replace that label; without it, nothing may."""
+    """The declaration whose label is at `span`. `utf8` may replace that label; without it, nothing may.
+
+    With `only_if_needed`, a label that is still true of ASCII text is left as it is.
+    """
     label = label_at(text, span)
     encoding = resolve(label)
     edits = () if encoding is UTF8 else None if utf8 is None else ((span, utf8),)
-    return Declaration(source, label, encoding, span, weak, edits)
+    is_ascii_based = not (encoding and (encoding.kind == "wide" or encoding.is_ebcdic))
+    holds_for_ascii = is_ascii_based and (only_if_needed or utf8 is None)
+    return Declaration(source, label, encoding, span, weak, edits, holds_for_ascii)
+
+
+def missing(source: DeclarationSource, at: int, utf8: bytes | None = None) -> Declaration:
+    """The lack of a label, in a format whose default is not UTF-8. `utf8` may be inserted at `at`."""
+    edits = None if utf8 is None else (((at, at), utf8),)
+    return Declaration(source, "", None, (at, at), True, edits, holds_for_ascii=True)
 
 
 def resolver(own_names: dict[str, str]) -> Resolver:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from bytetell.detector.sniff.labels import Declaration, Reader, declared, resolver
 from bytetell.detector.sniff.patterns import lazy
@@ -57,5 +56,5 @@ def _last_option(text: bytes, start: int, end: int) -> Iterator[Declaration]:
     if options := list(_OPTION().finditer(text, start, end)):
         last = declared("latex", text, options[-1].span(), _encoding, utf8=b"utf8")
         yield (
-            replace(last, edits=(((options[0].start(), options[-1].end()), b"utf8"),)) if last.edits else last
+            last._replace(edits=(((options[0].start(), options[-1].end()), b"utf8"),)) if last.edits else last
         )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from bytetell.detector.sniff.html_prescan import COMMENT, TAG, head_is_open, metas, prescanned_metas
-from bytetell.detector.sniff.labels import HEADER, Declaration, Resolver, Span, declared, label_at
+from bytetell.detector.sniff.labels import HEADER, Declaration, Resolver, Span, declared, label_at, missing
 from bytetell.detector.sniff.patterns import UTF8_MARKS, lazy, many, skip
 from bytetell.encodings.catalogue import UTF8, WINDOWS_1252, Encoding, lookup
 from bytetell.verdict import DeclarationSource
@@ -40,6 +40,12 @@ _OPENS_STRING = lazy(rb"""(?<![^\s,;|=(\[rfb"])\"""")
 _DELIMITER = lazy(rb"[,;|]|\S\t")
 _AFTER_WORD = lazy(rb"(?<=[^>\s] )")
 _SENTENCE_GOES_ON = lazy(rb"[.,;:)]|\s++(?!<)|\Z")
+# A whole page begins with one of these. A fragment is read in the encoding of the page that includes it.
+_WHOLE_PAGE = lazy(rb"<(?:%s|(?:html|head|title|meta|body|frameset)[\s/>])" % _DOCTYPE, re.I)
+_UP_TO_HEAD = [
+    lazy(tag + b">", re.I)
+    for tag in (rb"<%s[^>]*+" % _DOCTYPE, rb"(?=<html[\s>])" + TAG, rb"(?=<head[\s>])" + TAG)
+]
 
 
 def has_stray_text_before_page(text: bytes) -> bool:
@@ -71,8 +77,24 @@ def find_markup(text: bytes, body_reach: int = _BODY_REACH) -> Iterator[Declarat
 
 
 def find_converted_markup(text: bytes) -> Iterator[Declaration]:
-    """The same in UTF-8, where what took one byte may now take three."""
-    return find_markup(text, 3 * _BODY_REACH)
+    """The same in UTF-8, where what took one byte may now take three. A page without a label gets one."""
+    found = list(find_markup(text, 3 * _BODY_REACH))
+    if all(each.weak for each in found) and (at := _start_of_head(text)) is not None:
+        return iter([missing("html", at, b'<meta charset="UTF-8"/>')])  # it comes before any in a script
+    return iter(found)
+
+
+def _start_of_head(text: bytes) -> int | None:
+    """Where a <meta> can be added, if this is a whole page."""
+    before = _text_before_tags(text)
+    at = skip(_PROLOG, text, len(before))
+    if not _is_blank(before) or not _WHOLE_PAGE().match(text, at):
+        return None
+    is_xml, tag = text.startswith(b"<?xml", len(before)), None
+    for opening in _UP_TO_HEAD:
+        if tag := opening().match(text, skip(_PROLOG, text, at)):
+            at = tag.end()
+    return at if tag or not is_xml else None  # XML is UTF-8 by default, and implies no <head>
 
 
 def find_css(text: bytes) -> Iterator[Declaration]:

@@ -19,12 +19,19 @@ def many(*pieces: bytes) -> bytes:
 
 
 UTF8_MARKS = many(rb"\xef\xbb\xbf")
+_LINE_ENDING = lazy(rb"\r\n?|\n")
 
 
 def skip(pattern: Pattern, text: bytes, position: int) -> int:
     """The position after whatever `pattern` matches there."""
     match = pattern().match(text, position)
     return match.end() if match else position
+
+
+def line_ending(text: bytes, position: int) -> bytes:
+    """The first line ending after `position`, for a line that is added there."""
+    found = _LINE_ENDING().search(text, position)
+    return found[0] if found else b"\n"
 
 
 def with_line_feeds(text: bytes) -> bytes:

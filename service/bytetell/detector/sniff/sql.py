@@ -6,7 +6,6 @@ CHARSET and a database's ENCODING say how to store text, not how the file is enc
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from bytetell.detector.sniff.labels import Declaration, Reader, declared, resolver
 from bytetell.detector.sniff.patterns import Pattern, lazy, many, skip, with_line_feeds
@@ -184,5 +183,5 @@ class SqlReader(Reader):
         if declaration.edits and (collation := setting["collation"]):
             # MySQL refuses a collation of another character set.
             new = b"utf8mb4_bin" if collation.lower().endswith((b"_bin", b"_cs")) else b"utf8mb4_general_ci"
-            return replace(declaration, edits=(*declaration.edits, (setting.span("collation"), new)))
+            return declaration._replace(edits=(*declaration.edits, (setting.span("collation"), new)))
         return declaration
