@@ -121,8 +121,10 @@ def find_one_c(text: bytes) -> Iterator[Declaration]:
 
 # PC-Axis, for statistical tables
 
-PX_OPENING = rb'(?:CHARSET|AXIS-VERSION|CODEPAGE|LANGUAGES?|CREATION-DATE|SUBJECT-(?:AREA|CODE)|MATRIX)="'
+PX_OPENING = (
+    rb'(?:CHARSET|AXIS-VERSION|CODEPAGE|LANGUAGES?|CREATION-DATE|SUBJECT-(?:AREA|CODE)|MATRIX)="'
     rb"|DECIMALS=\d++;"
+)
 _PX = lazy(rb'\bCODEPAGE="([\w-]++)"')
 # A script that sets variables has none of these.
 _ONLY_IN_PX = lazy(
