@@ -36,7 +36,7 @@ wheel: .venv/.dev
 	$(BIN)/python -m zipfile --list dist/*.whl | grep -q kernel/_compiled || { echo "The kernel did not compile."; exit 1; }
 
 test-image: .venv/.dev
-	$(BIN)/pytest tests/deploy/check_image.py
+	$(BIN)/pytest tests/deploy/check_image.py tests/deploy/check_compose.py
 
 test-package: .venv/.dev
 	$(BIN)/pytest tests/check_package.py

@@ -17,12 +17,12 @@ PYTHON = os.environ.get("SERVICE_PYTHON", sys.executable)
 SERVE = (PYTHON, "-m", "bytetell", "serve")
 
 
-def wait_for(condition, seconds=30):
+def wait_for(condition, seconds=30, pause=0.02):
     """The condition's first true value."""
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, f"Still waiting after {seconds} s."
-        time.sleep(0.02)
+        time.sleep(pause)
     return value
 
 

@@ -41,8 +41,9 @@ def request(container, path, body=b""):
     return engine("exec", "--interactive", container, "python", "-c", CLIENT, path, data=body)
 
 
-@pytest.fixture(scope="module", autouse=True)
+@pytest.fixture(scope="session", autouse=True)
 def image():
+    """It stays to the session's end, so that Compose's build finds its layers."""
     flags = shlex.split(os.getenv("IMAGE_BUILD_FLAGS", ""))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BUILDAH_FORMAT", "docker")  # or Podman drops the health check
