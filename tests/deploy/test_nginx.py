@@ -1,40 +1,23 @@
 """Two instances behind a real nginx, with the shipped configuration but for its addresses."""
 
-import shutil
 import socket
-import subprocess
 
 import pytest
 import requests
 
 from tests.clients import CLIENTS
-from tests.live import ROOT, free_port, is_listening, wait_for
+from tests.live import wait_for
 from tests.load import steady_load
+from tests.proxy import running_nginx
 from tests.wire import LEGACY, RUSSIAN, head, read_response
-
-NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
-pytestmark = pytest.mark.skipif(not NGINX, reason="nginx is not installed")
 
 
 @pytest.fixture
 def cluster(start_server, tmp_path):
     """nginx's port, and the instances."""
     instances = [start_server(), start_server()]
-    port = free_port()
-    config = (ROOT / "deploy/nginx.conf").read_text()
-    for shipped, local in {
-        "server replica:8000;": "".join(f"server 127.0.0.1:{instance.port};" for instance in instances),
-        "listen 8080;": f"listen 127.0.0.1:{port};",
-    }.items():
-        assert shipped in config
-        config = config.replace(shipped, local)
-    (tmp_path / "nginx.conf").write_text(config)
-    with subprocess.Popen([NGINX, "-p", tmp_path, "-e", "stderr", "-c", tmp_path / "nginx.conf"]) as nginx:
-        try:
-            wait_for(lambda: is_listening(port))
-            yield port, instances
-        finally:
-            nginx.terminate()
+    with running_nginx(tmp_path, instances) as port:
+        yield port, instances
 
 
 def test_no_request_is_lost_when_an_instance_is_stopped(cluster):

@@ -2,6 +2,7 @@
 
 import base64
 import re
+import zipfile
 
 from playwright.sync_api import expect
 
@@ -17,6 +18,9 @@ LATE = "0;Café;1\r\n" + PLAIN + "2;Dvořák Jiří;Nájem garáže\r\n" * 200
 GERMAN, APPENDED = "1;Müller;Köln\r\n" * 30, "2;Schäfer;Düren\r\n" * 5
 MIXED = GERMAN.encode("cp1252") + APPENDED.encode()
 GARBLED = GERMAN.encode().decode("cp1252")
+UNSURE = b"id,code\n1,Z\xf8x\n"
+CONVERSIONS = re.compile("/v1/convert")
+VERDICTS = re.compile("/v1/detect")
 ANY = re.compile(".+")
 
 DRAG = """([type, name, content]) => {
@@ -56,7 +60,7 @@ def fetch(page, url):
 
 
 def first_download(page):
-    return page.get_by_role("button", name=re.compile("download", re.IGNORECASE)).first
+    return page.locator("#download")
 
 
 def reading_button(page, encoding):
@@ -72,6 +76,31 @@ def downloaded(page, control=None):
     with page.expect_download() as download:
         (control or first_download(page)).click()
     return download.value.suggested_filename, download.value.path().read_bytes().decode()
+
+
+def downloaded_all(page):
+    """The name of the zip that a table's button saves, and its texts by their paths."""
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download all").click()
+    with zipfile.ZipFile(download.value.path()) as saved:
+        return download.value.suggested_filename, {
+            name: saved.read(name).decode() for name in saved.namelist()
+        }
+
+
+def failed(page):
+    """The message after a download that must fail, and save nothing."""
+    saved = []
+    page.on("download", lambda download: saved.append(download))
+    first_download(page).click()
+    expect(page.get_by_role("alert")).to_contain_text("was not saved")
+    assert saved == []
+    return page.get_by_role("alert")
+
+
+def set_language(page, code):
+    page.get_by_label("Language").fill(code)
+    page.keyboard.press("Enter")
 
 
 def refused(page, control=None):

@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from tests.explorer.driving import (
     APPENDED,
+    CONVERSIONS,
     GARBLED,
     GERMAN,
     JAPANESE,
@@ -20,6 +21,7 @@ from tests.explorer.driving import (
     PLAIN,
     RECORD_UPLOADS,
     RUSSIAN,
+    UNSURE,
     choice,
     downloaded,
     drop,
@@ -33,10 +35,8 @@ from tests.explorer.driving import (
     snippet,
 )
 
-UNSURE = b"id,code\n1,Z\xf8x\n"
 STRAY_LINE = "2;Petr Kolař;1\r\n"
 STRAY = GERMAN.encode() + STRAY_LINE.encode("cp1250")
-CONVERSIONS = re.compile("/v1/convert")
 
 
 @pytest.mark.parametrize(
@@ -58,8 +58,8 @@ def test_the_first_button_saves_the_best_text_of_the_whole_file(page, origin, wa
             page, *{"dropped": ("nájem 1.csv", data), "packed": ("nájem 1.csv.gz", gzip.compress(data))}[way]
         )
     assert downloaded(page) == ("nájem 1.utf8.csv", text)
-    expect(page.locator("#saved")).to_contain_text(account)
-    expect(page.locator("#saved .warning")).to_have_count(0)
+    expect(page.locator(".saved")).to_contain_text(account)
+    expect(page.locator(".saved .warning")).to_have_count(0)
     expect(page.locator("#verdict")).to_contain_text("The whole file")
     assert "nájem 1.csv" in snippet(page, "Python")
 
@@ -68,14 +68,22 @@ def test_a_changed_declaration_is_told(page):
     xml = '<?xml version="1.0" encoding="{}"?>\n<town>Köln</town>\n'
     drop(page, "towns.xml", xml.format("windows-1252").encode("cp1252"))
     assert downloaded(page)[1] == xml.format("UTF-8")
-    expect(page.locator("#saved")).to_contain_text("Changed its declaration")
+    expect(page.locator(".saved")).to_contain_text("Changed its declaration")
+
+
+@pytest.mark.parametrize("zeros", [3, 5000, 200_000], ids=["a little", "mostly padding", "past the sample"])
+def test_padded_text_is_saved_without_its_padding(page, zeros):
+    drop(page, "prices.csv", RUSSIAN.encode("cp1251") + b"\x1a" + bytes(zeros))
+    expect(page.locator("#encoding")).not_to_contain_text("Binary")
+    assert downloaded(page) == ("prices.utf8.csv", RUSSIAN)
+    expect(page.locator(".saved")).to_contain_text(re.compile("windows-1251.*Left out the padding"))
 
 
 def test_mainframe_text_is_saved_with_a_warning(page):
     text = "0001 JOHN SMITH, 12 HIGH STREET, LONDON\n0002 MARY JONES, 4 PARK ROAD, LEEDS\n"
     drop(page, "CUSTOMER", text.encode("cp037"))
     assert downloaded(page, page.get_by_role("button", name="this reading").first)[1] == text
-    expect(page.locator("#saved .warning")).to_contain_text("packed numbers")
+    expect(page.locator(".saved .warning")).to_contain_text("packed numbers")
 
 
 def test_garbling_beyond_the_sample_stops_the_download(page):
@@ -88,7 +96,7 @@ def test_garbling_beyond_the_sample_stops_the_download(page):
 def test_garbled_words_can_be_kept(page):
     drop(page, "names.csv", GARBLED.encode())
     assert downloaded(page, page.get_by_role("button", name="without mending"))[1] == GARBLED
-    expect(page.locator("#saved .warning")).to_contain_text("still has garbled words")
+    expect(page.locator(".saved .warning")).to_contain_text("still has garbled words")
 
 
 def test_words_that_cannot_be_mended_stop_the_download(page):
@@ -106,28 +114,28 @@ def test_an_unsure_text_is_offered_with_its_rivals(page):
     assert downloaded(page, rival)[1] == f"id,code\n{shown}\n"
     refused(page)
     downloaded(page, choice(page, "best guess anyway"))
-    expect(page.locator("#saved .warning")).to_contain_text("unsure")
+    expect(page.locator(".saved .warning")).to_contain_text("unsure")
 
 
 def test_a_download_that_would_lose_bytes_asks_first(page):
     drop(page, "cut.csv", (GERMAN + "€").encode()[:-1], "UTF-8")
     expect(refused(page)).to_contain_text("lost in 1 place, first on line 31")
     assert downloaded(page, choice(page, "in their place"))[1] == GERMAN + "\ufffd"
-    expect(page.locator("#saved .warning")).to_contain_text("lost in 1 place")
+    expect(page.locator(".saved .warning")).to_contain_text("lost in 1 place")
 
 
 def test_a_picked_reading_is_forced_with_a_warning(page):
     data = LATE.encode("cp1250")
     drop(page, "late.csv", data, "windows-1252")
     assert downloaded(page, reading_button(page, "windows-1252"))[1] == data.decode("cp1252")
-    expect(page.locator("#saved .warning")).to_contain_text("contradicts this: it reads as windows-1250")
+    expect(page.locator(".saved .warning")).to_contain_text("contradicts this: it reads as windows-1250")
     assert downloaded(page, page.get_by_role("button", name="best text instead"))[1] == LATE
 
 
 def test_one_reading_of_a_mixed_file_warns_or_asks(page):
     drop(page, "joined.csv", MIXED)
     assert downloaded(page, reading_button(page, "windows-1252"))[1] == MIXED.decode("cp1252")
-    expect(page.locator("#saved .warning")).to_contain_text("parts in windows-1252 and UTF-8")
+    expect(page.locator(".saved .warning")).to_contain_text("parts in windows-1252 and UTF-8")
     expect(refused(page, reading_button(page, "UTF-8"))).to_contain_text("line 1 is no character in UTF-8")
     assert downloaded(page, choice(page, "Repair"))[1] == GERMAN + APPENDED
 
@@ -182,7 +190,7 @@ def test_a_double_click_saves_once(page):
     page.evaluate(RECORD_UPLOADS)
     with page.expect_download():
         first_download(page).dblclick()
-    expect(page.locator("#saved")).to_be_visible()
+    expect(page.locator(".saved")).to_be_visible()
     first_download(page).dispatch_event("click", {"detail": 2})  # one that comes after a quick download
     assert len(page.evaluate("uploads")) == 1
 

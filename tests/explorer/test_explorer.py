@@ -148,8 +148,12 @@ def test_failures_of_a_url_give_the_next_step_in_plain_words(page, origin, start
         "The web server answered with status 404. Check the address, or save the file and drop it here."
     )
     expect(page.locator("#result")).to_be_hidden()
+    page.goto(start_server().url)
+    fetch(page, origin.answer(404))
+    expect(page.get_by_role("alert")).to_contain_text("no public address, so this service may not fetch")
     page.goto(start_server(url_fetch="off").url)
     fetch(page, origin.answer(404))
+    expect(page.get_by_role("alert")).to_contain_text("fetching is switched off")
     expect(page.get_by_role("alert")).to_contain_text("save the file and drop it here")
     expect(page.get_by_role("alert")).not_to_contain_text("BYTETELL")
 
@@ -176,7 +180,7 @@ def test_by_keyboard(page):
     with page.expect_download() as download:
         first_download(page).press("Enter")
     assert download.value.path().read_bytes().decode() == RUSSIAN
-    expect(page.locator("#saved")).to_be_focused()
+    expect(page.locator(".saved")).to_be_focused()
 
 
 def test_on_a_phone_buttons_are_large_and_the_focus_is_never_hidden(page):
@@ -191,6 +195,28 @@ def test_on_a_phone_buttons_are_large_and_the_focus_is_never_hidden(page):
         page.keyboard.press("Shift+Tab")
         bar, focused = page.locator("#status").bounding_box(), page.locator(":focus").bounding_box()
         assert focused["y"] + min(focused["height"], 44) > bar["y"] + bar["height"] or focused["height"] > 200
+
+
+def test_on_a_phone_every_example_is_in_sight(page):
+    page.set_viewport_size({"width": 340, "height": 700})
+    examples = page.locator("#examples button").all()
+    assert len(examples) == 5
+    for example in examples:
+        expect(example).to_be_in_viewport(ratio=1)
+
+
+def test_plain_lines_around_the_parts_belong_to_none(page):
+    def without_the_header(route):
+        verdict = route.fetch().json()
+        verdict["parts"][0]["lines"][0][0] = 3
+        route.fulfill(json=verdict)
+
+    page.route(re.compile("/v1/detect"), without_the_header)
+    drop(page, "joined.csv", b"id;name;town\r\n0;Smith;Leeds\r\n" + MIXED)
+    expect(page.get_by_role("article", name="Part in windows-1252")).to_contain_text("lines 3–32")
+    expect(page.get_by_role("article", name="Part in UTF-8")).to_contain_text("lines 33–37")
+    expect(page.locator(".lines li[class]")).to_have_count(35)
+    expect(page.locator(":is(#line-1, #line-2)[class]")).to_have_count(0)
 
 
 def test_follows_the_colour_scheme(page):

@@ -14,12 +14,16 @@ from tests.explorer.driving import APPENDED, GARBLED, GERMAN, JAPANESE, MIXED, R
 
 NAME = '-it\'s "$(a)".csv'
 TABS = 'name\t"a,b,c"\tname\r\nMüller\tKöln, Düren, Jülich\t1\r\n'
+COMMAS = "name, first;town\r\nMüller, Jürgen;Köln\r\n"
 CASES = {
     "plain": (RUSSIAN.encode("cp1251"), RUSSIAN, ";"),
     "refuted mark": (b"\xef\xbb\xbf" + RUSSIAN.encode("cp1251"), RUSSIAN, ";"),
     "two marks": (b"\xef\xbb\xbf" * 2 + TABS.encode(), TABS, "\t"),
     "UTF-16": (b"\xff\xfe" + JAPANESE.encode("utf-16-le"), JAPANESE, ","),
     "mixed": (MIXED, GERMAN + APPENDED, ";"),
+    "separator line": (f"sep=;\r\n{COMMAS}".encode("cp1252"), f"sep=;\r\n{COMMAS}", ";"),
+    "padded": (RUSSIAN.encode("cp1251") + b"\x1a\0\0", RUSSIAN, ";"),
+    "mostly padding": (f"sep=;\r\n{RUSSIAN}\x1a".encode("cp1251") + bytes(999), f"sep=;\r\n{RUSSIAN}", ";"),
     "packed and garbled": (gzip.compress(GARBLED.encode()), GERMAN, ";"),
 }
 
@@ -33,7 +37,7 @@ def expected(request, page, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     drop(page, NAME, data)
-    return text, [line.split(separator) for line in text.splitlines()[1:]]
+    return text, [line.split(separator) for line in text.removeprefix("sep=;\r\n").splitlines()[1:]]
 
 
 def run(*command, script=None):

@@ -8,7 +8,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 from bytetell.errors import Error
 from bytetell.server.capacity import Capacity
 from bytetell.server.context import current_settings, end_job
-from bytetell.server.pages import docs, pages
+from bytetell.server.pages import pages
 from bytetell.server.problems import PROBLEM_HEADERS, PROBLEM_JSON, dump_problem
 from bytetell.server.responses import json_response
 from bytetell.server.routes import v1
@@ -78,6 +78,6 @@ def create_app(settings: Settings, spools: SpoolBudget | None = None) -> Flask:
     app.register_error_handler(Error, _refuse)
     app.register_error_handler(HTTPException, _refuse_for_flask)
     app.register_error_handler(Exception, _own_up)
-    for blueprint in (v1, pages, docs):
+    for blueprint in (v1, pages):
         app.register_blueprint(blueprint)
     return app

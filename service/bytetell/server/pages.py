@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from flask import Blueprint, Response, send_from_directory
-from flask_swagger_ui import get_swaggerui_blueprint
+import flask_swagger_ui
+from flask import Blueprint, Response, render_template, request, send_from_directory
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
 from bytetell.server.openapi import openapi_yaml
@@ -15,27 +15,12 @@ _EXPLORER = Path(__file__).with_name("explorer")
 _NOTHING_ELSE = "default-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 _OWN_RESOURCES = f"{_NOTHING_ELSE}; connect-src 'self'; img-src 'self' data:"
 _EXPLORER_POLICY = f"{_OWN_RESOURCES}; script-src 'self'; style-src 'self'"
-# Swagger UI starts from an inline script and styles its elements inline.
-_DOCS_POLICY = f"{_OWN_RESOURCES}; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'"
+# Swagger UI styles its elements inline.
+_DOCS_POLICY = f"{_OWN_RESOURCES}; script-src 'self'; style-src 'self' 'unsafe-inline'"
+# Only its files are used: the package's own page has absolute addresses, which fail under a path prefix.
+_SWAGGER_UI = Path(flask_swagger_ui.__file__).with_name("dist")
 
-pages = Blueprint("pages", __name__)
-
-docs: Blueprint = get_swaggerui_blueprint(
-    "/docs",
-    "/openapi.yaml",
-    # Unset, the first calls an outside service and the second puts the Host header into the script.
-    config={"validatorUrl": None, "oauth2RedirectUrl": None, "app_name": "bytetell", "layout": "BaseLayout"},
-)
-
-
-# The blueprint's own rule ends in a slash, which makes a wrong method on /docs a 404.
-docs.add_url_rule("", "show")
-
-
-@docs.after_request
-def _confine_docs(response: Response) -> Response:
-    response.headers["Content-Security-Policy"] = _DOCS_POLICY
-    return response
+pages = Blueprint("pages", __name__, template_folder=_EXPLORER)
 
 
 @pages.get("/healthz")
@@ -57,6 +42,17 @@ def metrics() -> Response:
 @pages.get("/openapi.yaml")
 def contract() -> Response:
     return Response(openapi_yaml(), content_type="application/yaml")
+
+
+@pages.get("/docs")
+def docs() -> Response:
+    page = render_template("docs.html", root="../" if request.path.endswith("/") else "")
+    return Response(page, headers={"Content-Security-Policy": _DOCS_POLICY})
+
+
+@pages.get("/docs/<any('swagger-ui.css', 'swagger-ui-bundle.js'):name>")
+def swagger_ui(name: str) -> Response:
+    return send_from_directory(_SWAGGER_UI, name)
 
 
 @pages.get("/")

@@ -1,6 +1,6 @@
 // Calls to the service. XMLHttpRequest, because fetch cannot report an upload's progress.
 //
-// An input is a `name` with a `file` or a `url`. Its `reach` is how many of its bytes may be sent.
+// A `reach` is how many bytes of a file are examined, and so may be sent. An archive is always sent whole.
 
 // One byte more than the sample tells the service that the file goes on.
 export const SAMPLE_REACH = 65536 + 1;
@@ -17,21 +17,33 @@ export class Problem extends Error {
     super(members.detail);
     Object.assign(this, members);
   }
+
+  /** Whether any other file would meet it too. */
+  get isGeneral() {
+    return ["unauthorized", "invalid_option", "unreachable", "gateway"].includes(this.code);
+  }
 }
 
-async function refusalOf(request) {
-  if (request.getResponseHeader("Content-Type")?.startsWith("application/problem+json")) {
-    return new Problem(JSON.parse(await request.response.text()));
-  }
-  const detail = `The service answered with status ${request.status}.`;
-  return new Problem({ code: request.status === 413 ? "too_large" : "unreachable", detail });
+/** Something other than the service has answered, such as a proxy or a sign-in page. */
+const fromGateway = ({ status }) => new Problem({ code: "gateway", status });
+
+/** The answer's JSON, which is the service's only if it has the member `expected`. */
+async function parsed(request, expected) {
+  const document = await new Response(request.response).json().catch(() => null);
+  if (document?.[expected] === undefined) throw fromGateway(request);
+  return document;
+}
+
+async function refuse(request) {
+  const isProblem = request.getResponseHeader("Content-Type")?.startsWith("application/problem+json");
+  throw isProblem ? new Problem(await parsed(request, "code")) : fromGateway(request);
 }
 
 /** A browser reports a file that it cannot read just as it does an outage. */
 async function failureOf(body) {
   try {
     if (body instanceof Blob) await body.slice(0, 1).arrayBuffer();
-    return new Problem({ code: "unreachable", detail: "The service cannot be reached." });
+    return new Problem({ code: "unreachable" });
   } catch {
     return new Problem({ code: "unreadable" });
   }
@@ -47,8 +59,7 @@ function call(path, body, { signal, onProgress } = {}) {
     if (body) request.setRequestHeader("Content-Type", type);
     if (credentials.token) request.setRequestHeader("Authorization", `Bearer ${credentials.token}`);
     request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
-    request.onload = () =>
-      request.status === 200 ? resolve(request) : refusalOf(request).then(reject, reject);
+    request.onload = () => resolve(request.status === 200 ? request : refuse(request));
     request.onerror = () => failureOf(body).then(reject);
     request.onabort = () => reject(signal.reason);
     signal?.addEventListener("abort", () => request.abort());
@@ -56,41 +67,47 @@ function call(path, body, { signal, onProgress } = {}) {
   });
 }
 
-function post(route, { file, url, reach }, options, control) {
+function post(route, { file, url, archive, name }, reach, options, control) {
   if (url) return call(`${route}/url`, JSON.stringify({ url, ...options }), control);
+  if (archive) return post(route, archive, WHOLE, { ...options, member: name, unpack: true }, control);
   const body = file.size > reach ? file.slice(0, reach) : file;
   return call(`${route}?${new URLSearchParams(options)}`, body, control);
 }
 
-const json = async (answer) => JSON.parse(await (await answer).response.text());
-
 export const isPacked = (verdict) => PACKED_FORMATS.includes(verdict.format);
 
-/** The verdict on what `input` holds. A packed one gains `outside`, the verdict on the packing. */
-export async function detect(input, options, control) {
-  const scan = input.reach === WHOLE ? "full" : "sample";
-  const ask = (unpack) => json(post("detect", input, { ...options, scan, unpack }, control));
-  if (!input.outside) {
-    const verdict = await ask(false);
-    if (!isPacked(verdict)) return verdict;
-    input.outside = verdict;
-  }
+/** The `verdict` on what `input` holds. A packed one also gives the verdict on its `packing`. */
+export async function detect(input, reach, options, control) {
+  const scan = reach === WHOLE ? "full" : "sample";
+  const ask = async (unpack) =>
+    parsed(await post("detect", input, reach, { ...options, scan, unpack }, control), "kind");
+  // The verdict on the packing is kept, unless it may have to be shown and has no explanation.
+  const outer = input.packing?.explanation ? input.packing : await ask(false);
+  if (input.archive || !isPacked(outer)) return { verdict: outer };
   try {
-    return await ask(true);
+    return { verdict: await ask(true), packing: outer };
   } catch (problem) {
-    if (problem.code === "broken_archive" && input.file?.size > input.reach) return input.outside;
-    throw problem;
+    if (problem.code !== "broken_archive" || !(input.file?.size > reach)) throw problem;
+    return { verdict: outer, packing: outer };
   }
 }
 
 /** A result for each member of a zip or tar. */
-export const members = async ({ file }, options, control) =>
-  (await json(post("detect/archive", { file, reach: WHOLE }, { ...options, unpack: true }, control))).results;
+export async function members(archive, options, control) {
+  const request = await post("detect/archive", archive, WHOLE, { ...options, unpack: true }, control);
+  return (await parsed(request, "results")).results;
+}
 
 export async function convert(input, options, control) {
-  const unpack = Boolean(input.outside);
-  const request = await post("convert", { ...input, reach: WHOLE }, { ...options, unpack }, control);
+  const request = await post(
+    "convert",
+    input,
+    WHOLE,
+    { ...options, unpack: Boolean(input.packing) },
+    control,
+  );
   const header = (name) => request.getResponseHeader(`Bytetell-${name}`);
+  if (!header("Encoding")) throw fromGateway(request);
   return {
     text: request.response,
     encoding: header("Encoding"),
@@ -101,5 +118,5 @@ export async function convert(input, options, control) {
   };
 }
 
-export const encodings = async (control) =>
-  (await json(call("encodings", null, control))).encodings.map(({ encoding }) => encoding);
+export const encodings = async () =>
+  (await parsed(await call("encodings"), "encodings")).encodings.map(({ encoding }) => encoding);

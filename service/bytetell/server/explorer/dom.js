@@ -72,3 +72,21 @@ export function percent(probability) {
   if (probability < 0.001) return "< 0.1%";
   return `${Math.floor(probability * 1000 + 1e-6) / 10}%`;
 }
+
+const FOCUSABLE = "a, button, input, select, summary, [tabindex]";
+const LANDMARKS = ["verdict", "archive", "dropped", "pick"]; // the first that is there takes a lost focus
+
+const identity = (node) =>
+  [node.closest("[id]")?.id, node.tagName, node.id || (node.ariaLabel ?? node.textContent)].join("\n");
+
+/** Makes a change. If that removes what had the focus, the focus goes to its successor, or else to `heir`. */
+export function keepingFocus(change, heir) {
+  const isThere = (node) => node && node !== document.body && node.checkVisibility();
+  const focused = document.activeElement;
+  if (focused === document.body) return change();
+  const wanted = identity(focused);
+  change();
+  if (isThere(focused)) return;
+  const successors = [...document.querySelectorAll(FOCUSABLE)].filter((node) => identity(node) === wanted);
+  [...successors, heir, ...LANDMARKS.map(byId)].find(isThere).focus({ preventScroll: true });
+}

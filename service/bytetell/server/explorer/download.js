@@ -3,11 +3,15 @@
 // A choice is the options of a conversion.
 
 import * as api from "./api.js";
+import { explained } from "./asking.js";
+import { canMend, isWebPage, noted, paddedEncoding, startOf, startsAsHtml, SURE } from "./content.js";
 import { button, counted, element, listed, number, percent, visible } from "./dom.js";
-import { hints, innerName } from "./inputs.js";
-import { clearMessages, complain, saving, tell } from "./tasks.js";
-
-export const SURE = 0.95; // the gate that the manual advises for pipelines
+import { tellOutcome } from "./messages.js";
+import { ledToPage, nameOf, savedName } from "./names.js";
+import { save, unpadded } from "./output.js";
+import { hints, shown } from "./state.js";
+import { enqueue } from "./tasks.js";
+import { LED_TO_PAGE, problemText } from "./wording.js";
 
 export const BEST = { errors: "repair", min_confidence: SURE, fail_on: ["lost", "garbled"] };
 export const MENDED = { ...BEST, ungarble: true };
@@ -15,20 +19,7 @@ export const UNMENDED = { ...BEST, fail_on: ["lost"] };
 export const forced = (encoding) => ({ encoding, errors: "strict" });
 
 const accepting = (choice, code) => ({ ...choice, fail_on: choice.fail_on.filter((each) => each !== code) });
-const noted = ({ notes }, code) => notes.find((note) => note.code === code);
 const namesOf = (parts) => listed(parts.map(({ encoding }) => encoding));
-
-/** A mixed file is as sure as its least sure part. */
-export const isSure = (verdict) =>
-  (verdict.parts.length ? verdict.parts : [verdict]).every(({ confidence }) => confidence >= SURE);
-
-export const canMend = ({ explanation }) => explanation.changes.some(({ after }) => after !== null);
-
-function save(blob, name) {
-  const link = element("a", { href: URL.createObjectURL(blob), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}
 
 /** What a conversion did. `verdict` is on the whole file, and `output` is the conversion's answer. */
 function account(verdict, choice, output) {
@@ -41,10 +32,11 @@ function account(verdict, choice, output) {
     declared?.encoding &&
     declared.encoding !== "UTF-8" &&
     declared.source !== "transport" &&
-    verdict.text.high_bytes > 0 && // a declaration that is still true may stay
+    verdict.text?.high_bytes > 0 && // a declaration that is still true may stay
     !notes.includes("stale_declaration");
   return [
-    choice.encoding ? `Read it as ${encoding}, as you chose.` : `${read} (${percent(confidence)} sure).`,
+    choice.encoding && `Read it as ${encoding}, as you chose.`,
+    !choice.encoding && (paddedEncoding(verdict) ? `${read}.` : `${read} (${percent(confidence)} sure).`),
     choice.encoding &&
       notes.includes("repaired") &&
       `Read ${counted(replaced, "stray byte")} in another encoding.`,
@@ -58,7 +50,7 @@ function account(verdict, choice, output) {
 
 /** Why the whole file speaks against the encoding that the user chose, if it does. */
 function contradiction(verdict, { encoding, errors }) {
-  if (!encoding) return null;
+  if (!encoding || verdict.kind !== "text") return null;
   if (verdict.parts.length && errors !== "repair") {
     return `The whole file contradicts this: it has parts in ${namesOf(verdict.parts)}.`;
   }
@@ -68,16 +60,23 @@ function contradiction(verdict, { encoding, errors }) {
   return `The whole file contradicts this: it reads as ${verdict.encoding}.`;
 }
 
-function doubts(verdict, choice, { confidence, lost, notes }) {
-  return [
-    contradiction(verdict, choice),
-    confidence < SURE && "The text is unsure, so check it by eye.",
-    lost > 0 && `The text is lost in ${counted(lost, "place")}, where it now has �.`,
+/** What is wrong with a text that passed the gate all the same. */
+export const concerns = ({ notes }) =>
+  [
     notes.includes("replacement_characters") && "It has � where an earlier program lost text.",
-    noted(verdict, "garbled") && !choice.fail_on?.includes("garbled") && "It still has garbled words.",
     notes.includes("ebcdic_suspected") && "If its records hold packed numbers, those are now spoiled.",
     notes.includes("stale_declaration") &&
       "It still declares its old encoding, so tell its reader that it is UTF-8.",
+  ].filter(Boolean);
+
+function doubts(verdict, choice, output) {
+  const { confidence, lost } = output;
+  return [
+    contradiction(verdict, choice),
+    (confidence < SURE || paddedEncoding(verdict)) && "The text is unsure, so check it by eye.",
+    lost > 0 && `The text is lost in ${counted(lost, "place")}, where it now has �.`,
+    noted(verdict, "garbled") && !choice.fail_on?.includes("garbled") && "It still has garbled words.",
+    ...concerns(output),
   ];
 }
 
@@ -141,38 +140,50 @@ function refusal({ code, line, verdict: refused }, verdict, choice) {
   ];
 }
 
-/**
- * One download runs at a time. `examineAll` gives the explained verdict on the whole input, and `again`
- * starts another download of it with the choice that the user then makes.
- */
-export async function download(input, choice, examineAll, again) {
-  if (saving.running) return;
-  clearMessages();
-  const known = hints();
-  let verdict;
+/** A link that has expired may now lead to a sign-in page, where the verdict on show is of the file. */
+async function refuseNewPage(seen, { text }) {
+  if (isWebPage(seen) || startsAsHtml(startOf(seen))) return;
+  if (startsAsHtml(await text.slice(0, 1024).text())) throw new api.Problem({ code: "now_a_page" });
+}
+
+export function download(input, choice) {
+  const [options, seen, name] = [hints(), input.verdict, nameOf(input)];
+  let verdict; // on the whole file
   const offer = ([label, next, passage]) =>
-    button([label, passage && element("bdi", {}, visible(passage))], () => again(next));
+    button([label, passage && element("bdi", {}, visible(passage))], () => download(input, next));
+  const tell = (isSaved, paragraphs, choices = []) =>
+    tellOutcome(input, { isSaved, takesFocus: input === shown() }, paragraphs, choices.map(offer));
 
   async function task(control) {
-    verdict = await examineAll(control);
-    const output = await api.convert(input, { ...known, ...choice }, control);
-    const name = innerName(input).replace(/(?<=.)(\.[^.]*)?$/, ".utf8$1");
-    save(output.text, name);
-    const done = account(verdict, choice, output).filter(Boolean).join(" ");
-    const warnings = doubts(verdict, choice, output).filter(Boolean).join(" ");
-    tell(
-      "saved",
-      [
-        element("p", {}, element("strong", {}, "Saved ", visible(name), "."), ` ${done}`),
-        warnings && element("p", { class: "warning" }, `Warning: ${warnings}`),
-      ],
-      contradiction(verdict, choice) ? [offer(["Download the best text instead", BEST])] : [],
-    );
+    verdict = await explained(input, seen?.sample.complete ? input.reach : api.WHOLE, options, control);
+    const padded = !choice.encoding && paddedEncoding(verdict);
+    const output = await api.convert(input, { ...options, ...(padded ? forced(padded) : choice) }, control);
+    if (input.url) await refuseNewPage(seen, output);
+    const [text, saved] = [await unpadded(output), savedName(input)];
+    control.signal.throwIfAborted();
+    save(text, saved);
+    const done = [
+      ...account(verdict, choice, output),
+      text !== output.text && "Left out the padding at its end.",
+    ];
+    const warnings = [ledToPage(input) && LED_TO_PAGE, ...doubts(verdict, choice, output)].filter(Boolean);
+    const paragraphs = [
+      element(
+        "p",
+        {},
+        element("strong", {}, visible(`Saved ${saved}.`)),
+        ` ${done.filter(Boolean).join(" ")}`,
+      ),
+      warnings.length > 0 && element("p", { class: "warning" }, `Warning: ${warnings.join(" ")}`),
+    ];
+    tell(true, paragraphs, contradiction(verdict, choice) ? [["Download the best text instead", BEST]] : []);
   }
 
-  await saving.run(`Downloading ${input.name}`, task, (problem) => {
-    const found = verdict?.kind === "text" && refusal(problem, verdict, choice);
-    if (found) complain(`${input.name} was not saved. ${found[0]}`, found[1].map(offer));
-    return Boolean(found);
-  });
+  function onProblem(problem) {
+    const [cause, choices] = (verdict?.kind === "text" && refusal(problem, verdict, choice)) || [
+      problemText(problem),
+    ];
+    tell(false, element("p", {}, visible(`${name} was not saved. ${cause}`)), choices);
+  }
+  enqueue({ subject: input, choice, name, task, onProblem });
 }

@@ -1,25 +1,11 @@
-// Turns what is dropped, chosen or typed into inputs, and reads the options.
+// Turns what is dropped, chosen or typed into inputs.
 
-import { SAMPLE_REACH } from "./api.js";
-import { byId } from "./dom.js";
+import { nameInUrl } from "./names.js";
+import { Input } from "./state.js";
 
-export const PACKED_SUFFIX = /(?<=.)\.(gz|bz2|xz|zst)$/i;
+export const ofFile = (file, name = file.webkitRelativePath || file.name) => new Input({ name, file });
 
-export const ofFile = (file, name = file.webkitRelativePath || file.name) => ({
-  name,
-  file,
-  reach: SAMPLE_REACH,
-});
-
-export function ofUrl(url) {
-  const last = new URL(url).pathname.split("/").pop() || "index.html";
-  // An escape that is not UTF-8 stays as it is.
-  const name = last.replace(/(%[0-9a-f]{2})+/gi, (escapes) => {
-    const text = new URLSearchParams(`name=${escapes}`).get("name");
-    return text.includes("\ufffd") ? escapes : text;
-  });
-  return { name: name.replace(/[/\\]/g, "_"), url, reach: SAMPLE_REACH };
-}
+export const ofUrl = (url) => new Input({ name: nameInUrl(url), url });
 
 async function ofEntry(entry) {
   if (entry.isFile) {
@@ -44,16 +30,4 @@ export async function ofDrop({ items }) {
       return entry?.isDirectory ? ofEntry(entry) : [ofFile(item.getAsFile())];
     });
   return (await Promise.all(each)).flat();
-}
-
-/** The name of the text that an input holds, without its folders and the suffix of its packing. */
-export function innerName({ name, outside }) {
-  const last = name.split("/").pop();
-  return outside ? last.replace(PACKED_SUFFIX, "") : last;
-}
-
-/** What the user knows about the file, as the service's options. */
-export function hints() {
-  const fields = ["fallback", "language"].map((id) => [id, byId(id).value.trim()]);
-  return Object.fromEntries(fields.filter(([, value]) => value));
 }

@@ -5,7 +5,12 @@ import { button, byId } from "./dom.js";
 import { applyHints, take } from "./examine.js";
 import { EXAMPLES } from "./examples.js";
 import { ofDrop, ofFile, ofUrl } from "./inputs.js";
-import { complain, useToken } from "./tasks.js";
+import { complain } from "./messages.js";
+import { changes } from "./state.js";
+import { useToken } from "./tasks.js";
+import { draw } from "./view.js";
+
+changes.addEventListener("change", draw);
 
 function onSubmit(form, act) {
   byId(form).addEventListener("submit", (event) => {

@@ -1,7 +1,8 @@
 // What is wrong with a file: its parts in different encodings, and its garbled words.
 
+import { canMend } from "./content.js";
 import { button, counted, element, number, percent, scroller, section, visible } from "./dom.js";
-import { canMend, MENDED, UNMENDED } from "./download.js";
+import { MENDED, UNMENDED } from "./download.js";
 
 const NAMED_RANGES = 6;
 const COLOURS = 4;
@@ -53,13 +54,13 @@ export function partsSection({ parts, explanation }, anchorOf) {
   return section(
     "parts",
     "Parts",
-    "Each in its own encoding, as the download reads them.",
+    "Each in its own encoding, as the download reads them. Plain lines around them belong to no part.",
     element("nav", { class: "strip", "aria-label": "The parts, by size" }, inOrder.map(segment)),
     element("div", { class: "readings" }, inOrder.map(card)),
   );
 }
 
-/** `download` takes a choice. It is null where the page cannot convert the file. */
+/** `download` takes a choice. */
 export function garbledSection(verdict, download) {
   const { written_in, read_as } = verdict.garbled;
   const cell = (text) => element("td", {}, element("bdi", {}, visible(text)));
@@ -85,13 +86,12 @@ export function garbledSection(verdict, download) {
         element("tbody", {}, verdict.explanation.changes.map(row)),
       ),
     ),
-    download &&
-      canMend(verdict) &&
+    canMend(verdict) &&
       element(
         "div",
         { class: "row" },
-        button("Mend them and download", () => download(MENDED), { class: "saves" }),
-        button("Download without mending", () => download(UNMENDED), { class: "saves" }),
+        button("Mend them and download", () => download(MENDED)),
+        button("Download without mending", () => download(UNMENDED)),
       ),
   );
 }

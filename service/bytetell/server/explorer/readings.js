@@ -67,15 +67,13 @@ function reading(preview, previews, download, isMixed) {
       { class: previews[0].passages.some(({ text }) => hasBoxes(text)) && "art" },
       preview.passages.map(passage),
     ),
-    download &&
-      button("Download this reading", () => download(forced(preview.encoding)), {
-        class: "saves",
-        "aria-label": `Download this reading, ${preview.encoding}`,
-      }),
+    button("Download this reading", () => download(forced(preview.encoding)), {
+      "aria-label": `Download this reading, ${preview.encoding}`,
+    }),
   );
 }
 
-/** `download` takes a choice. It is null where the page cannot convert the file. */
+/** `download` takes a choice. */
 export function readingsSection({ parts, explanation: { previews } }, download) {
   const rivals = parts.length
     ? "What goes wrong if all of it is read in one encoding."

@@ -1,16 +1,16 @@
 // Puts a verdict's sections together.
 
+import { paddedEncoding } from "./content.js";
 import { garbledSection, partsSection } from "./mending.js";
-import { excerpts } from "./places.js";
 import { bytesSection, readingsSection } from "./readings.js";
 import { snippetsSection } from "./snippets.js";
 import { structureSection } from "./structure.js";
 import { reasonsSection, verdictSection } from "./summary.js";
 
-/** `actions` has `download(choice)`, `reach(bytes)` and `list()`, where the input allows them. */
-export async function resultSections(verdict, input, actions) {
+/** `actions` has `download(choice)`, `reachFurther(bytes)` and `listMembers()`. */
+export function resultSections(input, actions) {
+  const { verdict, places } = input.answer;
   const { lines, bytes, changes } = verdict.explanation;
-  const places = await excerpts(verdict, !input.outside && input.file);
 
   /** The id of the element that shows this byte, or failing that its line. */
   function anchorOf(line, offset) {
@@ -30,6 +30,6 @@ export async function resultSections(verdict, input, actions) {
     isText && readingsSection(verdict, actions.download),
     isText && hasLoneBytes && bytesSection(verdict.explanation),
     (isText || lines.length > 0) && structureSection(verdict, places),
-    isText && snippetsSection(verdict, input),
+    (isText || paddedEncoding(verdict)) && snippetsSection(verdict, input),
   ].filter(Boolean);
 }

@@ -1,9 +1,11 @@
 // The verdict itself, and its reasons and notes.
 
 import { isPacked, PACKED_REACH, WHOLE } from "./api.js";
+import { canMend, documentOf, isArchive, isSure, paddedEncoding, SURE, title } from "./content.js";
 import { button, counted, element, number, percent, section, size, visible } from "./dom.js";
-import { BEST, canMend, isSure, MENDED, SURE } from "./download.js";
-import { sentence } from "./wording.js";
+import { BEST, MENDED } from "./download.js";
+import { ledToPage, nameOf } from "./names.js";
+import { LED_TO_PAGE, sentence } from "./wording.js";
 
 const BASES = {
   bom: "Its byte order mark",
@@ -13,17 +15,6 @@ const BASES = {
   default: "Default: nothing seen so far decides",
 };
 const SOURCES = { transport: "the web server", coding: "a coding comment" };
-const EXPORT_TABLE = "Open it and save it as “CSV UTF-8” to get text.";
-const EXPORT_TEXT = "Open it and save it as plain text.";
-// By a part of the media type: what the file is, and how to get text from it.
-const DOCUMENTS = [
-  [/spreadsheetml|ms-excel/, "Excel workbook", EXPORT_TABLE],
-  [/opendocument\.spreadsheet/, "OpenDocument spreadsheet", EXPORT_TABLE],
-  [/wordprocessingml|ms-?word/, "Word document", EXPORT_TEXT],
-  [/opendocument\.text/, "OpenDocument text", EXPORT_TEXT],
-  [/presentation|powerpoint/, "Presentation", "Open it and export its text."],
-  [/pdf/, "PDF document", "Open it and copy or export its text."],
-];
 const DAMAGE = [
   "garbled",
   "mostly_utf8",
@@ -34,16 +25,6 @@ const DAMAGE = [
 ];
 const languages = new Intl.DisplayNames("en", { type: "language" });
 
-const documentOf = ({ media_type }) => DOCUMENTS.find(([pattern]) => pattern.test(media_type ?? "")) ?? [];
-
-export const isArchive = (verdict) => ["zip", "tar"].includes(verdict.format) && !documentOf(verdict).length;
-
-export function title(verdict) {
-  if (verdict.parts.length) return verdict.parts.map(({ encoding }) => encoding).join(" + ");
-  if (verdict.kind !== "binary") return verdict.encoding ?? "Empty";
-  return documentOf(verdict)[1] ?? `Binary${verdict.format ? ` (${verdict.format})` : ""}`;
-}
-
 function adviceOnBinary(verdict, input) {
   const [, name, step] = documentOf(verdict);
   if (name) return `This is not a text file, so it has no encoding to find. ${step}`;
@@ -52,17 +33,19 @@ function adviceOnBinary(verdict, input) {
       ? "This is an archive of other files."
       : "This is an archive. Save it and drop it here to see its files.";
   }
-  if (verdict === input.outside)
+  if (verdict === input.packing)
     return "This file is packed, and what was sent is too little to look inside.";
   if (isPacked(verdict)) return "This file is packed twice. Unpack it once, and drop it again.";
-  if (verdict.explanation.lines.length)
-    return "This is text followed by padding. Strip that, and drop it again.";
+  const encoding = paddedEncoding(verdict);
+  if (encoding)
+    return `This is mostly padding. The text before it is probably ${encoding}, so check its lines below.`;
   return "This is not text, so there is nothing to convert. Open it in the program that made it.";
 }
 
 /** Whether to trust the answer, in a sentence or two. */
 function advice(verdict, input) {
   const { kind, parts, basis, confidence, weak, text, sample, notes } = verdict;
+  if (ledToPage(input)) return LED_TO_PAGE;
   if (kind !== "text") return kind === "empty" ? "The file has no bytes." : adviceOnBinary(verdict, input);
   if (basis === "default")
     return "Do not rely on this yet: the first 64 KB are plain ASCII, and the rest is unseen.";
@@ -117,27 +100,28 @@ const shortened = (names) =>
   );
 
 /** What to do next. A button that sends more than was promised says how much. */
-function nextSteps(verdict, { file, archive, outside, reach: sent }, { download, reach, list }) {
-  if (archive)
-    return element("p", { class: "muted" }, "To download it, unpack the archive and drop the file here.");
+function nextSteps(verdict, input, { download, reachFurther, listMembers }) {
+  const { file } = input.archive ?? input;
   const sending = (bytes) => (file ? ` (sends ${size(Math.min(file.size, bytes))})` : "");
-  if (isArchive(verdict))
-    return list && button(`List its files${sending(WHOLE)}`, list, { class: "primary" });
-  if (verdict === outside) {
-    const more = sent < PACKED_REACH ? PACKED_REACH : WHOLE;
-    return button(`Look inside${sending(more)}`, () => reach(more), { class: "primary" });
+  if (isArchive(verdict)) {
+    return input.file && button(`List its files${sending(WHOLE)}`, listMembers, { class: "primary" });
   }
-  const mends = canMend(verdict);
-  return (
-    verdict.kind === "text" && [
-      button(
-        mends ? "Mend and download as UTF-8" : "Download as UTF-8",
-        () => download(mends ? MENDED : BEST),
-        { id: "download", class: "primary saves" },
-      ),
-      !verdict.sample.complete && button(`Scan the whole file${sending(WHOLE)}`, () => reach(WHOLE)),
-    ]
-  );
+  if (verdict === input.packing) {
+    const more = input.reach < PACKED_REACH ? PACKED_REACH : WHOLE;
+    return button(`Look inside${sending(more)}`, () => reachFurther(more), { class: "primary" });
+  }
+  if (verdict.kind !== "text" && !paddedEncoding(verdict)) return null;
+  const [label, choice] = canMend(verdict)
+    ? ["Mend and download as UTF-8", MENDED]
+    : ["Download as UTF-8", BEST];
+  const isWanted = !ledToPage(input);
+  return [
+    button(isWanted ? label : "Download the web page anyway", () => download(choice), {
+      id: "download",
+      class: isWanted && "primary",
+    }),
+    !verdict.sample.complete && button(`Scan the whole file${sending(WHOLE)}`, () => reachFurther(WHOLE)),
+  ];
 }
 
 export function verdictSection(verdict, input, actions) {
@@ -150,12 +134,13 @@ export function verdictSection(verdict, input, actions) {
     element(
       "div",
       {},
-      element("p", { id: "name", class: "muted" }, visible(input.name)),
+      element("p", { id: "name", class: "muted" }, visible(nameOf(input))),
       element(
         "div",
         { class: "row" },
         element("h2", { id: "encoding" }, title(verdict)),
         isMixed ? badge("mixed", "fault") : isGuess && badge("a guess", "guess"),
+        ledToPage(input) && badge("a web page", "fault"),
         verdict.garbled && badge("garbled", "fault"),
         !isSure(verdict) && badge("unsure", "fault"),
       ),
@@ -170,7 +155,7 @@ export function verdictSection(verdict, input, actions) {
       element("p", { id: "advice" }, advice(verdict, input)),
       element("div", { class: "row" }, nextSteps(verdict, input, actions)),
     ),
-    facts(verdict, input.outside !== verdict && input.outside?.format),
+    facts(verdict, input.packing !== verdict && input.packing?.format),
   );
 }
 
