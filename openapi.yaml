@@ -2926,6 +2926,12 @@ components:
           media_type: null
           parts: []
           garbled: null
+    broken_records:
+      value:
+        title: The input is not records of record_length bytes
+        status: 422
+        code: broken_records
+        detail: The input has 250 bytes, which is no whole number of records of 80.
     bad_member:
       value:
         title: An archive's member is encrypted, not a file, or named outside the archive

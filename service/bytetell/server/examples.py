@@ -72,6 +72,7 @@ ERRORS = (
     Error("undecodable", "Byte E9 at offset 3, in line 1, is not UTF-8.", offset=3, line=1),
     Error("mixed_encodings", "The input has parts in windows-1252 and windows-1251.", offset=5120, line=301),
     Error("has_note", "It has the note few_high_bytes.", verdict=_VERDICT, offset=3, line=1),
+    Error("broken_records", "The input has 250 bytes, which is no whole number of records of 80."),
     _BAD_MEMBER,
     Error("no_member", "The archive has no member 'b.csv'. It holds 'a.csv'."),
     Error("internal_error", "The service's log has the cause."),
