@@ -149,3 +149,10 @@ def test_standard_output_by_its_path_is_not_replaced(spawn):
 def test_a_closed_stream_is_named_if_it_is_needed(spawn, closed, arguments, code, said):
     process = spawn(*arguments, preexec_fn=lambda: os.close(closed))
     assert (process.communicate()[1], process.returncode) == (said, code)
+
+
+def test_records_become_lines(run):
+    Path("in").write_bytes("0001 SMITH  0002 JONES  ".encode("cp037"))
+    assert run("convert", "in", "--record-length", "12").out == "0001 SMITH  \n0002 JONES  \n"
+    refused = run("convert", "in", "--record-length", "7")
+    assert (refused.code, refused.out) == (1, "")

@@ -70,3 +70,11 @@ def test_a_label_that_stays_is_noted_and_counts_as_damage(source, text, codec, l
     assert (output, verdict.declared.source) == (text, source)
     assert note(verdict, "stale_declaration").line == line
     assert refusal(text.encode(codec), fail_on="damage").code == "has_note"
+
+
+def test_a_dump_whose_binary_values_would_be_spoilt_counts_as_damage():
+    dump = f"SET NAMES latin1;\nINSERT INTO t VALUES ('{DE}',_binary 'a\\'%s');\n"
+    assert (
+        note(refusal((dump % "é").encode("cp1252"), fail_on="damage").verdict, "stale_declaration").line == 2
+    )
+    assert DE in converted((dump % "e").encode("cp1252"), fail_on="damage").text

@@ -153,7 +153,7 @@ ONCE = {
     '"Content-Type: text/plain; charset=«CP1252→UTF-8»\\n"\n\nmsgid "charset=CP1252"\nmsgstr "é"\n',
     "two editors": "# -*- coding: «latin-1→utf-8» -*-\n"
     "# vim: fileencoding=«latin-1→utf-8»\n# coding: latin-1\n",
-    "comment last": "/* a */ SET NAMES «latin1→utf8»;\n-- -*- coding: «latin-1→utf-8» -*-\n",
+    "comment last": "/* a */ SET NAMES «latin1→utf8mb4»;\n-- -*- coding: «latin-1→utf-8» -*-\n",
     "ruby": "# encoding: binary\n",
     "heading": "# On encoding: latin1 and its kin\n\nSome words.\n",
     "either server": "SET NAMES '«latin1→utf8»';\n"

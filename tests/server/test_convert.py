@@ -208,3 +208,12 @@ def test_a_disk_that_takes_no_more_is_a_507(start_server, megabytes):
     assert server.events()[-1]["code"] == "no_space"
     assert server.spool_sizes() == []
     assert convert(server, LEGACY).text == RUSSIAN
+
+
+def test_records_become_lines(server, origin):
+    data = "0001 SMITH  0002 JONES  ".encode("cp037")
+    assert convert(server, data, "record_length=12").text == "0001 SMITH  \n0002 JONES  \n"
+    refused = convert(server, data, "record_length=7")
+    assert (refused.status_code, refused.json()["code"]) == (422, "broken_records")
+    fraction = {"url": origin.serve(data), "record_length": 12.5}
+    assert requests.post(f"{server.url}/v1/convert/url", json=fraction).json()["code"] == "invalid_option"

@@ -14,7 +14,7 @@ from bytetell.kernel.steps import BAD, NEXT, RANGED, TWO, VENDOR
 from training.tables import runtimes
 from training.tables.misreadings import Misreadings, measure
 from training.tables.runtimes import Table, read
-from training.tables.sources import FOUR_BYTE_CODES, table_of, windows_jis
+from training.tables.sources import FOUR_BYTE_CODES, jis_x_0212, table_of, windows_jis
 
 _FIRST_SUPPLEMENTARY = 189_000  # the place of 90 30 81 30 among the four-byte codes: U+10000 and up follow
 
@@ -77,7 +77,7 @@ def _vendor_facts(table: Table, found: Misreadings) -> dict[str, object]:
             misread[runtime] |= {name: characters(codes) for name, codes in siblings}
     refused = {
         codec: characters(wrong - read(runtimes.python, codec, wrong).keys())
-        for codec, wrong in found.by_runtime["python"].items()
+        for codec, wrong in found.by_runtime.get("python", {}).items()
     }
     only = "".join(c for c in characters(found.vendor_codes) if c not in plain)
     return {"only": only, "misread": misread, "refused_by_python": refused}
@@ -87,6 +87,7 @@ def main() -> None:
     tables = {e.name: table_of(e) for e in CATALOGUE if e.has_table or e.kind == "multi"}
     tables["ISO-2022-JP"] = windows_jis(tables["EUC-JP"], b"\x1b(J\x0e%c\x0f\x1b(B")
     tables["ISO-2022-JP-EXT"] = windows_jis(tables["EUC-JP"], b"\x1b(I%c\x1b(B")
+    tables["ISO-2022-JP-EXT"] |= jis_x_0212(tables["EUC-JP"])
     files = {trie.PAGES: b""}
     for encoding in CATALOGUE:
         if encoding.is_ebcdic and not encoding.has_table:

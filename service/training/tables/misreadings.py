@@ -1,6 +1,5 @@
-"""Measures which codes are a vendor's extension, and what each runtime makes of them."""
+"""Measures which codes some runtime refuses or misreads: vendors' extensions, and variants of a table."""
 
-import unicodedata
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -22,26 +21,17 @@ _SIBLINGS = {
     "ISO-2022-JP-EXT": {"java": ["x-windows-iso2022jp"]},
 }
 
-# Extensions that Python has, and other runtimes may lack: the first and last code of each.
-_EXTENSIONS_IN_PYTHON = {
-    "Shift_JIS": [(0x80, 0x80)],
-    "gb18030": [(0x8135F437, 0x8135F437), (0x82359037, 0x82359134), (0x84318236, 0x84318335)],  # moved since
-    "Big5": [(0xA3E1, 0xA3E1), (0xF9D6, 0xF9FE)],
-    "Big5-HKSCS": [(0x8740, 0xA0FE), (0xC6A1, 0xC8FE), (0xF9D6, 0xFEFE)],
-}
+# Runtimes choose between twin forms of these signs, such as 〜 and ～, and either reads the same to a person.
+_TWIN_FORMS = "〜‖−¢£¬―¦"
+# Runtimes differ on the controls that text does not use. Java reads EBCDIC's NL as LF, as a conversion does.
+_UNUSED_CONTROLS = {chr(point) for point in (*range(0x01, 0x20), *range(0x7F, 0xA0))} - set("\t\n\r")
 
 
 class Misreadings(NamedTuple):
-    vendor_codes: set[bytes]  # the extensions that some name in the catalogue gets wrong
+    vendor_codes: set[bytes]  # the codes that some name in the catalogue gets wrong
     by_runtime: dict[
         str, dict[str, set[bytes]]
     ]  # for each of its names, the usual first: the codes it gets wrong
-
-
-def _is_extension(name: str, code: bytes, text: str) -> bool:
-    ranges = _EXTENSIONS_IN_PYTHON.get(name, [])
-    is_private = unicodedata.category(text[0]) == "Co"
-    return is_private or any(first <= int.from_bytes(code) <= last for first, last in ranges)
 
 
 def _wrong_codes(runtime: str, tables: dict[str, Table]) -> dict[str, dict[str, set[bytes]]]:
@@ -68,9 +58,9 @@ def measure(tables: dict[str, Table]) -> dict[str, Misreadings]:
     for encoding, table in tables.items():
         by_runtime = {runtime: names for runtime in RUNTIMES if (names := wrong[runtime][encoding])}
         usual = {runtime: next(iter(names.values())) for runtime, names in by_runtime.items()}
-        # Whatever we read otherwise than Python does is an extension too.
-        vendor = usual.get("python", set()) | {
-            code for codes in usual.values() for code in codes if _is_extension(encoding, code, table[code])
-        }
+        ignored = set(_TWIN_FORMS) | (_UNUSED_CONTROLS if BY_NAME[encoding].has_table else set())
+        vendor = {
+            code for codes in usual.values() for code in codes if table[code] not in ignored
+        } | usual.get("python", set())
         found[encoding] = Misreadings(vendor, by_runtime)
     return found

@@ -82,3 +82,11 @@ def windows_jis(euc_jp: Table, katakana: bytes) -> Table:
         elif len(code) == 2:
             table[b"\x1b$B%b\x1b(B" % low] = text
     return table
+
+
+def jis_x_0212(euc_jp: Table) -> Table:
+    """The rarer kanji of ISO-2022-JP-EXT with their escapes. Its tilde is left out, being read as ASCII's."""
+    codes = [b"\x1b$(D%b\x1b(B" % bytes(b & 0x7F for b in code[1:]) for code in euc_jp if len(code) == 3]
+    return {
+        code: text for code, text in read(runtimes.python, "iso2022_jp_ext", codes).items() if text != "~"
+    }

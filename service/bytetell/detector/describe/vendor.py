@@ -12,7 +12,23 @@ from bytetell.verdict import Names, Note
 
 @cache
 def _vendor_bytes(page: Encoding) -> bytes:
-    return bytes(byte for byte, entry in enumerate(page.codes) if entry & VENDOR)
+    return bytes(byte for byte, entry in enumerate(page.codes[:0x100]) if entry & VENDOR)
+
+
+def _among_ascii(facts: Facts, encoding: Encoding) -> tuple[set[str], int, Place] | None:
+    """Disputed bytes below 80 in a multi-byte encoding, such as the yen sign that Java reads as a backslash.
+
+    The kernel skips ASCII, and such a byte may be a trail byte. Beyond the sample, all are taken to count.
+    """
+    found, count = [], 0
+    for byte in _vendor_bytes(encoding) if encoding.kind == "multi" else b"":
+        if byte < 0x80 and (total := facts.counts.count(byte.to_bytes())):
+            trail_bytes = facts.sample.count(byte) - encoding.decode(facts.sample).count(
+                encoding.read(byte.to_bytes())
+            )
+            found += [byte] * (total > trail_bytes)
+            count += total - trail_bytes
+    return (set(encoding.read(bytes(found))), count, facts.first_of(found)) if found else None
 
 
 def names_and_note(facts: Facts, encoding: Encoding) -> tuple[Names, Note | None]:
@@ -25,6 +41,10 @@ def names_and_note(facts: Facts, encoding: Encoding) -> tuple[Names, Note | None
     elif characters := facts.vendor_characters.get(encoding, set()):
         tally = facts.total(encoding)
         count, place = tally.count(VENDOR_CHARACTER), Place(*tally.place(VENDOR_CHARACTER))
+        if low := _among_ascii(facts, encoding):
+            characters = characters | low[0]
+    elif low := _among_ascii(facts, encoding):
+        characters, count, place = low
     else:
         return encoding.names, None
 

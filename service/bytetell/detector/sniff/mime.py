@@ -12,7 +12,7 @@ _QUOTED = many(rb'[^"\\]+', rb"\\.")
 _MEDIA_TYPE = lazy(rb'\s*+"?([\w/.+-]*+)"?')
 # RFC 2231 lets a value come in numbered pieces, and marks with a last star those that are percent-encoded.
 _PARAMETER = lazy(
-    rb"""[;\s]\s*+([\w-]++)(?:\*(\d{1,3}+))?(\*)?\s*+=\s*+(?:"(%s)"|(?(3)(?!))'([^'\s]*+)'|([^\s;"(]*+))"""
+    rb"""(?:;\s*+|\s)([\w-]++)(?:\*(\d{1,3}+))?(\*)?\s*+=\s*+(?:"(%s)"|(?(3)(?!))'([^'\s]*+)'|([^\s;"(]*+))"""
     % _QUOTED
 )
 _LONGEST_REMEMBERED = 256  # bytes of a field

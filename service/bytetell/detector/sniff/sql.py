@@ -59,6 +59,9 @@ _SETTING = lazy(
     re.I | re.VERBOSE,
 )
 _COPY = lazy(rb"\\?copy\s[^;]{0,60000}?\bfrom\s++stdin\b[^;\n]*+;?", re.I)
+_BINARY_VALUE = lazy(
+    rb"_binary(?<=[(, ]_binary) ?'%s[\x80-\xff]" % many(rb"[^'\\\x80-\xff]+", rb"\\[\0-\x7f]")
+)
 _SAYS_NOTHING = (b"default", b"binary", b"sql_ascii", b"none", b"auto")
 
 
@@ -124,10 +127,11 @@ class SqlReader(Reader):
         super().__init__()
         self._is_mysql: bool | None = None
         self._is_at_statement = True
+        self._legacy: Declaration | None = None  # the first that names another encoding than UTF-8
         self._string: Pattern | None = None  # the content of the string with escapes that `position` is in
 
     def read(self, text: bytes, stop: int) -> Iterator[Declaration]:
-        text = with_line_feeds(text)
+        text, start = with_line_feeds(text), self.position
         if self._is_mysql is None:
             head = text[:_DIALECT_REACH]
             self._is_mysql = not _POSTGRESQL_SIGNS().search(head) and bool(_MYSQL_SIGNS().search(head))
@@ -145,6 +149,9 @@ class SqlReader(Reader):
                 self.position = skip(statements, text, self.position)
                 if self.position < stop:
                     self._open(text)
+        # The bytes of a binary value were converted with the text, and no label makes up for that.
+        if self._legacy and (value := _BINARY_VALUE().search(text, start)):
+            yield self._legacy._replace(span=value.span(), edits=None)
 
     def _start_statement(self, text: bytes) -> Iterator[Declaration]:
         if gap := _GAP_PIECE().match(text, self.position):
@@ -155,7 +162,9 @@ class SqlReader(Reader):
             self.position = setting.end()
             self._is_at_statement = setting[0].startswith(b"\\")
             if setting["label"].lower() not in _SAYS_NOTHING:
-                yield self._declaration(text, setting)
+                found = self._declaration(text, setting)
+                self._legacy = self._legacy or (found if found.edits else None)
+                yield found
         elif copy := _COPY().match(text, self.position):
             self.position, self._closing = copy.end(), b"\n\\."
         else:
