@@ -4,6 +4,7 @@ import io
 
 import pytest
 import requests
+import urllib3
 
 from bytetell import compat
 from bytetell.encodings.catalogue import lookup
@@ -59,6 +60,65 @@ def test_text_that_no_codec_of_python_reads_gets_one(text, encoding):
     assert data.decode(name) == io.TextIOWrapper(io.BytesIO(data), name).read() == text
 
 
+def test_cesu_8_has_its_standard_name():
+    data = (GERMAN.encode() + b"\xed\xa0\xbd\xed\xb8\x80\n") * 3
+    assert compat.detect(data)["encoding"] == "CESU-8"
+    assert data.decode("cesu-8") == (GERMAN + "😀\n") * 3
+
+
+@pytest.mark.parametrize(
+    ("data", "keyword", "names", "answer"),
+    [
+        (GERMAN.encode(), "exclude", ["utf-8-sig"], "utf-8"),
+        (GERMAN.encode("utf-8-sig"), "exclude", ["utf-8"], "UTF-8-SIG"),
+        (GERMAN.encode("utf-8-sig"), "include", ["utf-8"], "utf-8"),
+        (GERMAN.encode("utf-16"), "include", ["utf-16-le"], "utf-16-le"),
+        (GERMAN.encode("utf-16"), "exclude", ["utf-16-le"], "UTF-16"),
+        (GERMAN.encode("utf-16-le"), "exclude", ["utf-16"], "utf-16-le"),
+        (GERMAN.encode("cp1252"), "include", ["csWindows1252"], "Windows-1252"),
+        (GERMAN.encode("cp1252"), "include", ["utf-8"], None),
+        (JAPANESE.encode("cp932"), "include", ["cp932"], "CP932"),
+        (JAPANESE.encode("cp932"), "exclude", ["shift_jis"], "CP932"),
+        (JAPANESE.encode("cp932"), "exclude", ["cp932"], "SHIFT_JIS"),
+        (KOREAN.encode("cp949"), "exclude", ["euc-kr"], "CP949"),
+        (b"", "exclude", ["utf-8"], None),
+    ],
+    ids=lambda value: "data" if isinstance(value, bytes) else str(value),
+)
+def test_the_filters_answer_as_chardet_7_does(data, keyword, names, answer):
+    assert compat.detect(data, **{f"{keyword}_encodings": names})["encoding"] == answer
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"), [(GERMAN, "utf-8"), (CHINESE, "gbk"), (RUSSIAN, "cp1251"), ("a", "ascii")]
+)
+def test_an_excluded_name_is_never_returned_under_another(text, codec):
+    data = text.encode(codec)
+    excluded = compat.detect(data)["encoding"]
+    others = [answer["encoding"] for answer in compat.detect_all(data, True, exclude_encodings=[excluded])]
+    assert not {excluded, codec, "CESU-8"} & set(others)
+
+
+@pytest.mark.parametrize(
+    ("data", "mime_type"),
+    [
+        (b"<html><meta charset=utf-8>x", "text/html"),
+        (b'<?xml version="1.0" encoding="utf-8"?><a/>', "text/xml"),
+        (b"# coding: utf-8\nx = 1", "text/x-python"),
+        (b"<html><p>x</p></html>", "text/plain"),
+        (gzip.compress(b"a"), "application/gzip"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_the_mime_type_is_chardets(data, mime_type):
+    assert compat.detect(data)["mime_type"] == mime_type
+
+
+def test_requests_takes_the_version_for_a_chardet_that_it_supports():
+    requests.check_compatibility(urllib3.__version__, compat.__version__, None)
+    assert compat.__version__.startswith("7.")
+
+
 def test_a_response_reads_rightly():
     response = requests.Response()
     response.raw = io.BytesIO((JAPANESE + "髙島屋 ①").encode("cp932"))
@@ -93,7 +153,9 @@ def test_chardets_keywords():
     assert name(german, compat_names=False) == "cp1252"
     assert name(german, include_encodings=["utf-8", "iso8859-15"]) == "iso8859-15"
     assert name(german, exclude_encodings=["cp1252"]) != "Windows-1252"
-    assert name(german, include_encodings=["ascii"], no_match_encoding="mac-roman") == "MacRoman"
+    assert name(german, include_encodings=["ascii"], no_match_encoding="ascii") == "ascii"
+    with pytest.raises(ValueError, match="empty"):
+        name(german, include_encodings=[])
     with pytest.raises(ValueError, match="klingon"):
         name(german, include_encodings=["klingon"])
 
