@@ -7,7 +7,8 @@ WORKDIR /opt/source
 COPY requirements.txt ./
 RUN python -m venv /opt/bytetell \
     && /opt/bytetell/bin/pip install --no-cache-dir --only-binary :all: -r requirements.txt
-COPY pyproject.toml setup.py README.md LICENSE ./
+COPY pyproject.toml setup.py README.md LICENSE NOTICE.md ./
+COPY licenses licenses
 COPY service/bytetell service/bytetell
 # An install succeeds even if the kernel does not compile. An image should not.
 RUN /opt/bytetell/bin/pip install --no-cache-dir --no-deps . \

@@ -2,9 +2,12 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import zipfile
+from email import message_from_string
 from pathlib import Path
 
 import pytest
@@ -79,6 +82,16 @@ def test_every_file_of_the_package_is_installed_and_nothing_else(venv):
 
 def test_the_wheel_suits_every_later_python(dist):
     assert "-cp311-abi3-" in dist["wheel"].name
+
+
+def test_the_wheel_declares_its_licences_and_carries_every_notice(dist):
+    with zipfile.ZipFile(dist["wheel"]) as wheel:
+        (info,) = (each for each in zipfile.Path(wheel).iterdir() if each.name.endswith(".dist-info"))
+        declared = message_from_string((info / "METADATA").read_text("utf-8"))["License-Expression"]
+        assert {"MIT", "CC-BY-SA-4.0", "Unicode-3.0"} <= set(declared.split(" AND "))
+        linked = re.findall(r"\]\((?!https:)(.+?)\)", (info / "licenses/NOTICE.md").read_text("utf-8"))
+        assert "licenses/ENAMDICT-licence.txt" in linked
+        assert [name for name in linked if not (info / "licenses" / name).exists()] == []
 
 
 def test_the_kernel_is_compiled_where_it_can_be(venv, way):
