@@ -260,6 +260,7 @@ def test_a_damaged_text_keeps_all_but_its_labels(marked, draw):
         ("#FLAGGA 0\r#FORMAT PC8\r", "sie", 2),
         ("1CClientBankExchange\nВерсияФормата=1.02\nКодировка=Windows\n", "1c", 3),
         ("MSH|^~\\&" + "|" * 16 + "8859/1\rPID|\\XE9\\", "hl7", 1),
+        ("MSH|^~\\&" + "|" * 16 + "FRA\rPID|", "hl7", 1),
         ("0\nSECTION\n2\nENTITIES\n1\n", "dxf", 1),
         ("{\\rtf1\\ansi ", "rtf", 1),
         ("{\\rtf1\\ansi\\ansicpg1252 " + "plain " * 20000, "rtf", 1),

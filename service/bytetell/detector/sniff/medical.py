@@ -12,6 +12,7 @@ HL7_OPENING = rb"(?:MSH|FHS|BHS)[^\w\s]{4}"
 _HEADER = lazy(rb"MSH(?<![^\s\xbf]MSH)([^\w\s])([^\w\s]{3})[^\r\n]*+")
 _ESCAPED_HIGH_BYTE = lazy(rb"\\X(?:[0-7][0-9A-F])*+[89A-F]|\\[CM][0-9A-F]{4}", re.I)
 _CHARSET_FIELD, _SWITCHING_FIELD = 18, 20
+_SWITCHING_SCHEMES = (b"ISO 2022-1994", b"2.3")
 _HL7_UTF8 = b"UNICODE UTF-8"
 
 _DICOM_FIELD = lazy(rb"(?s)\x08\x00\x05\x00(?:CS(.)\x00|(.)\x00\x00\x00)")  # (0008,0005) and its length
@@ -77,10 +78,10 @@ def _declaration(text: bytes, header: re.Match[bytes], message: bytes, is_beyond
     edits: tuple[Edit, ...] | None
     if not is_false_of_ascii and (encoding is UTF8 or not is_beyond_ascii):
         edits = ()
-    elif _ESCAPED_HIGH_BYTE().search(message):  # those bytes are still in the old encoding
-        edits = None
+    elif (label and not encoding) or _ESCAPED_HIGH_BYTE().search(message):
+        edits = None  # an unknown label may be another field's data, and escaped bytes are not converted
     else:
         edits = (((start, end), separator * (_CHARSET_FIELD - len(fields)) + _HL7_UTF8),)
-        if any(fields[_SWITCHING_FIELD - 1 : _SWITCHING_FIELD]):
+        if text[slice(*field_span(_SWITCHING_FIELD))] in _SWITCHING_SCHEMES:
             edits += ((field_span(_SWITCHING_FIELD), b""),)
     return Declaration("hl7", label, encoding, span, label == "ASCII", edits, not is_false_of_ascii)
