@@ -45,6 +45,9 @@ class RemotePlace(Place):
         if any(_size(entry) == FOLDER and entry["name"].rstrip("/") == self.path for entry in entries):
             found = self._system.find(self.path, detail=True)
             entries += [entry for key, entry in found.items() if key.startswith(f"{self.path}//")]
+        # Some tools mark a folder with an empty object of its name.
+        folders = {entry["name"].rstrip("/") for entry in entries if _size(entry) == FOLDER}
+        entries = [entry for entry in entries if _size(entry) or entry["name"] not in folders]
         yield from self._below(sorted(entries, key=lambda entry: entry["name"]))
 
     def matches(self, pattern: str) -> Iterator[tuple[str, Self, int]]:
