@@ -100,7 +100,7 @@ def _first_that_passes(copy: Copy, member: Member, rulings: Sequence[Ruling]) ->
     for ruling in rulings:
         with suppress(Error), ruling.conversion(copy, member) as (conversion, _):
             encoding, words = str(conversion.verdict.encoding), dict[str, None]()
-            sha256 = digest(_noting_words(conversion.chunks(), words, BY_NAME[encoding].kind == "ebcdic"))
+            sha256 = digest(_noting_words(conversion.chunks(), words, BY_NAME[encoding].is_ebcdic))
             return _Trial(ruling, encoding, conversion.verdict.confidence, sha256, words)
     return None
 
