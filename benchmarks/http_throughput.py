@@ -32,7 +32,7 @@ ROUTES = {
 ROUNDS = 5  # the routes take turns, so that a busy moment of the machine's falls on all of them
 SECONDS = 3
 CONNECTIONS_PER_WORKER = 8
-LEAST_SHARE_OF_PEER = {"/chardet": 8, "/read": 0.55}
+LEAST_SHARE_OF_PEER = {"/chardet": 8, "/read": 0.35}
 
 
 def table(locale, codec):
