@@ -167,12 +167,17 @@ class Options:
         "Refuse output that has any of these notes. `damage` stands for all that mean wrong or lost text.",
         convert_only=True,
     )
+    # No option: it is derived from a sender's profile. Each weight is added to its encoding's prior weight.
+    # The heaviest comes first, and is preferred among equivalents.
+    usual: tuple[tuple[Encoding, float], ...] = ()
 
     def allows(self, encoding: Encoding) -> bool:
         return encoding not in self.exclude and (not self.include or encoding in self.include)
 
 
-CONVERT_OPTIONS: dict[str, Option] = {each.name: each.metadata["option"] for each in fields(Options)}
+CONVERT_OPTIONS: dict[str, Option] = {
+    each.name: each.metadata["option"] for each in fields(Options) if each.metadata
+}
 DETECT_OPTIONS = {name: option for name, option in CONVERT_OPTIONS.items() if not option.convert_only}
 
 

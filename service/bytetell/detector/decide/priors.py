@@ -52,6 +52,7 @@ class Priors:
         self._hinted: list[tuple[Encoding | None, float]] = [
             (hints.marked, numbers.MARK_WEIGHT),
             *((encoding, numbers.DECLARED_WEIGHT) for encoding in hints.declared),
+            *options.usual,
             (options.fallback, numbers.FALLBACK_WEIGHT),
             *((encoding, knowledge.fitted.weak_hint) for encoding in hints.suggested),
         ]
