@@ -11,6 +11,7 @@ import pytest
 
 from tests.conversion.test_readers import postgresql  # noqa: F401
 from tests.explorer.driving import APPENDED, GARBLED, GERMAN, JAPANESE, MIXED, RUSSIAN, drop, snippet
+from tests.packing import zipped
 
 NAME = '-it\'s "$(a)".csv'
 TABS = 'name\t"a,b,c"\tname\r\nMüller\tKöln, Düren, Jülich\t1\r\n'
@@ -70,6 +71,15 @@ def test_postgresql(page, expected, postgresql):  # noqa: F811
     script = f"BEGIN;\n{snippet(page, 'PostgreSQL')}\nSELECT * FROM my_table; ROLLBACK;"
     table = run(*psql, f"--host={host}", f"--username={user}", "postgres", script=script.encode())
     assert [line.split("¦") for line in table.splitlines()] == expected[1]
+
+
+def test_a_member_is_read_from_its_archive(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("drop.zip").write_bytes(archive := zipped({NAME: MIXED}))
+    drop(page, "drop.zip", archive, None)
+    page.get_by_role("button", name=NAME).click()
+    exec(snippet(page, "Python"), python := {})
+    assert python["text"] == GERMAN + APPENDED
 
 
 def test_a_rival_reading_has_its_own_snippets(page):

@@ -64,7 +64,10 @@ def test_a_member_is_converted_and_a_missing_one_refused(convert):
     ],
     ids=["tar.gz", "dot", "Mac accents", "code page", "document", "packed"],
 )
-def test_a_name_is_found_as_a_listing_shows_it(archive, name):
+def test_a_name_is_found_as_a_listing_shows_it(archive, name, tmp_path):
+    (tmp_path / "in").write_bytes(archive)
+    [result] = bytetell.detect_many(tmp_path / "in", member=name, unpack=True)
+    assert result.verdict.encoding == "windows-1251"
     assert bytetell.decode(archive, member=name, unpack=True) == RUSSIAN
 
 

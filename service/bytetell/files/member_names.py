@@ -2,12 +2,14 @@
 
 import posixpath
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bytetell.detector import examine
 from bytetell.encodings.catalogue import CATALOGUE, Encoding, lookup
 from bytetell.options import Options
+from bytetell.results import valid_text
 
 # No archiver writes names in these.
 _IMPOSSIBLE = frozenset(each for each in CATALOGUE if each.kind in ("wide", "ebcdic", "escape"))
@@ -68,3 +70,8 @@ def path_inside(name: str) -> str | None:
     if path == "." or "\0" in path or _LEAVES_FOLDER.match(path) or _LEAVES_FOLDER.match(as_on_windows):
         return None
     return path
+
+
+def as_typed(name: str) -> str:
+    """A member's name as a person reads it in a listing. A Mac stores accents apart from their letters."""
+    return unicodedata.normalize("NFC", valid_text(path_inside(name) or name))

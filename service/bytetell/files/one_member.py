@@ -1,7 +1,6 @@
 """The option `member`: one file out of an archive that arrives as a stream."""
 
 import io
-import unicodedata
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from typing import IO, cast
@@ -9,7 +8,7 @@ from typing import IO, cast
 from bytetell.conversion.spool import Reserve, Spool
 from bytetell.errors import Error
 from bytetell.files.archives import Limits, find_archive, open_archive
-from bytetell.files.member_names import path_inside
+from bytetell.files.member_names import as_typed
 from bytetell.files.members import Member
 from bytetell.files.rewindable import Rewindable
 from bytetell.options import Options
@@ -53,17 +52,11 @@ def read_member(
         Spool.run_slow_step(file.close)
 
 
-def _as_typed(name: str) -> str:
-    """A name as a person reads it in a listing. A Mac stores accents apart from their letters."""
-    return unicodedata.normalize("NFC", valid_text(name))
-
-
 def _find(members: list[Member], name: str, *, nested: bool) -> tuple[Member, str]:
     """Returns the member and "", or an inner archive and the rest of the name."""
-    path = path_inside(name) or name
-    wanted = _as_typed(path)
-    found = [each for each in members if each.name == path]
-    found = found or [each for each in members if _as_typed(each.name) == wanted]
+    wanted = as_typed(name)
+    found = [each for each in members if each.name == name]
+    found = found or [each for each in members if as_typed(each.name) == wanted]
     if len(found) > 1:
         raise Error("bad_member", f"The archive has {len(found)} members called {name!r}.")
     if found and name:
@@ -71,7 +64,7 @@ def _find(members: list[Member], name: str, *, nested: bool) -> tuple[Member, st
     for member in members:
         if not member.name and member.problem:  # the archive breaks off, perhaps before the wanted member
             raise member.problem
-        if nested and wanted.startswith(folder := f"{_as_typed(member.name)}/"):
+        if nested and wanted.startswith(folder := f"{as_typed(member.name)}/"):
             return member, wanted.removeprefix(folder)
     names = ", ".join(repr(valid_text(each.name)) for each in members[:_NAMES_SHOWN]) or "no file"
     more = f" and {len(members) - _NAMES_SHOWN:,} more" if len(members) > _NAMES_SHOWN else ""

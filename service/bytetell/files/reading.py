@@ -115,7 +115,10 @@ def _rewindable(chunks: Iterator[bytes], stack: ExitStack) -> BinaryIO:
 def _wanted(members: Iterator[Member], options: Options) -> Iterator[Member]:
     lack = Error("no_files", "The archive holds no file.")
     if options.member is not None:
-        members = (member for member in members if member.name == options.member)
+        from bytetell.files.member_names import as_typed
+
+        wanted = as_typed(options.member)
+        members = (member for member in members if as_typed(member.name) == wanted)
         lack = Error("no_member", f"The archive has no member {options.member!r}.")
     yield next(members, Member.refused("", lack))
     yield from members

@@ -27,7 +27,7 @@ export class Table {
   #rows;
   #all;
 
-  constructor(id, inputs, { open, downloadAll }) {
+  constructor(id, name, inputs, { open, downloadAll }) {
     const choose = (input) => (event) => {
       event.currentTarget.focus(); // which a click does not do in every browser
       open(input);
@@ -43,7 +43,7 @@ export class Table {
     const nodes = this.#rows.map(({ node }) => node);
     this.section = section(
       id,
-      visible(inputs[0]?.archive?.name ?? "Your files"),
+      visible(name),
       `${counted(inputs.length, "file")}, each judged by its first 64 KB until you scan it. Open one for its evidence.`,
       scroller(
         "Verdicts",

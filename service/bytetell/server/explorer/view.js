@@ -17,9 +17,9 @@ function fill(id, sections) {
   byId(id).hidden = !sections.length;
 }
 
-function drawTable(box, id, inputs, current) {
+function drawTable(box, id, name, inputs, current) {
   if (tables[box]?.inputs !== inputs) {
-    tables[box] = inputs && new Table(id, inputs, { open, downloadAll });
+    tables[box] = inputs && new Table(id, name, inputs, { open, downloadAll });
     fill(box, inputs ? [tables[box].section] : []);
   }
   tables[box]?.update(current);
@@ -45,8 +45,8 @@ export function draw() {
   const { inputs, opened, member } = state;
   keepingFocus(() => {
     byId("welcome").hidden = inputs.length > 0;
-    drawTable("files", "dropped", inputs.length > 1 ? inputs : undefined, opened);
-    drawTable("members", "archive", opened?.members?.inputs, member);
+    drawTable("files", "dropped", "Your files", inputs.length > 1 ? inputs : undefined, opened);
+    drawTable("members", "archive", opened?.name, opened?.members?.inputs, member);
     drawResult(shown());
   });
   followRow(member ?? opened);
