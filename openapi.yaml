@@ -58,6 +58,12 @@ paths:
           type: string
         required: false
       - in: query
+        name: profile
+        description: 'What is known of the sender: `new`, or the `profile` of an earlier answer.'
+        schema:
+          type: string
+        required: false
+      - in: query
         name: explain
         description: Add the reasons, and the text in each leading candidate.
         schema:
@@ -512,6 +518,12 @@ paths:
           type: string
         required: false
       - in: query
+        name: profile
+        description: 'What is known of the sender: `new`, or the `profile` of an earlier answer.'
+        schema:
+          type: string
+        required: false
+      - in: query
         name: explain
         description: Add the reasons, and the text in each leading candidate.
         schema:
@@ -761,6 +773,12 @@ paths:
       - in: query
         name: charset
         description: The encoding that the sender or the transport declared.
+        schema:
+          type: string
+        required: false
+      - in: query
+        name: profile
+        description: 'What is known of the sender: `new`, or the `profile` of an earlier answer.'
         schema:
           type: string
         required: false
@@ -1024,6 +1042,12 @@ paths:
           type: string
         required: false
       - in: query
+        name: profile
+        description: 'What is known of the sender: `new`, or the `profile` of an earlier answer.'
+        schema:
+          type: string
+        required: false
+      - in: query
         name: explain
         description: Add the reasons, and the text in each leading candidate.
         schema:
@@ -1170,6 +1194,11 @@ paths:
             Bytetell-Notes:
               description: The codes of the verdict's notes, comma-separated. Empty if it has none.
               required: true
+              schema:
+                type: string
+            Bytetell-Profile:
+              description: 'Only with the option `profile`: that, with this input learned.'
+              required: false
               schema:
                 type: string
           content:
@@ -1338,6 +1367,11 @@ paths:
             Bytetell-Notes:
               description: The codes of the verdict's notes, comma-separated. Empty if it has none.
               required: true
+              schema:
+                type: string
+            Bytetell-Profile:
+              description: 'Only with the option `profile`: that, with this input learned.'
+              required: false
               schema:
                 type: string
           content:
@@ -1785,6 +1819,7 @@ components:
           - repaired
           - ungarbled
           - lost
+          - sender_changed
         severity:
           type: string
           description: A warning says that the text may come out wrong.
@@ -2259,6 +2294,9 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Garbled'
           - type: 'null'
+        profile:
+          type: string
+          description: 'Only with the option `profile`: that, with this input learned. Keep it.'
       required:
       - alternatives
       - basis
@@ -2364,6 +2402,9 @@ components:
         charset:
           type: string
           description: The encoding that the sender or the transport declared.
+        profile:
+          type: string
+          description: 'What is known of the sender: `new`, or the `profile` of an earlier answer.'
         explain:
           type: boolean
           default: false
@@ -2513,6 +2554,9 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Garbled'
           - type: 'null'
+        profile:
+          type: string
+          description: 'Only with the option `profile`: that, with this input learned. Keep it.'
         source:
           description: Where the bytes came from.
           $ref: '#/components/schemas/Source'
@@ -2565,6 +2609,9 @@ components:
     Batch:
       type: object
       properties:
+        profile:
+          type: string
+          description: 'Only with the option `profile`: that, with all these files learned. Keep it.'
         results:
           description: One for each file, in the order sent.
           type: array
@@ -2594,6 +2641,9 @@ components:
           anyOf:
           - $ref: '#/components/schemas/FilenameEncoding'
           - type: 'null'
+        profile:
+          type: string
+          description: 'Only with the option `profile`: that, with all these files learned. Keep it.'
         results:
           description: One for each member that is not a folder, in the archive's order.
           type: array
@@ -2630,6 +2680,9 @@ components:
         charset:
           type: string
           description: The encoding that the sender or the transport declared.
+        profile:
+          type: string
+          description: 'What is known of the sender: `new`, or the `profile` of an earlier answer.'
         explain:
           type: boolean
           default: false

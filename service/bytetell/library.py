@@ -92,17 +92,21 @@ def open_text(
 def detect_many(
     paths: PathLike | Iterable[PathLike],
     *,
+    senders: PathLike | None = None,
     executor: Executor | None = None,
     filename_encoding: str | None = None,
     **options: Unpack[DetectKeywords],
 ) -> Iterator[Result]:
-    """A result for each file that the paths, folders, globs and fsspec URLs stand for, in a stable order."""
+    """A result for each file that the paths, folders, globs and fsspec URLs stand for, in a stable order.
+
+    `senders` names a senders file: each file is then judged beside its siblings and its sender's past.
+    """
     from bytetell.files.batches import Runner, portable
     from bytetell.files.detecting import Detecting
 
     keywords = portable(options)
     parse_options(keywords)
-    return Detecting(keywords, filename_encoding).run(_each(paths), Runner(executor))
+    return Detecting(keywords, filename_encoding).run(_each(paths), Runner(executor), senders)
 
 
 def convert_many(
@@ -110,6 +114,7 @@ def convert_many(
     target: PathLike,
     *,
     quarantine: PathLike | None = None,
+    senders: PathLike | None = None,
     executor: Executor | None = None,
     filename_encoding: str | None = None,
     **options: Unpack[ConvertKeywords],
@@ -122,19 +127,20 @@ def convert_many(
     from bytetell.files.converting import Converting
 
     work = Converting.into(target, quarantine, portable(options), filename_encoding)
-    results = list(work.run(_each(paths), Runner(executor)))
+    results = list(work.run(_each(paths), Runner(executor), senders))
     if all(result.error and result.error.code == "no_files" for result in results):
         names = ", ".join(str(result.filename) for result in results)
         raise Error("no_files", f"No file was found in {names or 'an empty list of paths'}.")
     return results
 
 
-def review(quarantine: PathLike) -> list[Held]:
+def review(quarantine: PathLike, *, senders: PathLike | None = None) -> list[Held]:
     """The files that a quarantine holds, by sender and cause, each with its likely readings."""
     from bytetell.files import reviewing
+    from bytetell.files.roster import roster_at
     from bytetell.files.urls import locate
 
-    return reviewing.review(locate(quarantine))
+    return reviewing.review(locate(quarantine), roster_at(senders, {}))
 
 
 def release(
@@ -143,6 +149,7 @@ def release(
     names: PathLike | Iterable[PathLike] = (),
     *,
     accept: bool = False,
+    senders: PathLike | None = None,
     filename_encoding: str | None = None,
     **options: Unpack[ConvertKeywords],
 ) -> list[Result]:
@@ -150,12 +157,15 @@ def release(
 
     `names` are files, folders and globs below the quarantine; none means all. `encoding` lifts the gate on
     confidence, and `accept` the whole gate. A file that is still refused stays, with the status `held`.
+    With `senders`, the files' senders learn from this, and their other files are released if they now pass.
     """
     from bytetell.files import releasing
     from bytetell.files.batches import portable
     from bytetell.files.destinations import Folders
+    from bytetell.files.roster import roster_at
 
-    ruling = releasing.Ruling(portable({**options, "filename_encoding": filename_encoding}), accept)
+    keywords = portable({**options, "filename_encoding": filename_encoding})
+    ruling = releasing.Ruling(keywords, accept, roster_at(senders, keywords))
     chosen = [os.fsdecode(name) for name in _each(names)]
     return list(releasing.release(Folders.at(target, quarantine), chosen, ruling))
 

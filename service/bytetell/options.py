@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, get_args
 
 from bytetell.encodings.catalogue import Encoding, lookup
 from bytetell.errors import Error
+from bytetell.profiles import Outlook, Profile
 from bytetell.verdict import DAMAGE, NoteCode
 
 Scan = Literal["sample", "full"]
@@ -128,6 +129,9 @@ class Options:
         "ISO 639-1 codes that the text is probably in. A prior, never a filter.",
     )
     charset: str | None = _string(_text, "The encoding that the sender or the transport declared.")
+    profile: Profile | None = _string(
+        Profile.parse, "What is known of the sender: `new`, or the `profile` of an earlier answer."
+    )
     explain: bool = _flag("Add the reasons, and the text in each leading candidate.")
     scan: Scan = _choice(Scan, "Examine the first 64 KB, or every byte. A conversion always scans in full.")
     unpack: bool = _flag("Look inside gzip, bzip2, xz and Zstandard.")
@@ -167,6 +171,7 @@ class Options:
         "Refuse output that has any of these notes. `damage` stands for all that mean wrong or lost text.",
         convert_only=True,
     )
+    outlook: Outlook | None = None  # no option: it stands in for `profile` where a file has siblings
     # No option: it is derived from a sender's profile. Each weight is added to its encoding's prior weight.
     # The heaviest comes first, and is preferred among equivalents.
     usual: tuple[tuple[Encoding, float], ...] = ()
@@ -189,6 +194,7 @@ class DetectKeywords(TypedDict, total=False):
     exclude: str | Iterable[str] | None
     language: str | Iterable[str] | None
     charset: str | None
+    profile: str | None
     explain: bool
     scan: Scan
     unpack: bool

@@ -25,7 +25,8 @@ REFUSALS = frozenset(
     }
 )
 # The default gate wherever nobody may look at the source again: with a quarantine, and in place.
-GATE = {"min_confidence": 0.95, "fail_on": "damage"}
+PASSING = 0.95
+GATE = {"min_confidence": PASSING, "fail_on": "damage"}
 
 
 def valid_text(name: str) -> str:
@@ -61,6 +62,7 @@ class Result:
     filename_bytes: str | None = None
     output_bytes: str | None = None
     earlier_output: str | None = None  # of a held or failed file: an older output that was left alone
+    sender: str | None = None  # with a senders file
 
     @classmethod
     def of(
@@ -71,16 +73,21 @@ class Result:
         status: Status | None = None,
         output: str | None = None,
         earlier_output: str | None = None,
+        *,
+        sender: str | None = None,
     ) -> Self:
         """The result for paths as the system gives them, which may not be valid text."""
         name, written, earlier = (path and valid_text(path) for path in (filename, output, earlier_output))
-        return cls(name, verdict, error, status, written, _raw_bytes(filename), _raw_bytes(output), earlier)
+        raw = _raw_bytes(filename), _raw_bytes(output)
+        return cls(name, verdict, error, status, written, *raw, earlier, sender)
 
     def document(self, dump_error: Callable[[Error], object] = _code_and_detail) -> dict[str, object]:
         """The members for `encode_json`. The service passes its own form of an error."""
         members: dict[str, object] = {"filename": self.filename}
         if self.filename_bytes:
             members["filename_bytes"] = self.filename_bytes
+        if self.sender is not None:
+            members["sender"] = self.sender
         members |= {"verdict": self.verdict, "error": self.error and dump_error(self.error)}
         if self.status:
             members |= {"output": self.output, "status": self.status, "earlier_output": self.earlier_output}
@@ -108,6 +115,7 @@ class Held:
     """A file in a quarantine, where it is called `name`. `path` is its own, below the drop's input.
 
     `cause` and `detail` are those of its refusal. `command` releases its likeliest reading, if any can be.
+    With a senders file, a sender is asked about once: its other unsure files name that file in `asked_with`.
     """
 
     name: str
@@ -117,15 +125,18 @@ class Held:
     detail: str
     readings: tuple[Reading, ...]
     command: str | None
+    asked_with: str | None = None
 
 
 def _fields(record: object) -> dict[str, Any]:
-    """The fields of a result or a verdict's dataclass. `explanation` is left out unless it was asked for."""
+    """The fields of a result or a verdict's dataclass. Two are left out unless they were asked for."""
     if isinstance(record, Result):
         return record.document()
-    if isinstance(record, Verdict) and record.explanation is None:
+    if isinstance(record, Verdict):
         present = vars(record).copy()
-        del present["explanation"]
+        for name in ("explanation", "profile"):
+            if present[name] is None:
+                del present[name]
         return present
     return vars(record)
 

@@ -69,6 +69,7 @@ NoteCode = Literal[
     "repaired",
     "ungarbled",
     "lost",
+    "sender_changed",
 ]
 # The notes that mean wrong or lost text.
 DAMAGE: frozenset[NoteCode] = frozenset(
@@ -308,3 +309,4 @@ class Verdict:
     media_type: str | None = None
     parts: tuple[Part, ...] = ()
     garbled: Garbled | None = None
+    profile: str | None = None

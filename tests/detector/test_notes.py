@@ -71,7 +71,8 @@ CONVERSION_NOTES = {
 
 
 def test_every_note_is_tested():
-    assert set(get_args(NoteCode)) - {*NOTES, *CONVERSION_NOTES} == {"sample_misleading"}  # in test_full_scan
+    elsewhere = {"sample_misleading", "sender_changed"}  # in test_full_scan and test_profiles
+    assert set(get_args(NoteCode)) - {*NOTES, *CONVERSION_NOTES} == elsewhere
 
 
 @pytest.mark.parametrize("code", NOTES)

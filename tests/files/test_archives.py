@@ -58,11 +58,11 @@ def test_every_method_of_zip(method):
     assert contents(zipped(FILES, method)) == FILES
 
 
-def test_results_have_verdicts_and_errors():
+def test_a_bad_member_has_an_error_of_its_own():
     with open_archive(io.BytesIO(zipped({"a": TEXT, "../b": TEXT})), Options()) as archive:
-        good, bad = archive.results()
-    assert (good.filename, good.verdict.encoding, good.error) == ("a", "windows-1251", None)
-    assert (bad.filename, bad.verdict, bad.error.code) == ("../b", None, "bad_member")
+        good, bad = archive.members()
+    assert (good.name, good.problem) == ("a", None)
+    assert (bad.name, bad.problem.code) == ("../b", "bad_member")
 
 
 @pytest.mark.parametrize(
@@ -98,8 +98,8 @@ def test_the_guess_can_be_overridden_but_not_the_flag():
 def test_a_name_that_the_encoding_cannot_read_keeps_its_bytes():
     data = io.BytesIO(zipped({b"\x94.csv": TEXT}))
     with open_archive(data, Options(), filename_encoding=lookup("utf-8")) as archive:
-        (result,) = archive.results()
-    assert (result.filename, result.filename_bytes) == ("\\x94.csv", "lC5jc3Y=")
+        (member,) = archive.members()
+    assert member.name.encode(errors="surrogateescape") == b"\x94.csv"
 
 
 @pytest.mark.parametrize(("checked", "name"), [(b"K_ln.csv", "Köln.csv"), (b"renamed", "K_ln.csv")])

@@ -51,9 +51,11 @@ def test_every_field_of_the_verdict_is_in_its_schema(record):
 
 
 @settings(derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck))
-@given(st.builds(verdict.Verdict, explanation=..., media_type=..., parts=..., garbled=...))
+@given(st.builds(verdict.Verdict, explanation=..., media_type=..., parts=..., garbled=..., profile=...))
 def test_the_serialiser_writes_what_the_schemas_would(any_verdict):
-    schema = schemas.VerdictSchema(exclude=[] if any_verdict.explanation else ["explanation"])
+    schema = schemas.VerdictSchema(
+        exclude=[name for name in ("explanation", "profile") if getattr(any_verdict, name) is None]
+    )
     expected = json.dumps(schema.dump(any_verdict), ensure_ascii=False, separators=(",", ":"))
     assert encode_json(any_verdict).decode() == expected
 

@@ -17,7 +17,9 @@ def detect(server, data, query="", **keywords):
 
 
 def as_json(verdict):
-    return json.loads(json.dumps(asdict(verdict)))
+    members = json.loads(json.dumps(asdict(verdict)))
+    assert members.pop("profile") is None  # and so it is left out
+    return members
 
 
 @pytest.mark.parametrize(

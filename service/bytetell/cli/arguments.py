@@ -121,6 +121,7 @@ def _describe_convert(parser: ArgumentParser) -> None:
 def _describe_review(parser: ArgumentParser) -> None:
     parser.add_argument("quarantine", metavar="DIR", help="The quarantine.")
     parser.add_argument("--json", action="store_true", help="Print each held file as a line of JSON.")
+    parser.add_argument("--senders", metavar="FILE", help="The senders file. Ask about each sender once.")
 
 
 def _describe_release(parser: ArgumentParser) -> None:
@@ -159,6 +160,11 @@ def _describe_inputs(parser: ArgumentParser) -> None:
 def _describe_results(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--json", action="store_true", help="Print each file's result as a line of JSON.")
+    add(
+        "--senders",
+        metavar="FILE",
+        help="Judge files beside their sender's others, and keep what is learned here.",
+    )
     add("--filename-encoding", metavar="NAME", help="Read the names in archives as this, and do not guess.")
 
 
@@ -173,7 +179,7 @@ def _describe_options(parser: ArgumentParser, options: Mapping[str, Option]) -> 
         elif option.kind == "choice":
             how["choices"] = option.choices
         else:
-            how["metavar"] = _METAVARS[option.kind]
+            how["metavar"] = "TEXT" if name == "profile" else _METAVARS[option.kind]
             how["action"] = "append" if option.kind == "list" else "store"
             how["type"] = {"probability": float, "count": int}.get(option.kind, str)
         parser.add_argument(f"--{name.replace('_', '-')}", default=None, **how)

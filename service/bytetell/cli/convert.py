@@ -23,6 +23,10 @@ from bytetell.streams import chunks_of
 
 def run(arguments: Namespace) -> Exit:
     if not _is_drop(arguments):
+        if arguments.senders is not None:
+            raise Error(
+                "invalid_option", "--senders is for a drop: use -o FOLDER, or --profile for one file."
+            )
         return convert_file(arguments)
     if arguments.in_place:
         raise Error("invalid_option", "--in-place takes one file, and no quarantine. Use -o FOLDER.")
@@ -71,7 +75,9 @@ def _convert_drop(arguments: Namespace) -> Exit:
         work = Converting.into(
             arguments.output, arguments.quarantine, arguments.keywords, arguments.filename_encoding
         )
-        return report_drop(work.run(arguments.paths, runner), progress, stopping, arguments)
+        return report_drop(
+            work.run(arguments.paths, runner, arguments.senders), progress, stopping, arguments
+        )
 
 
 def report_drop(

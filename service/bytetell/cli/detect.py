@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> Exit:
     with (
         Progress("reading") as progress,
         runner_for(arguments, progress.add_bytes) as runner,
-        closing(work.run(paths, runner)) as results,
+        closing(work.run(paths, runner, arguments.senders)) as results,
     ):
         for result in results:
             progress.add_file()
@@ -43,5 +43,7 @@ def _print_text(result: Result) -> None:
         say(f"{path_of(result)}: {summary(verdict)}", sys.stdout)
         for line in details(verdict, verdict.explanation) if verdict.explanation else ():
             say(f"  {line}", sys.stdout)
+        if verdict.profile:
+            say(f"  profile: {verdict.profile}", sys.stdout)
     if result.error:
         complain(path_of(result), result.error.detail)

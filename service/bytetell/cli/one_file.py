@@ -53,6 +53,7 @@ def convert_file(arguments: Namespace) -> Exit:
     if not result.error and not arguments.quiet:
         source = verdict.encoding if options.encoding and verdict.encoding else summary(verdict)
         say(f"{name}: converted from {source}", sys.stderr)
+        remarks += [f"profile: {verdict.profile}"] if verdict.profile else []
         for line in (*worth_telling(verdict), *remarks):
             say(f"  {line}", sys.stderr)
     return exit_code(result.error)

@@ -8,11 +8,11 @@ from collections.abc import Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
+from typing import Generic
 
 from bytetell.cli.stopping import Stopping
 from bytetell.errors import Error
-from bytetell.files.batches import Runner, Task, Work, batches
-from bytetell.results import Result
+from bytetell.files.batches import Answer, Runner, Task, Work, batches
 
 _GRACE_SECONDS = 1  # less than the command's, so that it still hears what its workers did
 _POLL_SECONDS = 0.05  # how soon the command passes a signal on
@@ -45,20 +45,20 @@ def _end_with_the_command() -> None:
 
 
 @dataclass
-class _Batch:
+class _Batch(Generic[Answer]):
     tasks: deque[Task]  # those that are not done
-    results: deque[Result] = field(default_factory=deque)  # those that are not reported
+    results: deque[Answer] = field(default_factory=deque)  # those that are not reported
 
 
 @dataclass(frozen=True)
 class Processes(Runner):
     workers: dict[Connection, multiprocessing.Process] = field(default_factory=dict)
 
-    def run(self, work: Work, tasks: Iterable[Task]) -> Generator[Result]:
-        waiting, idle = batches(tasks), list(self.workers)
-        busy: dict[Connection, _Batch] = {}
-        pending: deque[_Batch] = deque()
-        orphans: deque[_Batch] = deque()  # what was left of a batch when its worker died
+    def run(self, work: Work[Answer], tasks: Iterable[Task]) -> Generator[Answer]:
+        waiting, idle = batches(tasks), [each for each in self.workers if not each.closed]
+        busy: dict[Connection, _Batch[Answer]] = {}
+        pending: deque[_Batch[Answer]] = deque()
+        orphans: deque[_Batch[Answer]] = deque()  # what was left of a batch when its worker died
         while True:
             while idle and not self.is_stopping():
                 if orphans:
@@ -95,11 +95,12 @@ class Processes(Runner):
         for left in waiting if not self.is_stopping() else ():  # no worker is left
             yield from (work.lost(task, _LOST) for task in left)
 
-    def _receive(self, work: Work, worker: Connection, batch: _Batch) -> bool:
+    def _receive(self, work: Work[Answer], worker: Connection, batch: _Batch[Answer]) -> bool:
         """Takes one message, and tells whether the worker is still there."""
         try:
             result = worker.recv()
         except (EOFError, OSError):
+            worker.close()  # so that a later pass gives it nothing
             in_hand = batch.tasks.popleft()
             if not self.is_stopping():
                 batch.results.append(work.lost(in_hand, _LOST))

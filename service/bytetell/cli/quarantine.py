@@ -12,12 +12,13 @@ from bytetell.errors import Error
 from bytetell.files import releasing, reviewing
 from bytetell.files.batches import portable
 from bytetell.files.destinations import Folders
+from bytetell.files.roster import roster_at
 from bytetell.files.urls import locate
 from bytetell.results import Held
 
 
 def review(arguments: Namespace) -> Exit:
-    files = reviewing.review(locate(arguments.quarantine))
+    files = reviewing.review(locate(arguments.quarantine), roster_at(arguments.senders, {}))
     if arguments.json:
         for held in files:
             print_json(held)
@@ -31,7 +32,8 @@ def review(arguments: Namespace) -> Exit:
 
 
 def _print_text(held: Held) -> None:
-    say(f"  {held.name}: {held.detail}", sys.stdout)
+    detail = f"The answer for {held.asked_with} may settle it too." if held.asked_with else held.detail
+    say(f"  {held.name}: {detail}", sys.stdout)
     for reading in held.readings:
         words = f": {'  '.join(reading.words)}" if reading.words else ""
         say(f"    {reading.encoding} ({rounded_down(reading.confidence)}){words}", sys.stdout)
@@ -45,7 +47,7 @@ def release(arguments: Namespace) -> Exit:
         raise Error("invalid_option", "Held files are released into a folder: use -o FOLDER.")
     folders = Folders.at(arguments.output, arguments.quarantine)
     keywords = portable(arguments.keywords | {"filename_encoding": arguments.filename_encoding})
-    ruling = releasing.Ruling(keywords, arguments.accept)
+    ruling = releasing.Ruling(keywords, arguments.accept, roster_at(arguments.senders, keywords))
     with Stopping() as stopping:
         results = releasing.release(folders, arguments.paths, ruling, stopping.is_asked)
         return report_drop(results, Progress("releasing", quiet=arguments.quiet), stopping, arguments)

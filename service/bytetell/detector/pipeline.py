@@ -8,6 +8,7 @@ from bytetell.detector.decide.reader import Recorder
 from bytetell.detector.decide.scans import Scan, scan_all, scan_sample
 from bytetell.detector.describe.verdict import describe, empty_verdict
 from bytetell.detector.facts import SAMPLE_SIZE
+from bytetell.detector.sender import Hearing
 from bytetell.errors import Error
 from bytetell.options import Options
 from bytetell.streams import take_head
@@ -23,6 +24,10 @@ def examine_for(
     chunks: Iterable[bytes], options: Options, record: Recorder | None
 ) -> tuple[Verdict, Scan | None]:
     """The same for a conversion, which is told how each piece was read."""
+    if options.profile or options.outlook:
+        hearing = Hearing(options, examine)
+        verdict, found = examine_for(hearing.witness.watch(chunks), hearing.options, record)
+        return hearing.conclude(verdict), found
     rest = iter(chunks)
     head = take_head(rest, SAMPLE_SIZE + 1)
     if not head:

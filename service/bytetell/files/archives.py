@@ -13,7 +13,6 @@ from itertools import chain
 from typing import IO, NamedTuple, cast
 
 from bytetell.conversion.spool import Reserve
-from bytetell.detector import examine
 from bytetell.encodings.catalogue import BY_NAME, UTF8, Encoding
 from bytetell.errors import Error
 from bytetell.files.archive_formats import Entry, tar_entries, too_many_members, zip_entries
@@ -22,7 +21,6 @@ from bytetell.files.member_names import FilenameEncoding, decode_name, guess_enc
 from bytetell.files.members import Member
 from bytetell.files.rewindable import Rewindable
 from bytetell.options import Options
-from bytetell.results import Result
 from bytetell.streams import Pause, chunks_of, pausing
 
 _TAR_HEADER = 512
@@ -128,16 +126,6 @@ class Archive:
             elif not _is_mac_attributes(path, entry):
                 member = Member(path, entry.read, self._job.unpacked)
                 yield from self._opened(member) if self._job.options.unpack else [member]
-
-    def results(self, passed_on: tuple[type[Error], ...] = ()) -> Iterator[Result]:
-        """The verdict or the error of each member. Errors of the types in `passed_on` are raised."""
-        for member in self.members():
-            try:
-                yield Result.of(member.name, examine(member.content(), self._job.options))
-            except passed_on:
-                raise
-            except Error as problem:
-                yield Result.of(member.name, error=problem)
 
     def _decode(self, name: str | bytes) -> str:
         if isinstance(name, bytes):

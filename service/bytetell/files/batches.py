@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar
 
 from bytetell.encodings.catalogue import Encoding
 from bytetell.errors import Error
@@ -15,27 +15,35 @@ from bytetell.files.listing import Found
 from bytetell.files.places import as_error
 from bytetell.files.reading import Watch
 from bytetell.options import Options, parse_options
-from bytetell.results import Result
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
     from bytetell.files.history import History
+    from bytetell.files.senders import Sender, Senders
 
 # A batch should outlast the cost of sending it, about a millisecond, many times over.
 _BATCH_FILES = 48
 _BATCH_BYTES = 2 * 1024 * 1024
 BATCHES_IN_FLIGHT = 32
 
+Answer = TypeVar("Answer")  # what a work gives for each file
+
 
 class Task(NamedTuple):
     found: Found
     output: str = ""  # below the output folder
     history: History | None = None
+    senders: Senders | None = None
+
+    def sender(self, member: str = "") -> Sender | None:
+        """Of the file, or of this member of it. None where files are judged alone."""
+        path = f"{self.found.relative}/{member}" if member else self.found.relative
+        return self.senders and self.senders.of(path)
 
 
 @dataclass(frozen=True)
-class Work(ABC):
+class Work(ABC, Generic[Answer]):
     """What to do with each file. It holds the caller's keywords, since `Options` cannot cross processes."""
 
     keywords: Mapping[str, object]
@@ -45,11 +53,11 @@ class Work(ABC):
         return parse_work(self.keywords, self.filename_encoding)
 
     @abstractmethod
-    def results(self, tasks: Iterable[Task], watch: Watch | None = None) -> Iterator[Result]:
+    def results(self, tasks: Iterable[Task], watch: Watch | None = None) -> Iterator[Answer]:
         """At least one for each task, whatever goes wrong with it."""
 
     @abstractmethod
-    def lost(self, task: Task, problem: Error) -> Result:
+    def lost(self, task: Task, problem: Error) -> Answer:
         """For a task whose worker gave no answer."""
 
 
@@ -89,14 +97,14 @@ class Runner:
     watch: Watch | None = None
     is_stopping: Callable[[], bool] = bool
 
-    def run(self, work: Work, tasks: Iterable[Task]) -> Generator[Result]:
+    def run(self, work: Work[Answer], tasks: Iterable[Task]) -> Generator[Answer]:
         if self.executor is None:
             for result in work.results(tasks, self.watch):
                 yield result
                 if self.is_stopping():
                     break
             return
-        pending: deque[tuple[list[Task], Future[list[Result]]]] = deque()
+        pending: deque[tuple[list[Task], Future[list[Answer]]]] = deque()
         try:
             for batch in takewhile(lambda _: not self.is_stopping(), batches(tasks)):
                 pending.append((batch, _submit(self.executor, work, batch)))
@@ -108,7 +116,7 @@ class Runner:
             for _, future in pending:
                 future.cancel()
 
-    def _collect(self, work: Work, batch: list[Task], future: Future[list[Result]]) -> list[Result]:
+    def _collect(self, work: Work[Answer], batch: list[Task], future: Future[list[Answer]]) -> list[Answer]:
         if self.watch:
             self.watch(sum(task.found.size for task in batch))
         try:
@@ -118,18 +126,18 @@ class Runner:
             return [work.lost(task, lost) for task in batch]
 
 
-def _submit(executor: Executor, work: Work, batch: list[Task]) -> Future[list[Result]]:
+def _submit(executor: Executor, work: Work[Answer], batch: list[Task]) -> Future[list[Answer]]:
     from concurrent.futures import Future
 
     try:
         return executor.submit(_run_batch, work, batch)
     except Exception as problem:  # the pool is broken, but the remaining inputs still get their results
-        future: Future[list[Result]] = Future()
+        future: Future[list[Answer]] = Future()
         future.set_exception(problem)
         return future
 
 
-def _run_batch(work: Work, batch: list[Task]) -> list[Result]:
+def _run_batch(work: Work[Answer], batch: list[Task]) -> list[Answer]:
     return list(work.results(batch))
 
 

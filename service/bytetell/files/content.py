@@ -17,13 +17,14 @@ if TYPE_CHECKING:
     from bytetell.files.archives import Limits
 
 
-def _content(
+def content_of(
     chunks: Iterable[bytes],
     options: Options,
     limits: Limits | None,
     reserve: Reserve | None,
     pause: Pause | None,
 ) -> Generator[bytes]:
+    """The bytes to judge. Close it when done."""
     if options.member is None:
         for chunk in _unpacked(chunks, options, limits, pause):  # noqa: UP028 (that would close the caller's)
             yield chunk
@@ -56,7 +57,7 @@ def judge(
     pause: Pause | None = None,
 ) -> Verdict:
     """Returns the verdict on a stream. `limits` bound what it unpacks to."""
-    with closing(_content(chunks, options, limits, reserve, pause)) as content:
+    with closing(content_of(chunks, options, limits, reserve, pause)) as content:
         return examine(content, options)
 
 
@@ -74,7 +75,7 @@ def prepare(
     from bytetell.conversion import prepare_conversion  # a run that only detects starts sooner without it
 
     with (
-        closing(_content(chunks, options, limits, reserve, pause)) as content,
+        closing(content_of(chunks, options, limits, reserve, pause)) as content,
         prepare_conversion(content, options, spool_limit=spool_limit, reserve=reserve, pause=pause) as done,
     ):
         yield done

@@ -27,7 +27,10 @@ from bytetell.files.quarantine import (
     read_reason,
 )
 from bytetell.files.reading import Watch, members_of, text_of
+from bytetell.files.roster import roster_at
+from bytetell.files.senders import Sender
 from bytetell.files.snapshots import snapshot
+from bytetell.files.survey import run_by_sender
 from bytetell.options import Options, parse_options
 from bytetell.results import REFUSALS, Result
 
@@ -43,17 +46,21 @@ class _Input(NamedTuple):
     found: Found
     member: Member
     past: Past | None
+    sender: Sender | None
 
     @classmethod
     def of(cls, task: Task, member: Member, output: str) -> Self:
         name, path = member.name_under(task.found.place.name), member.name_under(task.found.relative)
-        return cls(
-            name, path, output, task.found, member, task.history.get(family(path)) if task.history else None
-        )
+        past = task.history.get(family(path)) if task.history else None
+        return cls(name, path, output, task.found, member, past, task.sender(member.name))
+
+    @property
+    def sender_name(self) -> str | None:
+        return self.sender and self.sender.name
 
 
 @dataclass(frozen=True)
-class Converting(Work):
+class Converting(Work[Result]):
     folders: Folders
 
     @classmethod
@@ -69,9 +76,12 @@ class Converting(Work):
             {**defaults, **keywords, "scan": "full"}, filename_encoding, Folders.at(target, quarantine)
         )
 
-    def run(self, paths: Iterable[PathLike], runner: Runner) -> Generator[Result]:
-        """Raises Error, before any work, if the options, the folders or the decisions cannot be used."""
+    def run(
+        self, paths: Iterable[PathLike], runner: Runner, senders: PathLike | None = None
+    ) -> Generator[Result]:
+        """Raises Error, before any work, if the options, the folders or what they store cannot be used."""
         options, _ = self.parsed()
+        roster = roster_at(senders, self.keywords)
         inputs = [expand(path, self.folders.identities()) for path in paths]
         roots = [root for matches in inputs for root in matches]
         for root in roots:
@@ -81,7 +91,11 @@ class Converting(Work):
         histories = Histories(
             self.folders.quarantine, {self.folders.target.identity(), *work.folders.sources}
         )
-        return runner.run(work, work._tasks(inputs, options, histories))
+        tasks = work._tasks(inputs, options, histories)
+        if not roster and not options.profile:
+            return runner.run(work, tasks)
+        files = (found for root in roots for found in files_under(root, self.folders.identities()))
+        return run_by_sender(work, files, tasks, roster, runner)
 
     def _tasks(self, inputs: list[list[Found]], options: Options, histories: Histories) -> Iterator[Task]:
         skipped = self.folders.identities()
@@ -95,12 +109,13 @@ class Converting(Work):
 
     def results(self, tasks: Iterable[Task], watch: Watch | None = None) -> Iterator[Result]:
         options, filename_encoding = self.parsed()
-        can_hold = bool(self.folders.quarantine)
         for task in tasks:
             with ExitStack() as stack:
                 claims = None  # among an archive's members, which only its worker sees
-                for member in members_of(task.found, options, filename_encoding, watch, rereads=can_hold):
+                rereads = bool(self.folders.quarantine or task.senders)
+                for member in members_of(task.found, options, filename_encoding, watch, rereads=rereads):
                     name, output = member.name_under(task.found.place.name), task.output
+                    sender = task.sender(member.name)
                     try:
                         if member.name:
                             output = ""
@@ -109,9 +124,10 @@ class Converting(Work):
                             )
                             with suppress(Error) if member.problem else ExitStack():
                                 output = claims.take(task.found.place, name, f"{task.output}/{member.name}")
-                        result = self._settle(_Input.of(task, member, output), options)
+                        own = sender.options(self.keywords) if sender else options
+                        result = self._settle(_Input.of(task, member, output), own)
                     except Exception as problem:
-                        result = self._failed(name, bare_error(problem), output)
+                        result = self._failed(name, bare_error(problem), output, sender)
                     yield result
 
     def lost(self, task: Task, problem: Error) -> Result:
@@ -122,7 +138,7 @@ class Converting(Work):
                 closing(members_of(task.found, Options(scan="full"), None, None)) as whole,
             ):
                 return self._hold(_Input.of(task, next(whole), task.output), problem)
-        return self._failed(task.found.place.name, task.found.problem or problem, task.output)
+        return self._failed(task.found.place.name, task.found.problem or problem, task.output, task.sender())
 
     def _settle(self, file: _Input, options: Options) -> Result:
         try:
@@ -140,13 +156,17 @@ class Converting(Work):
         return self._hold(file, error)
 
     def _convert(self, file: _Input, options: Options, *, durable: bool = False) -> Result:
+        if file.sender:
+            file.sender.check_pin(file.member, options)
         with prepare_conversion(text_of(file.member, options), options) as conversion:
             text = _blaming_bytetell(conversion.chunks())
             with failing_as("unwritable"):
                 output = custody.write_output(
                     self.folders, file.output, text, file.member.access, durable=durable
                 )
-            return Result.of(file.name, conversion.verdict, None, "converted", output.name)
+            return Result.of(
+                file.name, conversion.verdict, None, "converted", output.name, sender=file.sender_name
+            )
 
     def _convert_again(self, file: _Input, past: Past, options: Options) -> Result:
         """Heeds a decision on these bytes, and then takes their held copy out of the quarantine."""
@@ -155,7 +175,9 @@ class Converting(Work):
         with snapshot(file.member.read()) as data:
             file = file._replace(member=file.member._replace(read=data.chunks))
             if decision := past.decision(file.path, data.sha256):
-                options = replace(parse_options(decision.options, converting=True), explain=options.explain)
+                file = file._replace(sender=file.sender and file.sender._replace(keywords={}))
+                decided = parse_options(decision.options, converting=True)
+                options = replace(decided, explain=options.explain, outlook=options.outlook)
                 if options.unpack and file.member.unpack is None:
                     file = file._replace(
                         output=output_path(file.path, unpack=True), member=file.member.unpacking()
@@ -171,7 +193,9 @@ class Converting(Work):
         earlier = self._earlier(file.output)
 
         def result(copy: str) -> Result:
-            return Result.of(file.name, refusal.verdict, refusal, "held", copy, earlier)
+            return Result.of(
+                file.name, refusal.verdict, refusal, "held", copy, earlier, sender=file.sender_name
+            )
 
         options = {**self.keywords, "filename_encoding": self.filename_encoding}
         if file.member.name:
@@ -179,9 +203,8 @@ class Converting(Work):
         options = {name: value for name, value in options.items() if value is not None and name != "scan"}
         with snapshot(file.member.read()) as data, failing_as("unwritable"):
             copies: Iterable[Copy] = file.past.copies(self.folders.quarantine, file.path) if file.past else ()
-            origin = Origin(
-                file.path, file.found.sender(), options, self.folders.target_from_quarantine(), data.sha256
-            )
+            sender = file.sender_name or file.found.sender()
+            origin = Origin(file.path, sender, options, self.folders.target_from_quarantine(), data.sha256)
             held = next(
                 (copy.place for copy in copies if has_bytes(copy.place, data.sha256)), None
             ) or custody.hold(
@@ -193,9 +216,11 @@ class Converting(Work):
             )
         return result(held.name)
 
-    def _failed(self, name: str, problem: Error, output: str) -> Result:
+    def _failed(self, name: str, problem: Error, output: str, sender: Sender | None) -> Result:
         earlier = None if problem.code == "same_output" else self._earlier(output)
-        return Result.of(name, problem.verdict, problem, "failed", None, earlier)
+        return Result.of(
+            name, problem.verdict, problem, "failed", None, earlier, sender=sender and sender.name
+        )
 
     def _earlier(self, output: str) -> str | None:
         with suppress(Exception):

@@ -1,6 +1,6 @@
 """One file's bytes, whether it lies in an archive or stands alone."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import NamedTuple, Self
 
 from bytetell.errors import Error
@@ -26,11 +26,11 @@ class Member(NamedTuple):
 
         return cls(name, refuse, None, problem)
 
-    def content(self) -> Iterator[bytes]:
+    def content(self) -> Generator[bytes]:
         """The file after the option `unpack`."""
         if self.problem:
             raise self.problem
-        return self.unpack(self.read()) if self.unpack else self.read()
+        yield from self.unpack(self.read()) if self.unpack else self.read()
 
     def unpacking(self) -> Self:
         from bytetell.files.compression import unpack

@@ -7,7 +7,7 @@ import stat
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from itertools import chain, islice
 from typing import BinaryIO, Self
 
@@ -62,10 +62,9 @@ class Place(ABC):
     def is_file(self) -> bool:
         return self.exists() and self.size() != FOLDER
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keeps other runs out of this context for the same folder, where the system has locks."""
-        yield
+    @abstractmethod
+    def locked(self) -> AbstractContextManager[None]:
+        """Keeps other runs out of this context for the same folder, where the system allows."""
 
     @abstractmethod
     def exists(self) -> bool:

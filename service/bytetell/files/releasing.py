@@ -9,6 +9,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from bytetell.conversion import Conversion, prepare_conversion
+from bytetell.detector.sender import vote_for
 from bytetell.errors import Error
 from bytetell.files import custody
 from bytetell.files.batches import bare_error, parse_work
@@ -19,9 +20,12 @@ from bytetell.files.members import Member
 from bytetell.files.places import Place, failing_as
 from bytetell.files.quarantine import Copy, copies_in, digest
 from bytetell.files.reading import members_of, text_of
+from bytetell.files.roster import Roster
+from bytetell.files.senders import Sender
 from bytetell.files.snapshots import snapshot
 from bytetell.options import parse_options
-from bytetell.results import GATE, REFUSALS, Result, valid_text
+from bytetell.profiles import Outlook, Vote
+from bytetell.results import GATE, PASSING, REFUSALS, Result, valid_text
 from bytetell.streams import chunks_of
 from bytetell.verdict import Verdict
 
@@ -29,7 +33,7 @@ Keywords = dict[str, Any]
 
 _RECORDED_TOGETHER = 200  # files; the decisions are written whole each time
 _NO_GATE = {"min_confidence": 0, "fail_on": ""}
-_SURE = 0.95  # as the quarantine's gate
+_ON_THE_READING = ("encoding", "fallback", "include", "exclude", "language")
 
 
 @dataclass(frozen=True)
@@ -38,9 +42,20 @@ class Ruling:
 
     keywords: Mapping[str, object]
     accept: bool = False
+    roster: Roster | None = None
+
+    def sender(self, copy: Copy) -> Sender | None:
+        if not self.roster:
+            return None
+        return self.roster.sender(self.roster.routes.sender(copy.origin.path, copy.origin.sender))
 
     def on_top_of(self, copy: Copy) -> Keywords:
-        return {**GATE, **copy.origin.options, "unpack": True, **self.keywords, "scan": "full"}
+        entry = sender.keywords if (sender := self.sender(copy)) else {}
+        return {**GATE, **copy.origin.options, **entry, "unpack": True, **self.keywords, "scan": "full"}
+
+    def teaches(self) -> bool:
+        """Whether the person says what the reading is. Otherwise the profile itself may have chosen it."""
+        return self.accept or not self.keywords.keys().isdisjoint(_ON_THE_READING)
 
     def members(self, copy: Copy) -> Iterator[Member]:
         keywords = self.on_top_of(copy)
@@ -53,14 +68,16 @@ class Ruling:
         keywords = self.on_top_of(copy)
         for name in ("filename_encoding", "member"):  # those have done their work
             keywords.pop(name, None)
-        sure = None
+        sure, sender = None, self.sender(copy)
         if self.accept:
             keywords |= _NO_GATE
             keywords |= _past_bad_bytes(member, keywords) if "errors" not in self.keywords else {}
         elif "encoding" in self.keywords:
             sure = _sure_reading(member, keywords)
             keywords["min_confidence"] = self.keywords.get("min_confidence", 0)
-        with _prepare(member, keywords) as conversion:
+        elif sender:
+            sender.check_pin(member, parse_options(keywords, converting=True))
+        with _prepare(member, keywords, sender and sender.outlook) as conversion:
             if sure and sure.sha256 != digest(conversion.chunks()):
                 detail = (
                     f"It reads as {sure.verdict.encoding} with confidence {sure.verdict.confidence:g}, "
@@ -71,8 +88,8 @@ class Ruling:
 
 
 @contextmanager
-def _prepare(member: Member, keywords: Keywords) -> Iterator[Conversion]:
-    options = parse_options(keywords, converting=True)
+def _prepare(member: Member, keywords: Keywords, outlook: Outlook | None = None) -> Iterator[Conversion]:
+    options = replace(parse_options(keywords, converting=True), outlook=outlook)
     with prepare_conversion(text_of(member, options), options) as conversion:
         yield conversion
 
@@ -85,9 +102,9 @@ class _Reading(NamedTuple):
 def _sure_reading(member: Member, keywords: Keywords) -> _Reading | None:
     """What the bytes say with no encoding named, if they are sure. Raises `not_text` if they are binary."""
     errors = "repair" if keywords.get("errors") == "repair" else "replace"
-    unnamed = keywords | _NO_GATE | {"encoding": None, "include": None, "exclude": None, "errors": errors}
-    with _prepare(member, unnamed) as conversion:
-        is_sure = conversion.verdict.confidence >= max(_SURE, keywords["min_confidence"])
+    unnamed = keywords | _NO_GATE | dict.fromkeys(("encoding", "include", "exclude", "profile"))
+    with _prepare(member, unnamed | {"errors": errors}) as conversion:
+        is_sure = conversion.verdict.confidence >= max(PASSING, keywords["min_confidence"])
         return _Reading(conversion.verdict, digest(conversion.chunks())) if is_sure else None
 
 
@@ -120,7 +137,10 @@ class _Outcome(NamedTuple):
 def release(
     folders: Folders, names: Sequence[str], ruling: Ruling, is_stopping: Callable[[], bool] = bool
 ) -> Generator[Result]:
-    """A result for each held file, or for each member of a held archive. Raises Error before any work."""
+    """A result for each held file, or for each member of a held archive. Raises Error before any work.
+
+    With a roster, the senders learn from the ruling, and those of their other files that then pass follow.
+    """
     quarantine = folders.quarantine
     assert quarantine
     keywords = dict(ruling.keywords)
@@ -130,7 +150,43 @@ def release(
             "invalid_option", "--accept lifts the whole gate, so it needs the name of what to release."
         )
     read_decisions(quarantine)
-    copies = _named(quarantine, list(copies_in(quarantine, [folders.target.identity()])), names)
+    held = list(copies_in(quarantine, [folders.target.identity()]))
+    copies = _named(quarantine, held, names)
+    lessons: dict[str, list[Vote]] = {}
+    try:
+        for result in _release(folders, copies, ruling, is_stopping):
+            if result.sender and ruling.teaches() and (vote := _vote(result, ruling)):
+                votes = lessons.setdefault(result.sender, [])
+                votes += [vote] * (vote not in votes)
+            yield result
+    finally:
+        if ruling.roster:
+            ruling.roster.teach(lessons)
+    # What else the person allowed was meant for the named files alone.
+    plain, named = Ruling({}, roster=ruling.roster), {copy.name for copy in copies}
+    others = [copy for copy in held if (sender := plain.sender(copy)) and sender.name in lessons]
+    for result in _release(folders, [each for each in others if each.name not in named], plain, is_stopping):
+        if result.status != "held":
+            yield result
+
+
+def _vote(result: Result, ruling: Ruling) -> Vote | None:
+    """What a released file teaches. ASCII teaches nothing."""
+    verdict = result.verdict
+    if result.error or not verdict or not verdict.encoding:
+        return None
+    if any(note.code == "ascii_only" for note in verdict.notes):
+        return None
+    pages = [part.encoding for part in verdict.parts if part.encoding != "UTF-8"]  # the parts in doubt
+    is_named = pages or "encoding" in ruling.keywords
+    return {[*pages, verdict.encoding][0]: 1.0} if is_named else vote_for(verdict)
+
+
+def _release(
+    folders: Folders, copies: list[Copy], ruling: Ruling, is_stopping: Callable[[], bool]
+) -> Generator[Result]:
+    quarantine = folders.quarantine
+    assert quarantine
     for start in range(0, len(copies), _RECORDED_TOGETHER):
         group = []
         try:
@@ -173,7 +229,9 @@ def _convert(folders: Folders, copy: Copy, ruling: Ruling) -> _Outcome:
         for member in ruling.members(copy):
             outcome.results.append(_convert_member(folders, member, ruling, outcome))
     except Error as problem:
-        return _Outcome(copy, "", [Result.of(copy.place.name, None, bare_error(problem), "failed")], [])
+        outcome = _Outcome(copy, "", [Result.of(copy.place.name, None, bare_error(problem), "failed")], [])
+    if sender := ruling.sender(copy):
+        outcome.results[:] = [replace(result, sender=sender.name) for result in outcome.results]
     return outcome
 
 

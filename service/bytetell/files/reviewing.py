@@ -6,7 +6,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from bytetell.detector import examine
@@ -16,6 +17,7 @@ from bytetell.files.members import Member
 from bytetell.files.places import Place
 from bytetell.files.quarantine import Copy, copies_in, digest
 from bytetell.files.releasing import Ruling
+from bytetell.files.roster import Roster
 from bytetell.files.urls import is_url
 from bytetell.options import CONVERT_OPTIONS, parse_options
 from bytetell.results import Held, Reading, valid_text
@@ -43,34 +45,48 @@ class _Trial(NamedTuple):
     words: dict[str, None]
 
 
-def review(quarantine: Place) -> list[Held]:
+def review(quarantine: Place, roster: Roster | None = None) -> list[Held]:
     """The held files, by sender, cause and name."""
-    copies = sorted(copies_in(quarantine), key=lambda copy: (copy.origin.sender, copy.cause.code))
-    return [_held(quarantine, copy) for copy in copies]
+    plain, by_question = Ruling({}, roster=roster), attrgetter("sender", "cause")
+    files = sorted((_held(quarantine, copy, plain) for copy in copies_in(quarantine)), key=by_question)
+    if not roster:
+        return files
+    return [held for _, group in groupby(files, by_question) for held in _asked_once(list(group))]
 
 
-def _held(quarantine: Place, copy: Copy) -> Held:
+def _asked_once(files: list[Held]) -> list[Held]:
+    """Of a sender's unsure files, the one that shows most goes first, and stands for the others."""
+    first = max(files, key=lambda held: sum(len(reading.words) for reading in held.readings[:2]))
+    if first.cause != "low_confidence" or not first.readings:
+        return files
+    others = (held for held in files if held is not first)
+    return [first, *(replace(held, readings=(), command=None, asked_with=first.name) for held in others)]
+
+
+def _held(quarantine: Place, copy: Copy, plain: Ruling) -> Held:
     readings: list[Reading] = []
     command = None
     with suppress(Exception):  # one file that cannot be read must not hide the others; its cause is shown
-        for member in Ruling({}).members(copy):
+        for member in plain.members(copy):
             if member.name:  # an archive that was held whole
-                command = _command(quarantine, copy, Ruling({}))
+                command = _command(quarantine, copy, plain)
                 break
-            trials = _trials(copy, member)
+            trials = _trials(copy, member, plain)
             readings = [
                 Reading(each.encoding, each.confidence, words, _command(quarantine, copy, each.ruling))
                 for each, words in zip(trials, _telling_words(trials), strict=True)
             ]
             command = readings[0].command if readings else None
-    name, path, sender = map(valid_text, (copy.name, copy.origin.path, copy.origin.sender))
+    sender = str(known.name) if (known := plain.sender(copy)) else copy.origin.sender
+    name, path, sender = map(valid_text, (copy.name, copy.origin.path, sender))
     return Held(name, path, sender, copy.cause.code, copy.cause.detail, tuple(readings), command)
 
 
-def _trials(copy: Copy, member: Member) -> list[_Trial]:
+def _trials(copy: Copy, member: Member, plain: Ruling) -> list[_Trial]:
     """One for each likely text, the likeliest first."""
-    keywords = {name: value for name, value in Ruling({}).on_top_of(copy).items() if name in CONVERT_OPTIONS}
-    options = parse_options(keywords, converting=True)
+    keywords = {name: value for name, value in plain.on_top_of(copy).items() if name in CONVERT_OPTIONS}
+    options, sender = parse_options(keywords, converting=True), plain.sender(copy)
+    options = replace(options, outlook=sender and sender.outlook)
     verdict = examine(member.content(), replace(options, encoding=None, include=frozenset(), explain=False))
     if verdict.kind != "text" or not verdict.encoding:
         return []
@@ -86,12 +102,14 @@ def _trials(copy: Copy, member: Member) -> list[_Trial]:
     for encoding, chance in islice(chances.items(), _MOST_READINGS):
         # A rival that only passes with the whole gate lifted is no likely reading.
         remedies = _REMEDIES[:-1] if trials else _REMEDIES
-        rulings = [replace(each, keywords={"encoding": encoding, **each.keywords}) for each in remedies]
+        rulings = [
+            Ruling({"encoding": encoding, **each.keywords}, each.accept, plain.roster) for each in remedies
+        ]
         if trial := _first_that_passes(copy, member, rulings):
             trials.setdefault(trial.sha256, trial._replace(encoding=encoding, confidence=chance))
     # Naming one encoding does not reach every mixture and misreading.
     is_mendable = verdict.garbled or verdict.parts
-    if is_mendable and (trial := _first_that_passes(copy, member, [Ruling(_MENDING, accept=True)])):
+    if is_mendable and (trial := _first_that_passes(copy, member, [Ruling(_MENDING, True, plain.roster)])):
         trials.setdefault(trial.sha256, trial)
     return list(trials.values())
 
@@ -130,11 +148,10 @@ def _command(quarantine: Place, copy: Copy, ruling: Ruling) -> str:
     if copy.origin.target and not is_url(target) and not os.path.isabs(target):
         target = os.path.normpath(os.path.join(quarantine.identity(), target))
         target = target if os.path.isabs(quarantine.name) else os.path.relpath(target)
-    folder, name, target = (
-        f"./{each}" if each.startswith("-") else each for each in (quarantine.name, copy.name, target)
-    )
+    paths = quarantine.name, copy.name, target, ruling.roster.place.name if ruling.roster else ""
+    folder, name, target, senders = (f"./{each}" if each.startswith("-") else each for each in paths)
     words = ["bytetell", "release", folder, name, "-o", target]
-    for option, value in {**ruling.keywords, "accept": ruling.accept}.items():
+    for option, value in {**ruling.keywords, "accept": ruling.accept, "senders": senders or None}.items():
         words += [f"--{option}", value] if isinstance(value, str) else [f"--{option}"] * bool(value)
     return " ".join(map(_quoted, words))
 

@@ -2,8 +2,9 @@
 
 import os
 import re
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO, Self, cast
 
 from bytetell.errors import Error
@@ -15,6 +16,9 @@ WEB = ("http://", "https://")
 _URL = re.compile(r"(?:\w+::)*(\w[\w+.-]+)://")
 _EXTRAS = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs"}
 _SILENT_SECONDS = 300  # aiohttp allows a whole download this long; here only a pause is limited
+_LOCK = ".bytetell-lock"
+_LOCK_SECONDS = 30  # a holder only reads and writes one small object
+_POLL_SECONDS = 0.1
 
 
 class RemotePlace(Place):
@@ -33,6 +37,25 @@ class RemotePlace(Place):
         except FileNotFoundError:  # fsspec's own `exists` also says no where it may not look
             return False
         return True
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """The lock is an object that only one run can create. That of a run that died is taken over."""
+        lock, holder, since = self / _LOCK, b"", time.monotonic()
+        while True:
+            with suppress(FileExistsError):
+                lock.write([os.urandom(8)], new=True)
+                break
+            with suppress(FileNotFoundError):
+                if (token := self._system.cat_file(lock.path)) != holder:
+                    holder, since = token, time.monotonic()
+                elif time.monotonic() - since > _LOCK_SECONDS:
+                    lock.remove()
+            time.sleep(_POLL_SECONDS)
+        try:
+            yield
+        finally:
+            lock.remove()
 
     def size(self) -> int:
         size = _size(self._system.info(self.path))

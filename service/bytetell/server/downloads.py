@@ -61,6 +61,8 @@ def conversion_response(conversion: Conversion, transfer: Transfer) -> Response:
             "Bytetell-Notes": ",".join(note_codes(conversion.verdict)),
         }
     )
+    if conversion.verdict.profile:
+        response.headers["Bytetell-Profile"] = conversion.verdict.profile
     return response
 
 

@@ -111,6 +111,8 @@ def _posts() -> dict[str, Document]:
         name: {"description": description, "required": True, "schema": schema}
         for name, (description, schema) in _CONVERSION_HEADERS.items()
     }
+    learned = "Only with the option `profile`: that, with this input learned."
+    headers["Bytetell-Profile"] = {"description": learned, "required": False, "schema": _TEXT}
     converted = {"headers": headers, "content": {"text/plain": {"schema": _TEXT, "example": examples.TEXT}}}
     return {
         "/v1/detect": _operation(

@@ -1,26 +1,28 @@
 """The routes under /v1."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Generator
+from contextlib import closing
 from typing import IO, cast
 
 from flask import Blueprint, Response, request
 
+from bytetell.detector import examine
 from bytetell.encodings.catalogue import CATALOGUE
 from bytetell.errors import Error
 from bytetell.files.archives import Limits, open_archive
-from bytetell.files.content import judge, prepare
+from bytetell.files.content import content_of, prepare
 from bytetell.files.rewindable import Rewindable
 from bytetell.options import Options
-from bytetell.results import Result
 from bytetell.server import inputs
+from bytetell.server.batches import File, batch_response
 from bytetell.server.capacity import Job
 from bytetell.server.context import current_settings, start_job
-from bytetell.server.downloads import conversion_response, results_response
+from bytetell.server.downloads import conversion_response
 from bytetell.server.options import archive_options, query_options
 from bytetell.server.responses import as_json, json_response
 from bytetell.server.schemas import EncodingsSchema
-from bytetell.server.sources.transfer import Source, Transfer, TransferError
+from bytetell.server.sources.transfer import Source, Transfer
 from bytetell.server.sources.turns import in_thread
 from bytetell.server.telemetry import record_verdict
 from bytetell.verdict import Verdict
@@ -35,13 +37,17 @@ def _limits() -> Limits:
     return Limits(MAX_MEMBERS, current_settings().max_body)
 
 
-def _judge(source: Source, options: Options, transfer: Transfer, job: Job | None) -> Verdict:
+def _content(source: Source, options: Options, transfer: Transfer, job: Job) -> Generator[bytes]:
     chunks, room = inputs.room_to_unpack(source, options, job)
     with room:
-        options = inputs.with_charset(options, source)
-        if not job:
-            return judge(chunks, options)
-        return judge(chunks, options, limits=_limits(), reserve=job.reserve, pause=transfer.pause)
+        yield from content_of(chunks, options, _limits(), job.reserve, transfer.pause)
+
+
+def _judge(source: Source, options: Options, transfer: Transfer, job: Job | None) -> Verdict:
+    if not job:
+        return examine(source.chunks, inputs.with_charset(options, source))
+    with closing(_content(source, options, transfer, job)) as content:
+        return examine(content, inputs.with_charset(options, source))
 
 
 @v1.post("/detect")
@@ -70,19 +76,13 @@ def detect_batch() -> Response:
     options = query_options(request.query_string, current_settings().fallback)
     if request.mimetype != inputs.FORM:
         raise Error("broken_body", f"A batch must be sent as {inputs.FORM}.")
-    job = start_job(long=inputs.is_long(options) or options.explain)
+    job = start_job(long=inputs.is_long(options) or options.explain or bool(options.profile))
     transfer = inputs.upload_transfer(job, whole=True)
-    return results_response(_batch_results(options, transfer, job), job, transfer)
-
-
-def _batch_results(options: Options, transfer: Transfer, job: Job) -> Iterator[Result]:
-    for file in inputs.uploaded_files(transfer):
-        try:
-            yield Result(file.filename, _judge(file, options, transfer, job))
-        except TransferError:
-            raise
-        except Error as error:
-            yield Result(file.filename, error=error)
+    files = (
+        File(each.filename, _content(each, options, transfer, job), inputs.with_charset(options, each))
+        for each in inputs.uploaded_files(transfer)
+    )
+    return batch_response(files, options, job, transfer)
 
 
 @v1.post("/detect/archive")
@@ -103,8 +103,8 @@ def detect_archive() -> Response:
         reserve=job.reserve,
     )
     with job.capacity.large_window(), opening as archive:
-        results = archive.results(passed_on=(TransferError,))
-        return results_response(results, job, transfer, filename_encoding=archive.filename_encoding)
+        files = (File(each.name, each.content(), options) for each in archive.members())
+        return batch_response(files, options, job, transfer, filename_encoding=archive.filename_encoding)
 
 
 def _convert(source: Source, options: Options, transfer: Transfer, job: Job) -> Response:

@@ -207,6 +207,9 @@ class VerdictSchema(Schema):
     media_type = fields.String(**_or_null("For binary input, where known. It tells xlsx from other zips."))
     parts = _many(PartSchema, "Empty unless the input is mixed. Then one for each encoding, largest first.")
     garbled = fields.Nested(GarbledSchema, **_or_null("The commonest misreading in garbled text."))
+    profile = fields.String(
+        **about("Only with the option `profile`: that, with this input learned. Keep it.")
+    )
 
 
 class SourceSchema(Schema):
@@ -242,7 +245,11 @@ class BatchResultSchema(Schema):
     error = fields.Nested(ProblemSchema, **_or_null("Null if there is a verdict."))
 
 
+_PROFILE_OF_ALL = about("Only with the option `profile`: that, with all these files learned. Keep it.")
+
+
 class BatchSchema(Schema):
+    profile = fields.String(**_PROFILE_OF_ALL)
     results = _many(BatchResultSchema, "One for each file, in the order sent.")
 
 
@@ -255,6 +262,7 @@ class ArchiveSchema(Schema):
     filename_encoding = fields.Nested(
         FilenameEncodingSchema, **_or_null("For names not marked as UTF-8. Null if those are all ASCII.")
     )
+    profile = fields.String(**_PROFILE_OF_ALL)
     results = _many(BatchResultSchema, "One for each member that is not a folder, in the archive's order.")
 
 

@@ -69,6 +69,7 @@ _WARNINGS: dict[NoteCode, str] = {
     "sample_misleading": (
         "The first 64 KB alone read as {0}, but the whole input is {1}. Scan such files in full."
     ),
+    "sender_changed": "Its sender has used {0}, but this file is in {1}. Check that the change is meant.",
     "unassigned_bytes": "{0} has no character for {count:,} byte{s} ({1}). The guess may be wrong.",
 }
 

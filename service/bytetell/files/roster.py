@@ -1,0 +1,170 @@
+"""The senders file: an entry for each sender, with its profile and what a person says of it."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Any
+
+from bytetell.errors import Error
+from bytetell.files.places import PathLike, failing_as
+from bytetell.files.senders import Routes, Sender
+from bytetell.files.urls import locate
+from bytetell.options import CONVERT_OPTIONS, parse_options
+from bytetell.profiles import MEMORY, NEW, Outlook, Profile, Vote
+from bytetell.results import valid_text
+
+VERSION = 1
+Entry = dict[str, Any]
+
+_OPTIONS = ("encoding", "fallback", "language", "include", "exclude", "record_length")
+_MEMBERS = ("profile", "drops", "paths", *_OPTIONS)
+_DROPS_KEPT = 8  # a week of nights can be run again
+_MISSPELT = 0.8  # difflib's likeness: `encodng` and `path` reach it, `comment` and `owner` do not
+
+
+class Roster:
+    """A senders file as it was last read. One that is not understood raises `broken_senders`."""
+
+    def __init__(self, where: PathLike) -> None:
+        if not where:
+            raise Error("invalid_option", "The senders file needs a name.")
+        self.place = locate(where)
+        self._document = self._read()
+        self.routes = Routes(
+            tuple(
+                ([part for part in re.split(r"[/\\]", glob) if part not in ("", ".")], name)
+                for name, entry in self._document["senders"].items()
+                for glob in _paths(entry)
+            )
+        )
+
+    def _entry(self, name: str) -> Entry:
+        entries: dict[str, Entry] = self._document["senders"]
+        return entries.get(name, {})
+
+    def keywords(self, name: str) -> dict[str, object]:
+        """The options that a person has set for this sender."""
+        return {
+            key: value for key, value in self._entry(name).items() if key in _OPTIONS and value is not None
+        }
+
+    def sender(self, name: str) -> Sender:
+        """The sender as its past shows it."""
+        past = _profile(self._entry(name))
+        return Sender(name, self.keywords(name), Outlook(past, past.prior()))
+
+    def learn(self, drops: Mapping[str, tuple[str | None, Sequence[Vote]]]) -> dict[str, Profile]:
+        """Learns each sender's drop, from its digest and its votes. Returns the profiles to judge them by.
+
+        A drop that comes again is not learned twice, and gets the profile that it got the first time.
+        """
+        pasts = {}
+
+        def change(name: str, entry: Entry) -> None:
+            (digest, votes), earlier = drops[name], entry.get("drops", {})
+            pasts[name] = past = Profile.parse(earlier[digest]) if digest in earlier else _profile(entry)
+            if digest and digest not in earlier:
+                entry["profile"] = str(past.after(votes))
+                entry["drops"] = dict([*earlier.items(), (digest, str(past))][-_DROPS_KEPT:])
+
+        self._update(drops, change)
+        return pasts
+
+    def teach(self, lessons: Mapping[str, Sequence[Vote]]) -> None:
+        """Learns from a release. A person's word counts as many files, and also for drops that come again."""
+
+        def change(name: str, entry: Entry) -> None:
+            votes, drops = [*lessons[name]] * (MEMORY // len(lessons[name]) or 1), entry.get("drops", {})
+            entry["profile"] = str(_profile(entry).after(votes))
+            drops |= {digest: str(Profile.parse(past).after(votes)) for digest, past in drops.items()}
+
+        self._update(lessons, change)
+
+    def _update(self, names: Iterable[str], change: Callable[[str, Entry], None]) -> None:
+        """Lets `change` edit these entries as the file has them now, since other runs may have written it."""
+        with failing_as("unwritable"):
+            if not self.place.exists():  # this also makes the folder to lock
+                with suppress(FileExistsError):
+                    self.place.write([_encoded(self._read())], new=True, durable=True)
+            with self.place.parent().locked():
+                document = self._read()
+                before = _encoded(document)
+                for name in sorted(names):
+                    change(name, document["senders"].setdefault(name, {"profile": NEW}))
+                if (after := _encoded(document)) != before:
+                    self.place.write([after], durable=True)
+        self._document = document
+
+    def _read(self) -> dict[str, Any]:
+        where = valid_text(self.place.name)
+        try:
+            with failing_as("unreadable"):
+                if not self.place.exists():
+                    return {"version": VERSION, "senders": {}}
+                with self.place.open() as file:
+                    data = file.read()
+        except Error as problem:
+            raise Error(problem.code, f"{where}: {problem.detail}") from None
+        try:
+            document = json.loads(data, object_pairs_hook=_without_repeats)
+            if not isinstance(document, dict) or type(document.get("version")) is not int:
+                raise ValueError('it must be an object with a number as "version"')
+            if document["version"] != VERSION:
+                raise ValueError(f"this bytetell reads version {VERSION}, not version {document['version']}")
+            if not isinstance(document.setdefault("senders", {}), dict):
+                raise ValueError('"senders" must be an object, with an entry under each name')
+            for name, entry in document["senders"].items():
+                where = f"{valid_text(self.place.name)}, sender {name!r}"
+                _check(entry)
+        except (ValueError, RecursionError, Error) as problem:
+            raise Error("broken_senders", f"{where}: {str(problem).rstrip('.')}.") from None
+        return document
+
+
+def roster_at(where: PathLike | None, keywords: Mapping[str, object]) -> Roster | None:
+    """The senders file of a run with these options, if it has one."""
+    if where is not None and keywords.get("profile") is not None:
+        raise Error("invalid_option", "Give either a profile or a senders file, which holds the profiles.")
+    return None if where is None else Roster(where)
+
+
+def _profile(entry: Entry) -> Profile:
+    return Profile.parse(entry.get("profile") or NEW)
+
+
+def _paths(entry: Entry) -> Any:
+    paths = entry.get("paths") or []
+    return [paths] if isinstance(paths, str) else paths
+
+
+def _check(entry: object) -> None:
+    """Other members are a person's notes, unless they look meant to have an effect."""
+    if not isinstance(entry, dict):
+        raise ValueError("an entry must be an object")
+    for key in (key for key in entry if key not in _MEMBERS):
+        if key in CONVERT_OPTIONS or get_close_matches(key.lower(), _MEMBERS, 1, _MISSPELT):
+            raise ValueError(f"an entry cannot set {key!r}, only {', '.join(('paths', *_OPTIONS))}")
+    paths, drops = _paths(entry), entry.get("drops", {})
+    if not isinstance(paths, list) or not all(isinstance(glob, str) and glob.strip("./") for glob in paths):
+        raise ValueError('"paths" must be a list of globs')
+    if not isinstance(drops, dict):
+        raise ValueError('"drops" must be an object')
+    for profile in (entry.get("profile") or NEW, *drops.values()):
+        Profile.parse(profile)
+    parse_options({key: entry[key] for key in _OPTIONS if key in entry}, converting=True)
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Writing the file again would lose the first of two members with one name."""
+    members: dict[str, Any] = {}
+    for name, value in pairs:
+        if name in members:
+            raise ValueError(f"{name!r} stands twice in one object")
+        members[name] = value
+    return members
+
+
+def _encoded(document: object) -> bytes:
+    return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
