@@ -15,7 +15,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 FILE_SIZE = 20_000
-FILES_A_FOLDER = 500
 SENDERS = [
     ("en_US", "ascii"),
     ("de_DE", "utf-8"),
@@ -39,7 +38,7 @@ class Run(NamedTuple):
     last_line: str
 
 
-def generate(folder: Path, files: int) -> list[Path]:
+def generate(folder: Path, files: int, folder_files: int) -> list[Path]:
     """Tables of names and addresses, each with other rows."""
     from faker import Faker
 
@@ -64,7 +63,7 @@ def generate(folder: Path, files: int) -> list[Path]:
             data = text.encode().decode("latin-1").encode()
         elif fault == "binary":
             data = chance.randbytes(FILE_SIZE)
-        paths.append(folder / str(number // FILES_A_FOLDER) / f"{number}.csv")
+        paths.append(folder / str(number // folder_files) / f"{number}.csv")
         paths[-1].parent.mkdir(parents=True, exist_ok=True)
         paths[-1].write_bytes(data)
     return paths
@@ -97,10 +96,11 @@ def timed(*command: str | Path) -> Run:
     return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, said.rpartition("\n")[2])
 
 
-def convert(source: Path, jobs: int) -> Run:
+def convert(source: Path, jobs: int, *, senders: bool = False) -> Run:
     output = source.with_name("output")
     folders = source, "-o", output / "ready", "--quarantine", output / "held"
-    flags = "--errors", "repair", "--ungarble", "--json", f"--jobs={jobs}"
+    flags = ["--errors", "repair", "--ungarble", "--json", f"--jobs={jobs}"]
+    flags += [f"--senders={output / 'senders.json'}"] if senders else []
     run = timed(sys.executable, "-m", "bytetell", "convert", *folders, *flags)
     shutil.rmtree(output)
     return run
@@ -119,6 +119,7 @@ def report_start(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--files", type=int, default=10_000)
+    parser.add_argument("--folder-files", type=int, default=500, help="a folder is one sender")
     parser.add_argument("--peer-files", type=int, default=500, help="the peers' rate is taken from so many")
     parser.add_argument("--times", type=int, default=10, help="how much larger the last drop is; 0 for none")
     arguments = parser.parse_args()
@@ -131,7 +132,7 @@ def main() -> None:
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
         report_start(folder)
-        paths = aside.submit(generate, folder / "drop", files).result()
+        paths = aside.submit(generate, folder / "drop", files, arguments.folder_files).result()
         one, two = convert(folder / "drop", 1), convert(folder / "drop", 2)
         rate = files / one.processor_seconds
         print(f"bytetell: {rate:,.0f} files/s; {one.last_line}")
@@ -143,14 +144,17 @@ def main() -> None:
             f"--jobs 2: {one.seconds / two.seconds:.2f}× by the clock (aim: 1.6), "
             f"for {two.processor_seconds / one.processor_seconds:.2f}× the processor time"
         )
+        heard = convert(folder / "drop", 1, senders=True)
+        print(f"--senders: {one.processor_seconds / heard.processor_seconds:.0%} of the rate (aim: 70%)")
         for copy in range(arguments.times):
-            shutil.copytree(folder / "drop", folder / "large" / str(copy), copy_function=os.link)
-        if arguments.times:
-            large = convert(folder / "large", 1)
-            growth = large.processor_seconds / one.processor_seconds
+            for sender in (folder / "drop").iterdir():
+                shutil.copytree(sender, folder / "large" / f"{sender.name}-{copy}", copy_function=os.link)
+        for small, senders in ((one, False), (heard, True)) if arguments.times else ():
+            large = convert(folder / "large", 1, senders=senders)
+            growth = large.processor_seconds / small.processor_seconds
             print(
-                f"{arguments.times}× the files: {growth:.1f}× the time; "
-                f"{large.megabytes:.0f} MB at the peak, from {one.megabytes:.0f} MB"
+                f"{arguments.times}× the files{' with --senders' * senders}: {growth:.1f}× the time; "
+                f"{large.megabytes:.0f} MB at the peak, from {small.megabytes:.0f} MB"
             )
 
 

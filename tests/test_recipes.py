@@ -11,8 +11,9 @@ from pathlib import Path
 import pytest
 
 import bytetell
-from tests.drops import PICTURE, UNSURE, files_in, write
+from tests.drops import PICTURE, UNSURE, write
 from tests.packing import zipped
+from tests.senders import SHORT, SHORT_TEXT, long_files
 
 DOCS = Path(__file__).parents[1] / "docs"
 TABLE = "имя;город\r\nИванов Пётр;Москва\r\nСмирнова Ольга;Нижний Новгород\r\n"
@@ -52,22 +53,15 @@ def test_a_nights_drop_reaches_duckdb():
     assert subprocess.run(command, env=environment).returncode != 0
 
 
-def test_a_regular_senders_short_files_pass_and_a_change_is_still_seen():
-    names = ["Dvořák", "Černý", "Růžička", "Šťastný", "Kovář", "Němec", "Bartoš", "Křížek", "Mašek", "Vlček"]
-    for name in names:
-        write(f"last-week/{name}.csv", f"1;{name}\n".encode("cp1250"))
-    short = {
-        f"{name}.csv": f"1;{name}\n" for name in ("Čech", "Peša", "Kočí", "Holeček", "Mečl", "Bečka", "Pěč")
-    }
-    for name, text in short.items():
-        write(f"incoming/{name}", text.encode("cp1250"))
-    write("incoming/changed.csv", TABLE.encode("cp1251"))
-    unaided = bytetell.convert_many("incoming", "ready", quarantine="held")
-    results = run("A regular sender")["results"]
-    assert sum(result.status == "held" for result in results) < sum(each.status == "held" for each in unaided)
-    ready = files_in("ready")
-    assert ready.pop("changed.csv") == TABLE.encode()
-    assert ready == {name: short[name].encode() for name in ready}
+def test_a_regular_senders_short_files_pass_and_a_change_is_still_seen(server, monkeypatch):
+    monkeypatch.setenv("BYTETELL_URL", server.url)
+    to_text = run("A regular sender")["to_text"]
+    with pytest.raises(ValueError, match="confidence"):
+        to_text("acme", SHORT)
+    for data in long_files().values():
+        to_text("acme", data)
+    assert to_text("acme", SHORT) == SHORT_TEXT
+    assert to_text("acme", TABLE.encode("cp1251")) == TABLE
 
 
 @pytest.mark.parametrize("library", ["pandas", "polars"])

@@ -8,6 +8,8 @@ import shlex
 import shutil
 import signal
 import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -15,8 +17,10 @@ import s3fs
 from distributed import Client, LocalCluster
 
 import bytetell
-from tests.drops import DAMAGED, FLAGS, GERMAN, PICTURE, account_for, files_in, nights_drop, write
+from bytetell.files.urls import locate
+from tests.drops import DAMAGED, FLAGS, GERMAN, PICTURE, account_for, deliver, files_in, nights_drop, write
 from tests.live import free_port, is_listening, wait_for
+from tests.senders import SHORT, long_files
 
 KEYS = {"accessKey": "dummy", "secretKey": "dummy-secret"}
 
@@ -161,3 +165,40 @@ def test_a_drop_on_a_cluster_also_when_a_worker_is_killed(cluster, spawn, kills)
         assert len(files_in("ready")) < len(fates) // 2
     assert process.wait(120) == 3
     account_for(fates, Path("out").read_bytes(), files_in("ready"), files_in("held"))
+
+
+def test_runs_share_a_senders_file_in_a_bucket(s3, spawn):
+    for number in range(4):
+        write(f"in {number}/sender {number}/a", GERMAN.encode("cp1252"))
+    runs = [spawn("detect", f"in {number}", "--senders", "s3://drops/state/s.json") for number in range(4)]
+    assert [process.wait() for process in runs] == [0] * 4
+    assert len(json.loads(objects_in(s3, "drops/state").pop("s.json"))["senders"]) == 4
+    assert list(objects_in(s3, "drops/state")) == ["s.json"]
+
+
+def test_a_buckets_lock_keeps_others_out_until_its_holder_seems_dead(s3, monkeypatch):
+    inside, crowded = [], []
+
+    def enter(_):
+        with locate("s3://drops/locks").locked():
+            inside.append(1)
+            time.sleep(0.05)
+            crowded.append(len(inside) > 1)
+            inside.pop()
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(enter, range(8)))
+    monkeypatch.setattr("bytetell.files.urls._LOCK_SECONDS", 0.2)
+    s3.pipe_file("drops/locks/.bytetell-lock", b"of a killed run")
+    enter(None)
+    assert crowded == [False] * 9
+
+
+def test_a_cluster_judges_senders_as_one_process_does(cluster):
+    deliver({f"acme/{name}": data for name, data in {"short": SHORT, **long_files()}.items()})
+    here, there = (
+        bytetell.convert_many("incoming", "ready", quarantine="held", senders=name, executor=executor)
+        for name, executor in (("here.json", None), ("there.json", cluster.get_executor(pure=False)))
+    )
+    assert (here, here[-1].status) == (there, "converted")
+    assert Path("here.json").read_bytes() == Path("there.json").read_bytes()

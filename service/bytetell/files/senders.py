@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bytetell.detector import examine
 from bytetell.detector.sender import without_sender
 from bytetell.detector.witness import Witness
+from bytetell.encodings.catalogue import UTF8
 from bytetell.errors import Error
 from bytetell.files.members import Member
 from bytetell.options import Options, parse_options
@@ -39,12 +40,15 @@ class Sender(NamedTuple):
         found = examine(witness.watch(member.content()), unpinned)
         if found.kind == "binary":
             raise Error("not_text", f"The input is {found.format or 'binary'} data, not text.", verdict=found)
-        read_in = [found.encoding or pin.name, *(part.encoding for part in found.parts)]
+        # A conversion sees parts in UTF-8 for itself, whatever encoding is named.
+        read_in = [part.encoding for part in found.parts if part.encoding != UTF8.name] or [
+            found.encoding or pin.name
+        ]
+        others = [name for name in read_in if not witness.reads_alike(pin.name, name)]
         # An unsure guess cannot speak against an encoding or a language that it has no model of.
         is_modelled = pin.use and all(note.code != "poor_fit" for note in found.notes)
-        is_alike = any(witness.reads_alike(pin.name, name) for name in read_in)
-        if not is_alike and (is_modelled or found.confidence >= PASSING):
-            detail = f"Its sender's entry says {pin.name}, but it reads as {found.encoding}."
+        if others and (is_modelled or found.parts or found.confidence >= PASSING):
+            detail = f"Its sender's entry says {pin.name}, but it has text in {others[0]}."
             raise Error("other_reading", detail, verdict=found)
 
 

@@ -16,6 +16,7 @@ WEB = ("http://", "https://")
 _URL = re.compile(r"(?:\w+::)*(\w[\w+.-]+)://")
 _EXTRAS = {"s3": "s3", "s3a": "s3", "gs": "gcs", "gcs": "gcs"}
 _SILENT_SECONDS = 300  # aiohttp allows a whole download this long; here only a pause is limited
+_LOST_RACE = re.compile("PreconditionFailed|ConditionalRequestConflict")
 _LOCK = ".bytetell-lock"
 _LOCK_SECONDS = 30  # a holder only reads and writes one small object
 _POLL_SECONDS = 0.1
@@ -112,7 +113,12 @@ class RemotePlace(Place):
         with NamedTemporaryFile(prefix="bytetell-", buffering=CHUNK_SIZE) as whole:
             write_all(whole, chunks)
             whole.flush()
-            self._system.put_file(whole.name, self.path, **{"mode": "create"} if new else {})
+            try:
+                self._system.put_file(whole.name, self.path, **{"mode": "create"} if new else {})
+            except OSError as problem:  # s3fs has no error of its own for a race that was lost
+                if new and _LOST_RACE.search(str(problem.__cause__)):
+                    raise FileExistsError(self.name) from None
+                raise
 
     def remove(self) -> None:
         with suppress(FileNotFoundError):
