@@ -71,7 +71,7 @@ def test_the_same_sign_in_many_files_counts_once(drop):
 
 
 def test_files_that_are_only_sure_together_teach(drop):
-    words = ["Macioł", "Paweł", "Michał", "Rafał", "Anioł", "Kozioł", "Orzeł", "Gaweł", "Pikuł", "Kał", "Muł"]
+    words = ["Noč", "Luč", "Boč", "Jelič", "Těm", "Pěna", "Děda", "Lič", "Měl", "Kuře", "Čas", "Koč"]
     files = [f"1;{word}\n".encode("cp1250") for word in words]
     unsure = [data for data in files if bytetell.detect(data).confidence < 0.99]
     drop({f"acme/{number}": data for number, data in enumerate(unsure)})
