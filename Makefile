@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 KERNEL := service/bytetell/kernel
-KERNEL_SOURCES := setup.py $(wildcard $(KERNEL)/*.py $(KERNEL)/*.pxi)
+KERNEL_SOURCES := setup.py $(wildcard $(KERNEL)/*.py $(KERNEL)/*.pxd)
 
 .PHONY: serve wheel lint openapi model tables calibrate
 .PHONY: test test-uncompiled test-package test-lowest test-image fuzz stress
@@ -33,7 +33,7 @@ fuzz: .cache/sanitized/.built
 wheel: .venv/.dev
 	rm -rf dist
 	$(BIN)/python -m build
-	$(BIN)/python -m zipfile --list dist/*.whl | grep -q kernel/_compiled || { echo "The kernel did not compile."; exit 1; }
+	$(BIN)/python -m zipfile --list dist/*.whl | grep -q "kernel/search.*\.so" || { echo "The kernel did not compile."; exit 1; }
 
 test-image: .venv/.dev
 	$(BIN)/pytest tests/deploy/check_image.py tests/deploy/check_compose.py

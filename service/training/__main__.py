@@ -18,6 +18,7 @@ _MESSAGES_A_LANGUAGE = 1500
 _WESTERN = ["de", "es", "fr", "pt-br"]  # the commonest languages of windows-1252, after English
 _NAMES_A_REGION = 500
 _LAYOUT_ROUNDS = 12_000
+_MASKED_PART = 0.5  # of a language's n-grams: masked words have only 27 letters
 
 
 def _known_letters(corpora: dict[str, corpus.Words]) -> set[str]:
@@ -59,9 +60,15 @@ def shape_texts() -> list[str]:
 def train(corpora: dict[str, corpus.Words], texts: list[str]) -> model_file.ModelFile:
     letter_ids = alphabet.letter_ids(_known_letters(corpora))
     counted = {language: ngrams.count(language, words, letter_ids) for language, words in corpora.items()}
-    counted["und"] = ngrams.unknown_language(letter_ids)
-    keys = ngrams.choose_keys(list(counted.values()), np.unique(letter_ids).astype(np.uint64))
-    columns = [ngrams.estimate(counted[language], keys) for language in LANGUAGES]
+    masked_ids = alphabet.masked_ids(letter_ids)
+    masked = {name: ngrams.count(name, words, masked_ids, _MASKED_PART) for name, words in corpora.items()}
+    letters = np.union1d(letter_ids, masked_ids).astype(np.uint64)
+    keys = ngrams.choose_keys([*counted.values(), *masked.values()], letters)
+    spoken = [language for language in LANGUAGES if language in corpora]
+    columns = [
+        ngrams.joined(ngrams.estimate(counted[language], keys), ngrams.estimate(masked[language], keys))
+        for language in spoken
+    ]
     rows = np.searchsorted(keys, np.concatenate([column.keys for column in columns]))
     by_row = np.argsort(rows, kind="stable")
     numbers = np.repeat(np.arange(len(columns), dtype=np.uint8), [len(column.keys) for column in columns])
@@ -75,7 +82,7 @@ def train(corpora: dict[str, corpus.Words], texts: list[str]) -> model_file.Mode
         entry_costs=np.concatenate([column.costs for column in columns])[by_row],
         unseen_cost=ngrams.to_steps(np.array(ngrams.UNSEEN_COST)),
         alone_costs=np.column_stack(
-            [ngrams.alone_costs(counted[name], int(letter_ids.max())) for name in LANGUAGES]
+            [ngrams.alone_costs(counted[name], int(letter_ids.max())) for name in spoken]
         ),
         shape_ids=shape_ids,
         shape_costs=shapes.shape_costs(texts, shape_ids),

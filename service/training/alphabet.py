@@ -1,6 +1,7 @@
 """Which characters are letters, and which of them the model treats as the same letter."""
 
 import re
+import string
 import sys
 import unicodedata
 from collections.abc import Iterable
@@ -13,7 +14,9 @@ from training.model_file import BOUNDARY, CODE_POINTS
 
 # Letters without an id of their own share one of these.
 RARE_IDEOGRAPH, FOREIGN_LETTER, ODD_LETTER = 2, 3, 4
-_FIRST_OWN_ID = 5
+# A masked word keeps its ASCII letters, and has one wildcard for all others. It has ids of its own.
+MASKED_A, WILDCARD = 5, 31
+_FIRST_OWN_ID = 32
 
 # People type the second of each pair where their code page lacks the first.
 _STAND_INS = {"ș": "ş", "ț": "ţ", "ی": "ي", "ς": "σ", "İ": "İ"}
@@ -21,7 +24,7 @@ _SYMBOLS_FILED_AS_LETTERS = "ªºµƒˆˇ"
 # Scripts that real text is written in, but that no column models.
 _UNMODELLED = re.compile(
     "ARMENIAN|GURMUKHI|GUJARATI|ORIYA|TELUGU|KANNADA|MALAYALAM|SINHALA|LAO|TIBETAN|MYANMAR|KHMER|ETHIOPIC"
-    "|BENGALI|THAANA|SYRIAC|CHEROKEE|MONGOLIAN"
+    "|BENGALI|GEORGIAN|THAANA|SYRIAC|CHEROKEE|MONGOLIAN"
 )
 
 
@@ -69,3 +72,21 @@ def letter_ids(known: Iterable[str]) -> NDArray[np.uint16]:
         return FOREIGN_LETTER if _UNMODELLED.match(unicodedata.name(letter, "")) else ODD_LETTER
 
     return np.array([own.get(letter) or shared(letter) for letter in _folding()[:CODE_POINTS]], np.uint16)
+
+
+def masked_ids(ids: NDArray[np.uint16]) -> NDArray[np.uint16]:
+    """The id of every code point in a masked word."""
+    place = ids.astype(np.int64) - int(ids[ord("a")])
+    masked = np.where((place >= 0) & (place < len(string.ascii_lowercase)), MASKED_A + place, WILDCARD)
+    return np.where(ids == BOUNDARY, BOUNDARY, masked).astype(np.uint16)
+
+
+def compositions() -> NDArray[np.uint16]:
+    """What each Latin letter becomes with each combining accent, or 0: [letter, accent]."""
+    letters = [*range(0x250), *range(0x1E00, 0x1F00)]
+    composed = [
+        unicodedata.normalize("NFC", chr(letter) + chr(accent))
+        for letter in letters
+        for accent in range(0x300, 0x340)
+    ]
+    return np.array([ord(text) if len(text) == 1 else 0 for text in composed], "<u2")

@@ -79,17 +79,6 @@ def _without_accents(word: str) -> str:
     return re.sub("\u0301", "", unicodedata.normalize("NFD", word)).replace("\u0308", "")
 
 
-def _with_combining_tones(word: str, keep: str = "") -> str:
-    """Vietnamese as windows-1258 stores it."""
-
-    def split(letter: str) -> str:
-        parts = unicodedata.normalize("NFD", letter)
-        tone = "".join(re.findall("[\u0300\u0301\u0303\u0309\u0323]", parts))
-        return unicodedata.normalize("NFC", parts.replace(tone, "")) + tone
-
-    return "".join(letter if letter in keep else split(letter) for letter in word)
-
-
 _HALF_WIDTH = {ord(unicodedata.normalize("NFKC", chr(point))): point for point in range(0xFF66, 0xFFA0)}
 _HALF_WIDTH |= {point - 0x60: half for point, half in _HALF_WIDTH.items() if 0x30A1 <= point <= 0x30F6}
 
@@ -114,7 +103,6 @@ _SPELLINGS: dict[str, list[tuple[Callable[[str], str], float]]] = {
     "tr": _TURKIC,
     "az": _TURKIC,
     "el": [(_without_accents, 0.15)],
-    "vi": [(_with_combining_tones, 0.6), (lambda word: _with_combining_tones(word, "àáèéíóùú"), 1.0)],
     "ja": [(_half_width_kana, 0.03)],
     "zh": [(_pinyin, 0.005)],
     "fa": [(lambda word: word.replace("ک", "ك"), 0.3)],

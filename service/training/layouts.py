@@ -20,7 +20,7 @@ from training.locales import EAST_ASIAN, Region
 Option = TypeVar("Option")
 
 # Commonest first. The controls are those of instruments, HL7, and legal and library exports.
-_SEPARATORS = [",", ";", "\t", "   ", "|", " | ", "^", "\x1f", "\x01", "\x14", "¦", "¬", "§"]
+_SEPARATORS = [",", ";", "\t", "   ", "|", " | ", "^", "\x1f", "\x01", "\x14", "¦", "¬", "§", "¢"]
 _RECORDS = [
     "{}\r\n",
     "{}\n",
@@ -39,11 +39,14 @@ _BRANCHES = [
     ("│  ", "─"),
 ]  # `tree` on Unix, Windows, and East Asian Windows
 _BLOCKS = ["█ ", "▄▀", "░▒▓▌▐", ["■", "\x1b[1;30m"]]
+# What people mark and rule plain text with, commonest first.
+_BULLETS, _FOOTNOTES, _TRADE_MARKS, _RULES = "•·–■»—§", "†‡", "®™©", "─═•—·▄▀█░━¯…"
+_COMMENTS = ["{}", "// {}", "//{}", "/*{}*/", "* {}", "/* {} */", '"{}"', "# {}", ";{}", "'{}'"]
 _SIGNED_DIGITS = "{{{{ABCDEFGHI}JKLMNOPQR"  # amounts are mostly round
 _COLUMNS = _ROWS = 6
 _POOL = 100_000  # weighted choices, drawn ahead because that is quicker
 _RARE_SIGN, _COMMON_SIGN = 8, 1000  # uses. A rarer sign is more often named than used
-_ROUNDS_A_DRAWING = 20
+_ROUNDS_A_SIGN, _ROUNDS_A_DRAWING = 4, 20
 _STAND_IN_CHANCE = 0.1  # that a text with a sign has it in another form
 _EXCERPT = re.compile(r"(?<![^ \n])[^ \n]{1,16}(?: [^ \n]{1,16}){0,2}(?![^ \n])")
 
@@ -133,6 +136,22 @@ class _Writer:
         plain = [self._number, self._real_cell, self._date]
         return self._any([self._name, self._any(plain), self._with_signs()])
 
+    def _commented(self, text: str) -> str:
+        """The lines as they are, or as a program's comments or strings."""
+        form, ending = self._any(_COMMENTS), self._ranked(["\r\n", "\n"])
+        return "".join(form.format(line) + ending for line in text.split("\n"))
+
+    def signs(self) -> str:
+        """Signs that belong to no sentence: bullets, rules, footnote marks and trade marks."""
+        word = self._any(self._any(self._material.paragraphs[0]).split(" "))
+        bullet = self._ranked(_BULLETS) + self._ranked([" ", "\t", ""]) + self._any([word, self._name()])
+        rule = self._ranked(_RULES) * self._random.randint(2, 12)
+        separator, quote = self._ranked(_SEPARATORS), self._any(["", '"'])
+        noted = self._any(["", self._number(), word]) + self._ranked(_FOOTNOTES)
+        cells = separator.join(quote + cell + quote for cell in (self._number(), noted, self._number()))
+        marked = f"{self._any([word, self._name()])}{self._ranked(_TRADE_MARKS)} {self._any([word, '2010'])}"
+        return self._commented(f"{bullet}\n{rule}") + self._any([cells, marked]) + "\n"
+
     def _with_signs(self) -> Callable[[], str]:
         return self._ranked([self._sign_in_use, self._any([self._measure, self._amount])])
 
@@ -187,7 +206,9 @@ class _Writer:
 
         cells = [self._any(["", " "]) + self._column()() for _ in widths]
         row = corners[4].join(["", *map(str.ljust, cells, widths), ""])
-        return "\n".join([rule(corners[0], *corners[2:4]), row, rule(*corners[5:8]), row, rule(*corners[8:])])
+        lines = [rule(corners[0], *corners[2:4]), row, rule(*corners[5:8]), row, rule(*corners[8:])]
+        forms: list[Callable[[str], str]] = [str, self._commented]
+        return self._ranked(forms)("\n".join(lines))
 
     def tree(self) -> str:
         trunk, branch = self._any(_BRANCHES)
@@ -210,6 +231,8 @@ def generate(material: Material, regions: list[Region], rounds: int) -> Iterator
         yield writer.table()
         yield "".join(writer.prose() for _ in material.paragraphs)
         yield writer.code()
+        if round_number % _ROUNDS_A_SIGN == 0:
+            yield writer.signs()
         if round_number % _ROUNDS_A_DRAWING == 0:
             yield f"\n{writer.frame()}\n{writer.tree()}\n{writer.picture()}\n"
             yield writer.mainframe_record()

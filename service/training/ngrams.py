@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bytetell.encodings.languages import OTHER_SCRIPTS, SHARE
-from training.alphabet import FOREIGN_LETTER, RARE_IDEOGRAPH
+from training.alphabet import RARE_IDEOGRAPH
 from training.corpus import Words
 from training.model_file import BOUNDARY, ID_BITS, ORDER, STEPS_PER_NAT, ZERO_COST, code_points
 
@@ -86,26 +86,17 @@ def _budget(language: str) -> int:
     return int(budget * _OTHER_SCRIPT_PART) if language in OTHER_SCRIPTS else budget
 
 
-def count(language: str, words: Words, letter_ids: NDArray[np.uint16]) -> Counts:
-    """The n-grams that are worth a place."""
+def count(language: str, words: Words, letter_ids: NDArray[np.uint16], part: float = 1.0) -> Counts:
+    """The n-grams that are worth a place, within this part of the language's budget."""
     keys, totals, beyond_ascii = tally(language, words, letter_ids)
     ascii_worth = np.where(_order(keys) == ORDER, _LONGEST_ASCII_WORTH, 1)
     worth = totals * np.where(beyond_ascii, _BEYOND_ASCII_WORTH, ascii_worth)
-    least_worth = np.sort(worth)[-_budget(language) :][0]
+    least_worth = np.sort(worth)[-int(part * _budget(language)) :][0]
     kept = (worth >= least_worth) | (keys <= _ID_MASK)
     kept |= (keys & _ID_MASK == BOUNDARY) & (_order(keys) == 2)  # the starts of words
     for _ in range(ORDER - 2):  # an n-gram is no use without its context and its ending
         kept |= np.isin(keys, [_context(keys[kept]), keys[kept] >> ID_BITS])
     return Counts(keys[kept], totals[kept], worth[kept], least_worth, totals[keys <= _ID_MASK].sum())
-
-
-def unknown_language(letter_ids: NDArray[np.uint16]) -> Counts:
-    """Text in a script with no column: words of five letters, from an alphabet of some seventy."""
-    latin = letter_ids[ord("a") : ord("z") + 1].tolist()
-    shares = {BOUNDARY: 0.17, FOREIGN_LETTER: 0.73 / 70, **dict.fromkeys(latin, 0.1 / len(latin))}
-    keys = np.array(sorted(shares), np.uint64)
-    weights = np.array([shares[key] for key in keys.tolist()])
-    return Counts(keys, weights, weights, 0.0, 1.0)
 
 
 def alone_costs(counts: Counts, letters: int) -> NDArray[np.uint8]:
@@ -167,3 +158,11 @@ def estimate(counts: Counts, chosen: Keys) -> Column:
     nats = -np.log(probability) - folded + (order > 1) * folded[contexts]
     nats[keys == (BOUNDARY << ID_BITS | BOUNDARY)] = 0  # between words, the shapes decide
     return Column(keys, to_steps(nats))
+
+
+def joined(real: Column, masked: Column) -> Column:
+    """One column for both kinds of word. They share only the boundary, which the real words give."""
+    own = ~np.isin(masked.keys, real.keys)
+    keys = np.concatenate([real.keys, masked.keys[own]])
+    order = np.argsort(keys)
+    return Column(keys[order], np.concatenate([real.costs, masked.costs[own]])[order])

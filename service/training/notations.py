@@ -49,7 +49,8 @@ def _is_sign(character: str) -> bool:
 
 def _tokens(text: str) -> list[str]:
     found = _TOKEN.findall(re.sub(r"[\s\u200b-\u200f]", " ", habits.with_western_signs(text)))
-    return [token for token in found if not token.isascii() and len(token) <= _LONGEST]
+    # ¤ stands for a currency in patterns of locales and programs. People do not write it.
+    return [token for token in found if not token.isascii() and len(token) <= _LONGEST and "¤" not in token]
 
 
 def _signs_in(texts: Iterable[str]) -> Weights:
@@ -71,7 +72,7 @@ def unit_uses() -> Weights:
     """The international symbol of each unit, weighted by how often English text has it after a number."""
     listed = [_symbol(pattern) for patterns in regions()[0].units.values() for pattern in patterns]
     derived = [prefix + unit for prefix in _PREFIXES for unit in _SI_UNITS if not (prefix + unit).isascii()]
-    derived += [unit + power for unit in ("m", "cm", "mm", "µm", "dm", "km", "s") for power in _POWERS]
+    derived += [unit + power for unit in ("m", "cm", "mm", "µm", "dm", "km", "s", "Å") for power in _POWERS]
     derived += [unit + "⁻¹" for unit in ("L", "l", "kg", "g", "h", "min", "d", "K", "mol", "ha")]
     derived += ["Nm³", "N·m", "Pa·s", "mPa·s", "kW·h", "Ω·m", "Ω·cm"]
     counts = dict.fromkeys(derived, _DERIVED_COUNT) | dict.fromkeys(

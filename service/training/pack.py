@@ -7,9 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from bytetell.detector.model import HEADER_SIZE, STEPS_PER_NAT
+from bytetell.detector.model import HEADER_SIZE
 from bytetell.encodings.languages import LANGUAGES
 from bytetell.kernel import model as kernel
+from bytetell.kernel.model import STEPS_PER_NAT
+from bytetell.kernel.score import notation_key, slot_and_check
+from training.alphabet import compositions
 from training.model_file import ID_BITS, ORDER, ModelFile
 
 _CACHE_LINE = 64
@@ -45,7 +48,7 @@ def _slots(keys: list[int], first_row: int) -> NDArray[np.uint32]:
     size = 1 << int(len(keys) / _MOST_LOAD).bit_length()
     slots = [0] * size
     for row, key in enumerate(keys, first_row):
-        slot, check = kernel.slot_and_check(key, size)
+        slot, check = slot_and_check(key, size)
         while slots[slot] and slots[slot] >> kernel.ROW_BITS != check:
             slot = (slot + 1) % size
         slots[slot] = slots[slot] or check << kernel.ROW_BITS | row
@@ -68,7 +71,7 @@ def pack(model: ModelFile, notations: Mapping[str, Mapping[str, float]], path: P
     token_rows = np.array([_notation_row(notations[token]) for token in tokens], np.uint8).reshape(
         -1, len(LANGUAGES)
     )
-    hashed = [*map(_kernel_key, keys[~is_letter].tolist()), *map(kernel.notation_key, tokens)]
+    hashed = [*map(_kernel_key, keys[~is_letter].tolist()), *map(notation_key, tokens)]
     arrays: dict[str, tuple[str, NDArray[np.generic]]] = {
         "letter_ids": ("H", model.letter_ids.astype("<u2")),
         "shape_ids": ("B", model.shape_ids),
@@ -79,6 +82,7 @@ def pack(model: ModelFile, notations: Mapping[str, Mapping[str, float]], path: P
             "H",
             np.array([ord(_LOOK_ALIKES.get(chr(point), "\0")) for point in range(0x80)], "<u2"),
         ),
+        "compositions": ("H", compositions()),
         "slots": ("I", _slots(hashed, letters)),
         "rows": ("B", np.concatenate([by_id, rows[~is_letter], token_rows])),
     }

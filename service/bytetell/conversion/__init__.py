@@ -98,8 +98,8 @@ def _conversion(body: Body, plan: Plan, verdict: Verdict, scan: Scan, options: O
     encoding = decision.encoding
     assert encoding and reader
     repair = options.errors == "repair" and bool(decision.parts)
-    mend = options.ungarble and any(not garbling.chain.is_lossy for garbling in decision.garblings)
-    mend = mend and (repair or len(reader.finders) == 1)
+    mend = options.ungarble and any(not garbling.reading.is_beyond_mending for garbling in decision.garblings)
+    mend = mend and (repair or len(reader.layouts) == 1)
     tail = _odd_padding(scan, encoding)
     body = body._replace(end=body.end - len(tail))
     is_checked = facts.is_exact(encoding) and not _has_bad_bytes(scan, encoding)

@@ -1,12 +1,13 @@
 """Makes the UTF-8 text: all of it in one encoding, or each word in the reading that the path gave it."""
 
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 from bytetell.conversion.plan import Body, Plan
-from bytetell.detector.decide.chains import Chain, chain_of
-from bytetell.detector.decide.reader import DELIMITER_STAND_IN, Reader, Record
+from bytetell.detector.decide.reader import Reader, Record
+from bytetell.detector.decide.readings import DAMAGED, NUMBERS, Reading, text_for
 from bytetell.detector.facts import Place, place_in
 from bytetell.encodings.catalogue import UTF8, Encoding
 from bytetell.kernel.counts import line_ends
@@ -91,37 +92,49 @@ def _escaped(
         yield utf8
 
 
+def render(data: bytes, labels: bytes, readings: list[Reading]) -> Rendered:
+    """Bytewise text as UTF-8. There is a label for each word, or one for all: a place in `readings`."""
+    words = Words(data)
+    numbers = array("i", [NUMBERS[each] for each in (readings if len(labels) > 1 else [readings[labels[0]]])])
+    return Rendered(
+        words, labels if len(labels) > 1 else b"", numbers, text_for(words.longest), NUMBERS[DAMAGED]
+    )
+
+
 class PathDecoder:
     """Follows a plan. Without `repair`, all is in `encoding`; without `ungarble`, no misreading is undone."""
 
     def __init__(self, reader: Reader, encoding: Encoding, *, repair: bool, ungarble: bool) -> None:
-        self._chains: dict[Encoding | None, list[Chain]] = {}
         self._encoding, self._repair = encoding, repair
-        self._delimiter = reader.priors.hints.delimiter or b""
-        for layout, finder in reader.finders.items():
-            found = [track.final.chain for track in finder.tracks]
-            found = [c if ungarble and not c.is_lossy else c.as_it_is() for c in found]
-            self._chains[layout] = (
-                found
-                if repair
-                else [c if c.part is encoding or c.misreadings else chain_of(encoding) for c in found]
-            )
+
+        def as_asked(reading: Reading, layout: Encoding | None) -> Reading:
+            if not repair and not layout and reading.encoding is not encoding:
+                return Reading(encoding)
+            return reading if ungarble and not reading.is_beyond_mending else reading.as_it_is
+
+        self._readings = {
+            key: [as_asked(track.reading, key[0]) for track in stream.tracks]
+            for key, stream in reader.streams.items()
+        }
 
     def texts(self, body: Body, plan: Plan, losses: Losses | None = None) -> Iterator[bytes]:
         lines, offset = _Lines(False), body.start
         previous: Encoding | None = None
         escapes = {
-            layout: layout.escape_decoder() for layout in self._chains if layout and layout.kind == "escape"
+            layout: layout.escape_decoder()
+            for layout, _ in self._readings
+            if layout and layout.kind == "escape"
         }
         for data, record in plan.pieces(body):
-            layout, here = record.layout, Place(offset, lines.line)
+            layout, here = record.stream[0], Place(offset, lines.line)
             if layout in escapes:
                 bad_before = escapes[layout].bad_bytes
                 utf8 = escapes[layout].decode(data, offset + len(data) >= body.end).encode()
                 if losses is not None and escapes[layout].bad_bytes > bad_before:
                     losses.add(utf8.count(_REPLACEMENT), escapes[layout].bad_bytes - bad_before, *here)
             else:
-                utf8 = self._piece(data, record, here, losses)
+                utf8 = _transcoded(layout, data, here, losses) if layout else data
+            utf8 = self._in_readings(utf8, record, here, losses)
             if layout is not previous and offset > body.start:  # a file that was appended brings its own mark
                 utf8 = utf8.removeprefix(MARK)
             if self._repair and self._encoding is not UTF8 and not layout:
@@ -131,24 +144,23 @@ class PathDecoder:
             offset, previous = offset + len(data), layout
             yield utf8
 
-    def _piece(self, data: bytes, record: Record, here: Place, losses: Losses | None) -> bytes:
-        layout = record.layout
-        if record.track < 0:
-            return data
-        chains = self._chains[layout]
-        only = chains[record.track]
-        if layout or (not record.labels and not only.misreadings and not only.strays):
-            text = (layout if layout and layout.kind == "wide" else only.encoding).decoding.transcode(data)
-            if losses is not None and text.bad_places:
-                losses.add(text.bad_places, text.bad_bytes, *place_in(data, here, text.first_bad))
-            if not record.labels or not any(each.misreadings for each in chains):
-                return text.utf8
-            data = text.utf8
-        # The delimiter is windows-1252's letter. Until the words are rendered, a control stands in for it.
-        words = Words(data.replace(self._delimiter, DELIMITER_STAND_IN) if record.is_delimited else data)
-        labels = record.labels or bytes([record.track]) * words.count
-        rendered = Rendered(words, labels, [each.reading for each in chains])
+    def _in_readings(self, data: bytes, record: Record, here: Place, losses: Losses | None) -> bytes:
+        """`data` is bytewise: as the input has it, or the UTF-8 of its layout."""
+        readings = self._readings[record.stream]
+        used = {readings[label] for label in set(record.labels)}
+        if not any(reading.misreadings or reading.fault == "strays" for reading in used):
+            if record.stream[0] or not used:
+                return data
+            if len(encodings := {reading.encoding for reading in used}) == 1:
+                return _transcoded(encodings.pop(), data, here, losses)
+        rendered = render(data, record.labels, readings)
         if losses is not None and rendered.lost:
             losses.add(rendered.lost, rendered.lost_bytes, *place_in(data, here, rendered.first_lost))
-        letter = self._delimiter.decode("cp1252").encode()
-        return rendered.utf8.replace(DELIMITER_STAND_IN, letter) if record.is_delimited else rendered.utf8
+        return rendered.utf8
+
+
+def _transcoded(encoding: Encoding, data: bytes, here: Place, losses: Losses | None) -> bytes:
+    text = encoding.decoding.transcode(data)
+    if losses is not None and text.bad_places:
+        losses.add(text.bad_places, text.bad_bytes, *place_in(data, here, text.first_bad))
+    return text.utf8

@@ -62,12 +62,12 @@ def converted_verdict(
         outdated |= _MENDED_BY_REPAIR
     lasting: list[Note] = []
     if mended:
-        undone = [garbling for garbling in decision.garblings if not garbling.chain.is_lossy]
+        undone = [garbling for garbling in decision.garblings if not garbling.reading.is_beyond_mending]
         first = min(garbling.first for garbling in undone)
         added.append(note("ungarbled", count=sum(garbling.words for garbling in undone), place=first))
         outdated |= _MENDED_BY_UNGARBLING
         lasting += garbling_notes(
-            decision._replace(garblings=tuple(g for g in decision.garblings if g.chain.is_lossy))
+            decision._replace(garblings=tuple(g for g in decision.garblings if g.reading.is_beyond_mending))
         )
     if outcome.losses.first:
         added.append(note("lost", count=outcome.lost, place=outcome.losses.first))

@@ -8,7 +8,9 @@ from bytetell.conversion.spool import Spool
 from bytetell.detector.decide.reader import Record
 from bytetell.encodings.catalogue import CATALOGUE
 
-_HEADER = struct.Struct("<IhbI?")  # a Record, with its layout's index or -1, and its labels' size
+_HEADER = struct.Struct(
+    "<IhhI"
+)  # a Record: its size, the indexes of its stream's key or -1, and its labels' size
 
 
 class Body(NamedTuple):
@@ -27,24 +29,16 @@ class Plan:
         self._spool = spool
 
     def add(self, record: Record) -> None:
-        layout = record.layout.index if record.layout else -1
-        packed = (
-            _HEADER.pack(record.size, layout, record.track, len(record.labels), record.is_delimited)
-            + record.labels
-        )
-        for _ in self._spool.record([packed]):
+        key = (encoding.index if encoding else -1 for encoding in record.stream)
+        for _ in self._spool.record([_HEADER.pack(record.size, *key, len(record.labels)) + record.labels]):
             pass
 
     def pieces(self, body: Body) -> Iterator[tuple[bytes, Record]]:
         take_plan, take_input = _taker(self._spool.blocks(0, self._spool.size)), _taker(body.blocks())
         while header := take_plan(_HEADER.size):
-            size, layout, track, labels, is_delimited = _HEADER.unpack(header)
-            yield (
-                take_input(size),
-                Record(
-                    size, CATALOGUE[layout] if layout >= 0 else None, track, take_plan(labels), is_delimited
-                ),
-            )
+            size, *key, labels = _HEADER.unpack(header)
+            layout, label = (CATALOGUE[index] if index >= 0 else None for index in key)
+            yield take_input(size), Record(size, (layout, label), take_plan(labels))
 
 
 def _taker(chunks: Iterable[bytes]) -> Callable[[int], bytes]:

@@ -7,7 +7,6 @@ from functools import cache
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import CATALOGUE, Encoding
 from bytetell.kernel.counts import Counts
-from bytetell.kernel.decode import TRIE, Decoding
 
 PAGES = [encoding for encoding in CATALOGUE if encoding.kind == "ebcdic"]
 
@@ -61,13 +60,13 @@ def records_of(view: bytes) -> bytes:
     return bytes(map(_view().rindex, view))
 
 
-def view_decoding(page: Encoding) -> Decoding:
-    """Reads a view as this page reads the records."""
+def view_codes(page: Encoding) -> "array[int]":
+    """The trie that reads a view as this page reads the records."""
     codes = array("I", range(0x100))
     for byte, seen in enumerate(_view()):
         if seen > _ASCII_DELETE:
             codes[seen] = page.codes[byte]
-    return Decoding(TRIE, codes)
+    return codes
 
 
 def without_packed_fields(records: bytes) -> bytes:

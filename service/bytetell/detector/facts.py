@@ -148,7 +148,7 @@ class Facts:
         decoder = encoding.escape_decoder()
         decoder.setstate(state)
         text = decoder.decode(self.piece, self._is_last and self.complete)
-        utf8 = text.encode()
+        utf8 = (text.replace("\x85", "\n") if encoding.is_ebcdic else text).encode()
         self._escaped[encoding] = utf8, decoder.getstate(), getattr(decoder, "borrowed", False)
         tally.feed(utf8)
 

@@ -9,9 +9,10 @@ _SHARES = {
     1.0: "nl sv da nb fi ca cs sk hu sl hr ro lt lv et tr uk bg el he ar th vi ko zh-Hant",
     0.5: "is be mk sr fa",
     0.1: "af sq eu gl id ms ga cy eo mt kk ur he-visual ja-halfwidth",
-    0.03: "gd br az tg uz hi ta ka",
-    0.3: "art",  # box drawing with no words beyond ASCII
-    0.02: "und",  # any language without a model of its own
+    0.03: "gd br az tg uz tt hi ta",
+    # The last two are no languages. The kernel computes their costs, and knows them by their places.
+    0.3: "mul",  # many languages, word by word, as in a list of names
+    0.02: "und",  # characters in no language that we model: formulas, alphabets, phonetics
 }
 SHARE = {language: share for share, languages in _SHARES.items() for language in languages.split()}
 
@@ -20,7 +21,7 @@ LANGUAGES = tuple(SHARE)
 COLUMN = {language: column for column, language in enumerate(LANGUAGES)}
 
 _SCRIPTS = {
-    "Cyrillic": "ru uk bg be mk sr kk tg uz",
+    "Cyrillic": "ru uk bg be mk sr kk tg uz tt",
     "Greek": "el",
     "Hebrew": "he he-visual",
     "Arabic": "ar fa ur",
@@ -28,11 +29,10 @@ _SCRIPTS = {
     "Japanese": "ja ja-halfwidth",
     "Chinese": "zh zh-Hant",
     "Korean": "ko",
-    "other": "hi ta ka und",
+    "other": "hi ta",
 }
-# Languages in other scripts than Latin, and the script of each language.
+# Languages in other scripts than Latin.
 OTHER_SCRIPTS = {language: script for script, languages in _SCRIPTS.items() for language in languages.split()}
-SCRIPT = dict.fromkeys(LANGUAGES, "Latin") | OTHER_SCRIPTS | {"art": "art"}
 
 # Languages that share their code pages, for the catalogue's `use` column.
 GROUPS = {
@@ -47,4 +47,4 @@ GROUPS = {
 
 def iso_code(language: str) -> str | None:
     """The ISO 639-1 code of a column, or None if the column is no language."""
-    return None if language in ("art", "und") else language.partition("-")[0]
+    return None if language in ("mul", "und") else language.partition("-")[0]

@@ -1,84 +1,105 @@
-"""What the ASCII words near a place say of the language."""
+"""What an input says of its language apart from its words beyond ASCII."""
 
-from math import exp
-from typing import Final
+import cython
 
-from bytetell.kernel.columns import COLUMNS, add_capped, least_sum
-from bytetell.kernel.score import Scorer
-from bytetell.kernel.space import ONE_FLOAT, ONE_INT, ONE_LONG
-from bytetell.kernel.types import Bytes, Flag, Float, Floats, Int, Ints, Longs, Shorts, native
-from bytetell.kernel.words import hashed, is_ascii_letter
+from bytetell.kernel.space import ONE_FLOAT, ONE_INT, ONE_LONG, ONE_SHORT
 
-_REACH_A_WORD: Final[Int] = 10  # bytes searched on each side, for each word wanted
-_LONGEST_WORD: Final[Int] = 12
+if not cython.compiled:  # else the .pxd file has these
+    from math import exp, log
+
+    from bytetell.kernel.model import COLUMNS, MANY, STEPS_PER_NAT
+    from bytetell.kernel.priors import Languages
+    from bytetell.kernel.score import Scorer
+    from bytetell.kernel.types import Bytes, Flag, Float, Int, Shorts
+
+    REACH = 100  # bytes on each side of a place
 
 
-@native
-class Languages:
-    """How common each language is, and how words beyond ASCII follow the language of those around them."""
+_MOST_WORDS = cython.declare(cython.const[cython.int], 10)  # more do not change the language
+_LONGEST_WORD = cython.declare(cython.const[cython.int], 12)
+_FEW_BYTES = cython.declare(
+    cython.const[cython.int], 5
+)  # above 7F. From this many, another script than Latin is no surprise.
 
-    shares: Floats
-    rarity: Shorts  # the shares as costs
-    stays: Floats  # how often the words beyond ASCII are in the same language
-    reached: Floats  # the odds of each as the other language, where they are not
 
-    def __init__(self, shares: Floats, rarity: Shorts, stays: Floats, reached: Floats) -> None:
-        self.shares = shares
-        self.rarity = rarity
-        self.stays = stays
-        self.reached = reached
+def _is_letter(byte: Int) -> Flag:
+    return 0x61 <= byte | 0x20 <= 0x7A
 
-    def hear(self, scorer: Scorer, data: Bytes, middle: Int, odds: Floats) -> int:
-        """Multiplies `odds` by what the words around `middle` say. Returns how many letters they have."""
-        wanted: Int = scorer.model.tuning.context_words
-        totals: Ints = ONE_INT * COLUMNS
-        keys: Longs = ONE_LONG * wanted
-        at: Int = max(min(middle, len(data) - _REACH_A_WORD * wanted) - _REACH_A_WORD * wanted, 0)
-        end: Int = min(at + 2 * _REACH_A_WORD * wanted, len(data))
+
+class Context:
+    """`costs` is what it adds to each language, where a path starts."""
+
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer = scorer
+        self.costs = ONE_SHORT * COLUMNS
+        self.totals = ONE_INT * COLUMNS
+        self.chances = ONE_FLOAT * COLUMNS
+        self.points = ONE_INT * (_LONGEST_WORD + 2)
+        self.keys = ONE_LONG * _MOST_WORDS
+        self.letters = 0
+
+    def begin(self, languages: Languages, favoured: Shorts, high_bytes: Int) -> None:
+        """Starts from the caller's hint. Text in another script seldom has only a letter or two."""
+        few: Int = self.scorer.model.few_bytes * max(_FEW_BYTES - high_bytes, 0) // (_FEW_BYTES - 1)
+        column: Int
+        for column in range(COLUMNS):
+            self.costs[column] = favoured[column] + few * languages.has_own_script[column]
+            self.totals[column] = 0
+        self.letters = 0
+
+    def hear(self, languages: Languages, data: Bytes, middle: Int) -> None:
+        """Adds what the ASCII words around `middle` say."""
+        at: Int = max(min(middle, len(data) - REACH) - REACH, 0)
+        end: Int = min(at + 2 * REACH, len(data))
         taken: Int = 0
-        letters: Int = 0
         index: Int
-        while at < end and taken < wanted:
+        while at < end and taken < _MOST_WORDS:
             start: Int = at
             key: Int = 0
-            is_plain: Flag = at == 0 or not (data[at - 1] > 0x7F or is_ascii_letter(data[at - 1]))
-            while at < len(data) and at - start <= _LONGEST_WORD and is_ascii_letter(data[at]):
-                key = hashed(key, data[at] | 0x20)
+            is_plain: Flag = at == 0 or not (data[at - 1] > 0x7F or _is_letter(data[at - 1]))
+            while at < len(data) and at - start <= _LONGEST_WORD and _is_letter(data[at]):
+                self.points[at - start] = data[at] | 0x20
+                key = key * 26 + (data[at] & 0x1F)
                 at += 1
             is_plain = is_plain and 1 < at - start <= _LONGEST_WORD and (at == len(data) or data[at] < 0x80)
             for index in range(taken if is_plain else 0):
-                is_plain = is_plain and keys[index] != key
+                is_plain = is_plain and self.keys[index] != key
             if is_plain:
-                scorer.begin()
-                for index in range(start, at):
-                    scorer.points.add(data[index] | 0x20)
-                scorer.points.add(0x20)
-                scorer.score()
-                as_foreign: Int = least_sum(scorer.row, 0, self.rarity, 0) + scorer.model.tuning.foreign
-                add_capped(totals, 0, scorer.row, 0, as_foreign)
-                keys[taken] = key
+                self._add_word(at - start)
+                self.keys[taken] = key
                 taken += 1
-                letters += at - start
             at += 1
+        if taken:
+            self._weigh(languages)
 
-        least: Int = totals[0]
-        for index in range(COLUMNS):
-            least = min(least, totals[index])
-        scale: Float = scorer.model.tuning.steps_per_nat * scorer.model.tuning.context_temperature
-        chances: Floats = ONE_FLOAT * COLUMNS
+    def _add_word(self, length: Int) -> None:
+        self.points[length] = 0x20
+        self.scorer.lead, self.scorer.second_lead, self.scorer.trail = 10, 0, 0
+        self.scorer.score(self.points, length + 1, False)
+        as_any: Int = self.scorer.row[0] + self.scorer.model.rarity[0]
+        column: Int
+        for column in range(MANY):
+            as_any = min(as_any, self.scorer.row[column] + self.scorer.model.rarity[column])
+        for column in range(MANY):
+            self.totals[column] += min(self.scorer.row[column], as_any + self.scorer.model.foreign)
+        for column in range(MANY, COLUMNS):  # these say nothing of their ASCII words
+            self.totals[column] += as_any
+        self.letters += length
+
+    def _weigh(self, languages: Languages) -> None:
+        least: Int = self.totals[0]
+        column: Int
+        for column in range(COLUMNS):
+            least = min(least, self.totals[column])
+        scale: Float = STEPS_PER_NAT * self.scorer.model.context_temperature
         total: Float = 0.0
         leaving: Float = 0.0
-        for index in range(COLUMNS):
-            chances[index] = self.shares[index] * exp((least - totals[index]) / scale)
-            total += chances[index]
-            leaving += chances[index] * (1 - self.stays[index])
-        for index in range(COLUMNS):
-            staying: Float = self.stays[index] * chances[index] / self.shares[index]
-            odds[index] *= (staying + leaving * self.reached[index]) / total
-        return letters
-
-    def lean_to(self, odds: Floats, kin: Floats, kinship: Float) -> None:
-        """Mixes into `odds` the probabilities that another text gives its languages."""
-        index: Int
-        for index in range(COLUMNS):
-            odds[index] = (1 - kinship) * odds[index] + kinship * kin[index] / self.shares[index]
+        for column in range(COLUMNS):
+            self.chances[column] = exp((least - self.totals[column]) / scale)
+            total += languages.shares[column] * self.chances[column]
+            leaving += languages.shares[column] * self.chances[column] * (1 - languages.stays[column])
+        for column in range(COLUMNS):
+            odds: Float = languages.stays[column] * self.chances[column] + leaving * languages.reached[column]
+            # The detour through a positive number rounds all costs alike.
+            steps: Int = int(1000.5 - STEPS_PER_NAT * log(odds / total))
+            self.costs[column] += steps - 1000

@@ -1,28 +1,19 @@
 """Counts an input's byte values, and finds the next byte of a kind. It knows no encoding."""
 
-from typing import Final
+import cython
 
 from bytetell.kernel.space import ONE_LONG
-from bytetell.kernel.types import (
-    Buffer,
-    Bytes,
-    Flag,
-    Int,
-    Longs,
-    Public,
-    inlined,
-    inner,
-    native,
-    nogil,
-    unchecked,
-)
 
-_LANES: Final[Int] = 4  # of counts, so that a run of one byte need not wait for its own count
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.types import Buffer, Bytes, Flag, Int, Longs
+
+_LANES = cython.declare(
+    cython.const[cython.int], 4
+)  # of counts, so that a run of one byte need not wait for its own count
 _NO_COUNTS = ONE_LONG * (256 * _LANES)
 
 
-@inlined
-@unchecked
+@cython.boundscheck(False)
 def eight_bytes(data: Bytes, at: Int) -> Int:
     """The compiler makes one load of these. The caller has checked that all eight are there."""
     b0: Int = data[at]
@@ -36,14 +27,12 @@ def eight_bytes(data: Bytes, at: Int) -> Int:
     return b0 | b1 << 8 | b2 << 16 | b3 << 24 | b4 << 32 | b5 << 40 | b6 << 48 | b7 << 56
 
 
-@inlined
 def _first_hit(hits: Int) -> Int:
     """Of eight bytes that are each 0 or 1, the index of the first 1, without a loop to mispredict."""
     indexes: Int = 0x0001020304050607
     return (hits & -hits) * indexes >> 56 & 7
 
 
-@inlined
 def skip_high(data: Bytes, at: Int) -> Int:
     """The next place of an ASCII byte, or the end."""
     ones: Int = 0x0101010101010101
@@ -57,7 +46,6 @@ def skip_high(data: Bytes, at: Int) -> Int:
     return at
 
 
-@inlined
 def skip_plain(data: Bytes, at: Int, controls: Flag, high: Flag) -> Int:
     """The next place of a control, or of a byte above 7F, as asked; or the end. Eight bytes at a time."""
     end: Int = len(data)
@@ -73,7 +61,6 @@ def skip_plain(data: Bytes, at: Int, controls: Flag, high: Flag) -> Int:
     return at
 
 
-@inlined
 def high_between(data: Bytes, at: Int, end: Int) -> Int:
     """How many bytes above 7F there are."""
     ones: Int = 0x0101010101010101
@@ -88,7 +75,6 @@ def high_between(data: Bytes, at: Int, end: Int) -> Int:
     return count
 
 
-@inner
 def high_runs(data: Bytes) -> Int:
     """How many runs of bytes above 7F there are, and a few more for the last seven bytes."""
     ones: Int = 0x0101010101010101
@@ -103,8 +89,7 @@ def high_runs(data: Bytes) -> Int:
     return count
 
 
-@inner
-@unchecked
+@cython.boundscheck(False)
 def _count(data: Bytes, counts: Longs) -> Int:
     """Adds to the first lane's counts. No byte can lead beyond the lanes."""
     if len(counts) < 256 * _LANES:
@@ -124,15 +109,8 @@ def _count(data: Bytes, counts: Longs) -> Int:
     return 0
 
 
-@native
 class Counts:
     """How often each byte value occurs."""
-
-    of: Longs
-    size: Public[Int]
-    high_bytes: Public[Int]
-    different: Public[Int]  # values
-    high_values: Public[bytes]  # those above 7F
 
     def __init__(self) -> None:
         self.of = _NO_COUNTS[:]
@@ -142,7 +120,7 @@ class Counts:
     def feed(self, data: Bytes) -> None:
         counts: Longs = self.of
         at: Int
-        with nogil:
+        with cython.nogil:
             _count(data, counts)
         self.size += len(data)
         self.high_bytes = self.different = 0
@@ -177,6 +155,14 @@ class Counts:
 def skip_ascii(data: Bytes, start: Int = 0) -> int:
     """The index of the next byte above 7F, or the length."""
     return skip_plain(data, start, False, True)
+
+
+def after_high(data: Bytes) -> int:
+    """The index after the last byte above 7F, or 0."""
+    at: Int = len(data)
+    while at and data[at - 1] < 0x80:
+        at -= 1
+    return at
 
 
 def count_high(data: Bytes) -> int:

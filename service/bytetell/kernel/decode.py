@@ -1,49 +1,41 @@
 """Bytes to characters. Validation, scoring and conversion all read through `Decoding.step`."""
 
 from array import array
-from typing import Any, Final, NamedTuple
+from typing import Any, NamedTuple
+
+import cython
 
 from bytetell.kernel.space import ONE_LONG
-from bytetell.kernel.steps import (
-    BAD,
-    CUT,
-    LENGTH_SHIFT,
-    NEXT,
-    POINT,
-    RANGED,
-    REPLACEMENT,
-    TWO,
-    VENDOR,
-    put_utf8,
-    step_utf8,
-    stepped,
-    window_at,
-)
-from bytetell.kernel.types import (
-    Buffer,
-    Bytes,
-    Flag,
-    Int,
-    Longs,
-    Table32,
-    Units,
-    inlined,
-    inner,
-    native,
-    nogil,
-    unchecked,
-)
 
-# How a Decoding reads: by its trie, or as a form of Unicode.
-TRIE: Final[Int] = 0
-UTF_8: Final[Int] = 1
-CESU_8: Final[Int] = 2
-UTF_16LE: Final[Int] = 3
-UTF_16BE: Final[Int] = 4
-UTF_32LE: Final[Int] = 5
-UTF_32BE: Final[Int] = 6
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.steps import (
+        BAD,
+        CUT,
+        LENGTH_SHIFT,
+        NEXT,
+        POINT,
+        RANGED,
+        REPLACEMENT,
+        TWO,
+        VENDOR,
+        put_utf8,
+        step_utf8,
+        stepped,
+        window_at,
+    )
+    from bytetell.kernel.types import Buffer, Bytes, Flag, Int, Longs, Units
 
-_WORTH_A_TABLE: Final[Int] = 4096  # bytes to transcode
+    # How a Decoding reads: by its trie, or as a form of Unicode.
+    TRIE = 0
+    UTF_8 = 1
+    CESU_8 = 2
+    UTF_16LE = 3
+    UTF_16BE = 4
+    UTF_32LE = 5
+    UTF_32BE = 6
+
+
+_WORTH_A_TABLE = cython.declare(cython.const[cython.int], 4096)  # bytes to transcode
 
 
 class Transcoded(NamedTuple):
@@ -56,8 +48,7 @@ class Transcoded(NamedTuple):
     first_bad: int
 
 
-@inlined
-@unchecked
+@cython.boundscheck(False)
 def _put_singles(data: Bytes, start: Int, singles: Longs, out: Buffer, first: Int) -> Int:
     """Writes bytes that are characters by themselves, with no branch on their lengths in UTF-8.
 
@@ -78,7 +69,6 @@ def _put_singles(data: Bytes, start: Int, singles: Longs, out: Buffer, first: In
     return stepped(size - first, at - start)
 
 
-@native
 class Decoding:
     """One encoding's way from bytes to code points.
 
@@ -86,26 +76,21 @@ class Decoding:
     number and its code point (0 for none), from which both count up until the next pair.
     """
 
-    scheme: Int
-    codes: Table32
-    ranges: Table32
-
     def __init__(self, scheme: int, codes: Any = None, ranges: Any = None) -> None:
-        self.scheme = scheme
+        self.scheme, self.root = scheme, 0
         self.codes = codes or array("I", [0])
         self.ranges = ranges or array("I", [0, 0])
 
-    @inlined
     def step(self, data: Bytes, at: Int, end: Int) -> Int:
         """The character at `at`, with its flags and its length."""
         lead: Int = data[at]
         entry: Int
         if self.scheme == TRIE:
-            entry = self.codes[lead]
+            entry = self.codes[self.root + lead]
             if not entry & NEXT:
                 return stepped(entry, 1)
             if at + 1 < end:
-                entry = self.codes[(entry & POINT) << 8 | data[at + 1]]
+                entry = self.codes[self.root + ((entry & POINT) << 8 | data[at + 1])]
                 if not entry & (NEXT | BAD | RANGED):
                     return stepped(entry, 2)
         elif self.scheme <= CESU_8:
@@ -123,7 +108,6 @@ class Decoding:
                 return stepped(entry, 2)
         return self.step_window(window_at(data, at, end), end - at)
 
-    @inlined
     def plain_pair(self, data: Bytes, at: Int) -> Int:
         """The trie's character for these two bytes, or 0 if there is more to say.
 
@@ -134,7 +118,6 @@ class Decoding:
         entry: Int = self.codes[(self.codes[data[at]] & POINT) << 8 | data[at + 1]]
         return entry if 0x7F < entry <= 0xFFFF and entry != 0xFEFF and entry != REPLACEMENT else 0
 
-    @inner
     def step_window(self, window: Int, left: Int) -> Int:
         """The whole of `step`, of which that has the common cases. `left` bytes remain."""
         if self.scheme == TRIE:
@@ -143,14 +126,13 @@ class Decoding:
             return step_utf8(window, left, False)
         return self._step_pair(window, left)
 
-    @inlined
     def _step_trie(self, window: Int, left: Int) -> Int:
-        entry: Int = self.codes[window & 0xFF]
+        entry: Int = self.codes[self.root + (window & 0xFF)]
         length: Int = 1
         while entry & NEXT:
             if length >= left:
                 return stepped(BAD | CUT, length)
-            entry = self.codes[(entry & POINT) << 8 | window >> 8 * length & 0xFF]
+            entry = self.codes[self.root + ((entry & POINT) << 8 | window >> 8 * length & 0xFF)]
             length += 1
         if entry & RANGED:
             return self._step_ranged(window, left)
@@ -158,7 +140,6 @@ class Decoding:
             length -= 1  # as in browsers, an ASCII byte is never lost with a bad lead
         return stepped(entry, length)
 
-    @inlined
     def _step_ranged(self, window: Int, left: Int) -> Int:
         """A code of four bytes: 81 to FE, a digit, and the same again."""
         third: Int = window >> 16 & 0xFF
@@ -183,7 +164,6 @@ class Decoding:
         beyond: Int = number - self.ranges[2 * low]
         return stepped(first + beyond if first and (first & POINT) + beyond <= 0x10FFFF else BAD, 4)
 
-    @inlined
     def _step_unit(self, window: Int, left: Int) -> Int:
         """One code unit of UTF-16, UTF-32 or CESU-8, which may be half of a surrogate pair."""
         if self.scheme == CESU_8:
@@ -200,7 +180,6 @@ class Decoding:
             return stepped(BAD, 4)
         return stepped(point, width)
 
-    @inlined
     def _step_pair(self, window: Int, left: Int) -> Int:
         first: Int = self._step_unit(window, left)
         if not 0xD800 <= first & POINT <= 0xDFFF:
@@ -215,11 +194,10 @@ class Decoding:
             return stepped(BAD, width)
         return stepped(0x10000 + ((first & 0x3FF) << 10 | second & 0x3FF), 2 * width)
 
-    @inlined
     def point_of(self, step: Int, second: Flag) -> Int:
         """A step's code point, or U+FFFD. With the flag TWO there is a second."""
         if step & TWO:
-            return self.codes[(step & POINT) + second] & POINT
+            return self.codes[self.root + (step & POINT) + second] & POINT
         return REPLACEMENT if step & BAD else step & POINT
 
     def _singles(self) -> Longs:
@@ -245,7 +223,7 @@ class Decoding:
         first_bad: Int = -1
         is_long: Flag = self.scheme == TRIE and end > _WORTH_A_TABLE
         singles: Longs = self._singles() if is_long else ONE_LONG
-        with nogil:
+        with cython.nogil:
             while at < end:
                 if is_long and singles[data[at]]:
                     reached: Int = _put_singles(data, at, singles, out, size)
@@ -285,7 +263,7 @@ class Decoding:
             at += step >> LENGTH_SHIFT
         return found
 
-    def inverse(self) -> Any:
+    def inverse(self) -> "array[int]":
         """For each code point to FFFF, its one or two bytes in this trie, or 0. The first code wins."""
         codes = array("H", bytes(0x20000))
         table: Units = codes

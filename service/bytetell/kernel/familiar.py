@@ -1,20 +1,19 @@
 """Lets a long scan pass quickly over text like that which it has already weighed."""
 
-from typing import Final
+import cython
 
-from bytetell.kernel.counts import eight_bytes, skip_plain
-from bytetell.kernel.types import Buffer, Bytes, Int, inlined, native, nogil, unchecked
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.counts import eight_bytes, skip_plain
+    from bytetell.kernel.types import Buffer, Bytes, Int
 
-_FAMILIAR_SLOTS: Final[Int] = 0x40000
-_DENSE: Final[Int] = 5  # high bytes of eight. New text there has many new runs, so every other one is enough.
+_FAMILIAR_SLOTS = cython.declare(cython.const[cython.int], 0x40000)
+_DENSE = cython.declare(
+    cython.const[cython.int], 5
+)  # high bytes of eight. New text there has many new runs, so every other one is enough.
 
 
-@native
 class Familiar:
     """The runs of three bytes that a long input has already shown, so that only new text is weighed."""
-
-    seen: Buffer
-    learned: Int
 
     def __init__(self) -> None:
         self.seen = bytearray(_FAMILIAR_SLOTS)
@@ -30,7 +29,7 @@ class Familiar:
         size: Int = 0
         start: Int = 0
         at: Int
-        with nogil:
+        with cython.nogil:
             while start < end:
                 at = skip_plain(data, start, True, False)
                 while at < end and data[at] != 10 and data[at] != 13:
@@ -51,7 +50,7 @@ class Familiar:
         seen: Buffer = self.seen
         run: Int = 0
         at: Int
-        with nogil:
+        with cython.nogil:
             for at in range(len(data)):
                 run = 0 if data[at] == 10 or data[at] == 13 else run >> 8 | data[at] << 16
                 if run & 0x808080:
@@ -59,8 +58,7 @@ class Familiar:
                     seen[_slot_of_run(run)] = 1
 
 
-@inlined
-@unchecked
+@cython.boundscheck(False)
 def _is_known(data: Bytes, at: Int, end: Int, seen: Buffer) -> Int:
     """Whether each run of a line was learned, or is ASCII."""
     if at < 0 or end > len(data) or len(seen) < _FAMILIAR_SLOTS:
@@ -89,6 +87,5 @@ def _is_known(data: Bytes, at: Int, end: Int, seen: Buffer) -> Int:
     return known
 
 
-@inlined
 def _slot_of_run(run: Int) -> Int:
     return run * 0x61C88647 >> 14 & _FAMILIAR_SLOTS - 1

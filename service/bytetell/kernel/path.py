@@ -1,251 +1,305 @@
-"""The best path of a block's words through several readings: what finds mixed and garbled text.
+"""The best path of some words through the readings of one hypothesis.
 
-A state is a reading and a language. The language may change while the reading stays, and the reverse. Each
-word gets the reading of the best path through it, and its doubt is the best path through any other text.
+A state is a reading and a language, and either may change between two words. A change of reading is priced
+by the input's own rate of change: the rate is tried at several levels, and each faster level costs more.
 """
 
-from math import exp
-from typing import Final
+import cython
 
-from bytetell.kernel.columns import COLUMNS, copy_capped, fill_row, least_sum, lower_to_sum, put_sum
-from bytetell.kernel.context import Languages
-from bytetell.kernel.reading import LABEL, Reading
-from bytetell.kernel.score import IMPOSSIBLE, Scorer
-from bytetell.kernel.space import ONE_INT, ONE_LONG, ONE_SHORT
-from bytetell.kernel.tuning import Tuning
-from bytetell.kernel.types import (
-    Buffer,
-    Float,
-    Int,
-    Ints,
-    Longs,
-    Public,
-    Shorts,
-    inlined,
-    inner,
-    native,
-    with_objects,
-)
-from bytetell.kernel.word_costs import WordCosts
-from bytetell.kernel.words import NEW_LINE, Words
+from bytetell.kernel.space import ONE_FLOAT, ONE_INT, ONE_LONG, ONE_SHORT
 
-MOST_READINGS: Final[Int] = 8
-CHANGED: Final[Int] = 0x80  # beside a span's label: its misreadings mend something
-_STRETCH: Final[Int] = 224  # words labelled at a time
-_LOOK_AHEAD: Final[Int] = 32
-WAY: Final[Int] = 6  # numbers: the cost of a change of reading, by gap; then of none
-_SETTLED_NATS: Final[Int] = 10
-_FAR: Final[Int] = 15000
+if not cython.compiled:  # else the .pxd file has these
+    from math import exp, log
 
-# Rows of working space.
-_ZEROS: Final[Int] = 0
-_ACROSS: Final[Int] = 64  # by language, the best of all readings
-_ENTERING: Final[Int] = 128
-_WORK_ROWS: Final[Int] = 3
+    from bytetell.kernel.costs import Table
+    from bytetell.kernel.model import COLUMNS, IMPOSSIBLE, MANY, STEPS_PER_NAT
+    from bytetell.kernel.priors import GARBLED, GUESSED, MOST_MEMBERS, Priors, member, size
+    from bytetell.kernel.types import Flag, Float, Int, Short, Shorts
+    from bytetell.kernel.words import NEW_LINE, SAME_FIELD, SCORED_BYTES
+
+    MOST_STEPS = 256  # words in one path
 
 
-@native
+_FAR = cython.declare(cython.const[cython.int], 15000)
+_LONGEST_NAME = cython.declare(
+    cython.const[cython.int], 32
+)  # bytes. A sentence without spaces is several words, and each may be foreign.
+_NEAR_STEPS = cython.declare(
+    cython.const[cython.int], 48
+)  # a final state that is further behind adds nothing
+_FASTER = cython.declare(cython.const[cython.int], 4)  # times, from one level of the rate to the next
+
+
+def _check(at: Int, length: Int) -> None:
+    """The loops over a row check its range once, so that they compile to vector instructions."""
+    if at < 0 or at + COLUMNS > length:
+        raise IndexError
+
+
+@cython.boundscheck(False)
+def _least_sum(one: Shorts, first: Int, other: Shorts, second: Int) -> Int:
+    _check(first, len(one))
+    _check(second, len(other))
+    least: Short = 2 * _FAR
+    column: Int
+    for column in range(COLUMNS):
+        cost: Short = one[first + column] + other[second + column]
+        least = min(least, cost)
+    return least
+
+
+@cython.boundscheck(False)
+def _put(row: Shorts, at: Int, source: Shorts, start: Int, cap: Short, extra: Short) -> None:
+    """row = min(source, cap) + extra"""
+    _check(at, len(row))
+    _check(start, len(source))
+    column: Int
+    for column in range(COLUMNS):
+        cost: Short = min(source[start + column], cap)
+        row[at + column] = cost + extra
+
+
+@cython.boundscheck(False)
+def _lower(row: Shorts, at: Int, one: Shorts, first: Int, other: Shorts, second: Int, extra: Short) -> None:
+    """row = min(row, one + other + extra)"""
+    _check(at, len(row))
+    _check(first, len(one))
+    _check(second, len(other))
+    column: Int
+    for column in range(COLUMNS):
+        cost: Short = one[first + column] + other[second + column] + extra
+        row[at + column] = min(row[at + column], cost)
+
+
+@cython.boundscheck(False)
+def _add(row: Shorts, at: Int, costs: Shorts, start: Int) -> Int:
+    """row += costs. Returns the least of them."""
+    _check(at, len(row))
+    _check(start, len(costs))
+    least: Short = 2 * _FAR
+    column: Int
+    for column in range(COLUMNS):
+        cost: Short = row[at + column] + costs[start + column]
+        row[at + column] = cost
+        least = min(least, cost)
+    return least
+
+
 class Path:
-    """A *way* says how readings take turns. `home` is each language's rarity in each reading's page."""
+    """Fill `spans`, and call `weigh`. A *step* is a place in `spans`, and a *label* a member's index."""
 
-    known: WordCosts
-    tuning: Tuning
-    languages: Languages
-    readings: list[Reading]
-    count: Int
-    home: Shorts
-    misfit: Shorts  # how much rarer a language is in a reading's page than anywhere
-    work: Shorts
-    state: Shorts  # by way, reading and language
-    costs: Shorts  # by word of the stretch and reading, as are `ahead` and `texts`
-    ahead: Shorts
-    texts: Longs
-    through: Ints  # the cost of the best path through a word in a reading
-    gaps: Ints
-    open_doubt: Float
-    certainty: Public[Float]  # the probability that the last labels give the right text
+    def __init__(self, table: Table, priors: Priors, start: Shorts) -> None:
+        self.model, self.table, self.priors, self.start = table.model, table, priors, start
+        cells: Int = MOST_STEPS * MOST_MEMBERS
+        self.costs, self.ahead = ONE_SHORT * (COLUMNS * cells), ONE_SHORT * (COLUMNS * cells)
+        self.state, self.misfit = ONE_SHORT * (COLUMNS * MOST_MEMBERS), ONE_SHORT * (COLUMNS * MOST_MEMBERS)
+        self.work = ONE_SHORT * (3 * COLUMNS)
+        self.leasts, self.texts, self.plains = ONE_INT * cells, ONE_LONG * cells, ONE_LONG * cells
+        self.spans, self.surcharges, self.margins = (
+            ONE_INT * MOST_STEPS,
+            ONE_INT * MOST_STEPS,
+            ONE_INT * MOST_STEPS,
+        )
+        self.through = ONE_INT * MOST_MEMBERS
+        self.labels = bytearray(MOST_STEPS)
+        self.odds = ONE_FLOAT * _NEAR_STEPS
+        for steps in range(_NEAR_STEPS):
+            self.odds[steps] = exp(-steps / float(STEPS_PER_NAT))
+        self.population = self.length = self.hypothesis = self.count = self.prior = 0
 
-    def __init__(self, scorer: Scorer, languages: Languages) -> None:
-        self.known = WordCosts(scorer, languages)
-        self.tuning = scorer.model.tuning
-        self.languages = languages
-        self.work = ONE_SHORT * (COLUMNS * _WORK_ROWS)
-        self.certainty = 1.0
-
-    @with_objects
-    def _begin(self, words: Int, readings: list[Reading], home: Shorts, ways: Ints, start: Int) -> Int:
-        self.readings, self.count = readings, len(readings)
-        self.home = home
-        self.known.expect(words * self.count)
-        self.misfit = ONE_SHORT * len(home)
-        self.state = ONE_SHORT * (len(home) * (len(ways) // WAY))
-        index: Int
-        way: Int
-        for index in range(len(home)):
-            self.misfit[index] = max(home[index] - self.languages.rarity[index % COLUMNS], 0)
-        for way in range(len(ways) // WAY):
-            for index in range(self.count):
-                entering: Int = ways[WAY * way + NEW_LINE] if 0 <= start != index else 0
-                at: Int = COLUMNS * (way * self.count + index)
-                put_sum(self.state, at, home, COLUMNS * index, self.work, _ZEROS, entering)
-        return 0
-
-    @with_objects
-    def _load(self, words: Words, span: Int, step: Int) -> Int:
-        """Puts a word's costs in each reading at `step` of the stretch."""
-        number: Int
-        for number in range(self.count):
-            row: Int = self.known.row(self.readings[number], words, span)
-            at: Int = step * self.count + number
-            copy_capped(self.costs, COLUMNS * at, self.known.rows, COLUMNS * row, IMPOSSIBLE)
-            self.texts[at] = self.known.text(row)
-        return 0
-
-    @inner
-    def _forward(self, way: Int, step: Int, change: Int) -> Int:
-        """Moves a state over a gap and a word. Returns what that costs; the best state is left at 0."""
-        first: Int = COLUMNS * way * self.count
-        number: Int
-        copy_capped(self.work, _ACROSS, self.state, first, _FAR)
-        for number in range(1, self.count):
-            lower_to_sum(self.work, _ACROSS, self.state, first + COLUMNS * number, self.work, _ZEROS, 0)
-        anywhere: Int = least_sum(self.work, _ACROSS, self.work, _ZEROS) + change
-        least: Int = 2 * _FAR
-        for number in range(self.count):
-            own: Int = COLUMNS * number
-            at: Int = first + own
-            entering: Int = min(
-                least_sum(self.state, at, self.work, _ZEROS) + self.tuning.language_change, anywhere
-            )
-            lower_to_sum(self.state, at, self.home, own, self.work, _ZEROS, entering)
-            lower_to_sum(self.state, at, self.misfit, own, self.work, _ACROSS, change)
-            word: Int = COLUMNS * step * self.count + own
-            least = min(least, put_sum(self.state, at, self.state, at, self.costs, word, 0))
-        for number in range(self.count):
-            at = first + COLUMNS * number
-            put_sum(self.state, at, self.state, at, self.work, _ZEROS, -least)
-        return least
-
-    @inner
-    def _backward(self, step: Int, change: Int) -> Int:
-        """The mirror of `_forward`: the state becomes the cost of all that follows the word before."""
-        number: Int
-        least: Int = 2 * _FAR
-        for number in range(self.count):
-            at: Int = COLUMNS * number
-            word: Int = COLUMNS * step * self.count + at
-            least = min(least, put_sum(self.state, at, self.state, at, self.costs, word, 0))
-        fill_row(self.work, _ACROSS, _FAR)
-        anywhere: Int = 2 * _FAR
-        for number in range(self.count):
-            at = COLUMNS * number
-            lower_to_sum(self.work, _ACROSS, self.state, at, self.misfit, at, change - least)
-            anywhere = min(anywhere, least_sum(self.state, at, self.home, at) + change - least)
-        for number in range(self.count):
-            at = COLUMNS * number
-            entering: Int = min(
-                least_sum(self.state, at, self.home, at) + self.tuning.language_change - least, anywhere
-            )
-            copy_capped(self.work, _ENTERING, self.work, _ACROSS, entering)
-            lower_to_sum(self.work, _ENTERING, self.state, at, self.work, _ZEROS, -least)
-            copy_capped(self.state, at, self.work, _ENTERING, _FAR)
-        return 0
-
-    @with_objects
-    def _make_room(self, steps: Int) -> Int:
-        self.costs = ONE_SHORT * (COLUMNS * steps * self.count)
-        self.ahead = ONE_SHORT * (COLUMNS * steps * self.count)
-        self.texts = ONE_LONG * (steps * self.count)
-        self.through = ONE_INT * (steps * self.count)
-        self.gaps = ONE_INT * steps
-        return 0
-
-    def cost(
-        self, words: Words, spans: list[int], readings: list[Reading], home: Shorts, ways: Ints, start: Int
-    ) -> list[int]:
-        """The cost of the best path through some spans, in each way. `start` is a reading, or -1."""
-        self._begin(len(spans), readings, home, ways, start)
-        self._make_room(1)
-        totals: Longs = ONE_LONG * (len(ways) // WAY)
-        before: Int = -1
-        span: Int
-        way: Int
-        for span in spans:
-            self._load(words, span, 0)
-            gap: Int = words.gap(before, span) if before >= 0 else NEW_LINE
-            for way in range(len(totals)):
-                staying: Int = ways[WAY * way + 3 + gap]
-                totals[way] += self._forward(way, 0, ways[WAY * way + gap] - staying) + staying
-            before = span
-        return [totals[way] for way in range(len(totals))]
-
-    def label(self, words: Words, readings: list[Reading], home: Shorts, changes: Ints, start: Int) -> bytes:
-        """Each span's reading in one way, with the bit CHANGED. Also sets `certainty`."""
-        self._begin(words.distinct, readings, home, changes, start)
-        self._make_room(min(words.count, _STRETCH + _LOOK_AHEAD))
-        labelled = bytearray(words.count)
-        labels: Buffer = labelled
-        self.certainty, self.open_doubt = 1.0, 0.0
-        size: Int = COLUMNS * self.count
-        label: Int = max(start, 0)
-        first: Int = 0
+    def weigh(self, hypothesis: Int, before: Int) -> Int:
+        """Labels the words, and returns the cost of their path. `before` is the label before them, or -1."""
+        self.hypothesis, self.count = hypothesis, size(hypothesis)
+        self._load()
+        self.prior = 0
         step: Int
-        number: Int
-        while first < words.count:
-            steps: Int = min(words.count - first, _STRETCH + _LOOK_AHEAD)
-            kept: Int = steps if first + steps == words.count else _STRETCH
-            for step in range(steps):
-                self._load(words, first + step, step)
-                gap: Int = words.gap(first + step - 1, first + step) if first + step else NEW_LINE
-                self.gaps[step] = changes[gap] - changes[3 + gap]
-                self._forward(0, step, self.gaps[step])
-                for number in range(self.count):
-                    copy_capped(
-                        self.ahead, step * size + COLUMNS * number, self.state, COLUMNS * number, _FAR
-                    )
-            for number in range(self.count):
-                fill_row(self.state, COLUMNS * number, 0)
-            for step in range(steps - 1, -1, -1):
-                for number in range(self.count):
-                    at: Int = step * self.count + number
-                    self.through[at] = least_sum(self.ahead, COLUMNS * at, self.state, COLUMNS * number)
-                self._backward(step, self.gaps[step])
-            for step in range(kept):
-                label = self._choose(step * self.count, label)
-                earliest: Int = words.first(first + step)
-                # The same doubt about the same word counts once.
-                if earliest == first + step or labels[earliest] & LABEL != label:
-                    self._doubt(step * self.count, label)
-                labels[first + step] = label | CHANGED * (self.texts[step * self.count + label] & 1)
-            for number in range(self.count):
-                copy_capped(
-                    self.state, COLUMNS * number, self.ahead, (kept - 1) * size + COLUMNS * number, _FAR
-                )
-            first += kept
-        self.certainty *= 1 - self.open_doubt
-        return bytes(labelled)
-
-    @inlined
-    def _choose(self, at: Int, previous: Int) -> Int:
-        best: Int = previous
-        number: Int
-        for number in range(self.count):
-            if self.through[at + number] < self.through[at + best]:
-                best = number
+        if self.count == 1:
+            for step in range(self.length):
+                self.labels[step] = 0
+            return self._forward(0, -1) + self._ending()
+        level: Int = 0
+        best: Int = self._forward(self.price(0), before) + self._level_cost(0)
+        while self._rate(level) < 0.5:
+            cost: Int = self._forward(self.price(level + 1), before) + self._level_cost(level + 1)
+            if cost >= best:
+                self._forward(self.price(level), before)
+                break
+            level, best = level + 1, cost
+        best += self._ending()
+        self._backward(self.price(level))
+        self.prior += self._level_cost(level)
+        for step in range(1, self.length):
+            if self.labels[step] != self.labels[step - 1]:
+                self.prior += self.price(level) + self.surcharges[step]
         return best
 
-    @inlined
-    def _doubt(self, at: Int, best: Int) -> Int:
-        """Doubts about neighbours are mostly one doubt: where a change lies."""
-        number: Int
-        margin: Int = 2 * _FAR
-        for number in range(self.count):
-            if self.texts[at + number] >> 1 != self.texts[at + best] >> 1:
-                margin = min(margin, self.through[at + number] - self.through[at + best])
-        nats: Float = margin / (self.tuning.steps_per_nat * self.tuning.path_temperature)
-        if nats < _SETTLED_NATS:
-            self.open_doubt = max(self.open_doubt, 1 / (1 + exp(nats)))
-        elif margin < 2 * _FAR:
-            self.certainty *= 1 - self.open_doubt
-            self.open_doubt = 0.0
-        return 0
+    def _rate(self, level: Int) -> Float:
+        """The chance of a change between two words. At level 0, the input has about one."""
+        rate: Float = 1.0 / (self.population + 1)
+        _: Int
+        for _ in range(level):
+            rate *= _FASTER
+        return min(rate, 0.5)
+
+    def price(self, level: Int) -> Int:
+        """Of a change, beyond that of none."""
+        steps: Int = int(STEPS_PER_NAT * log(1 / self._rate(level) - 1) + 0.5)
+        return steps + self.model.change * (level == 0)
+
+    def _level_cost(self, level: Int) -> Int:
+        unchanged: Int = int(-STEPS_PER_NAT * (self.length - 1) * log(1 - self._rate(level)) + 0.5)
+        return unchanged + level * self.model.faster_change
+
+    def _home(self, label: Int) -> Int:
+        return COLUMNS * member(self.hypothesis, label)
+
+    def _load(self) -> None:
+        """Takes the costs from the table. Any word may be a foreign name, or one of many languages."""
+        step: Int
+        label: Int
+        for label in range(self.count):
+            reading: Int = member(self.hypothesis, label)
+            for step in range(self.length):
+                span: Int = self.spans[step]
+                cell: Int = step * self.count + label
+                self.leasts[cell] = self.table.cost(reading, span, SCORED_BYTES)
+                self.texts[cell], self.plains[cell] = self.table.text.key, self.table.text.plain_key
+                if self.leasts[cell] == IMPOSSIBLE:
+                    _put(self.costs, COLUMNS * cell, self.work, 0, 0, IMPOSSIBLE)
+                    continue
+                as_any: Int = _least_sum(self.table.rows, self.table.at, self.priors.home, COLUMNS * reading)
+                bytes_: Int = self.table.words.bounds[2 * span + 1] - self.table.words.bounds[2 * span]
+                foreign: Int = self.model.foreign * (1 + min(bytes_, SCORED_BYTES) // _LONGEST_NAME)
+                _put(
+                    self.costs,
+                    COLUMNS * cell,
+                    self.table.rows,
+                    self.table.at,
+                    as_any + foreign,
+                    self.table.extra,
+                )
+                self.costs[COLUMNS * cell + MANY] = as_any + self.model.many + self.table.extra
+        if self.count > 1:
+            self._load_changes()
+
+    def _load_changes(self) -> None:
+        """Code pages seldom change inside a line. UTF-8 shows itself, so it needs no such caution."""
+        is_between_pages: Flag = self.priors.count_with(self.hypothesis, GUESSED) > 1
+        is_between_pages |= self.priors.count_with(self.hypothesis, GUESSED | GARBLED) > 0
+        step: Int
+        for step in range(self.length):
+            gap: Int = NEW_LINE
+            if step and is_between_pages:
+                gap = self.table.words.gap(self.spans[step - 1], self.spans[step])
+            self.surcharges[step] = self.model.change_in_line * (gap != NEW_LINE)
+            self.surcharges[step] += self.model.change_in_field * (gap == SAME_FIELD)
+        for step in range(COLUMNS * self.count):
+            home: Int = self.priors.home[self._home(step // COLUMNS) + step % COLUMNS]
+            self.misfit[step] = max(home - self.model.rarity[step % COLUMNS], 0)
+
+    def _forward(self, price: Int, before: Int) -> Int:
+        """Returns the cost of the best path. The states are left relative to that."""
+        total: Int = 0
+        step: Int
+        label: Int
+        for label in range(self.count):
+            _put(self.state, COLUMNS * label, self.start, 0, _FAR, price if 0 <= before != label else 0)
+            _add(self.state, COLUMNS * label, self.priors.home, self._home(label))
+        for step in range(self.length):
+            if step and self.count == 1:
+                _lower(
+                    self.state, 0, self.priors.home, self._home(0), self.work, 0, self.model.language_change
+                )
+            elif step:
+                self._change(price + self.surcharges[step])
+            least: Int = 2 * _FAR
+            for label in range(self.count):
+                least = min(
+                    least,
+                    _add(self.state, COLUMNS * label, self.costs, COLUMNS * (step * self.count + label)),
+                )
+            for label in range(self.count):
+                _put(
+                    self.state,
+                    COLUMNS * label,
+                    self.state,
+                    COLUMNS * label,
+                    min(least + _FAR, 2 * _FAR),
+                    -least,
+                )
+                if self.count > 1:
+                    _put(
+                        self.ahead,
+                        COLUMNS * (step * self.count + label),
+                        self.state,
+                        COLUMNS * label,
+                        _FAR,
+                        0,
+                    )
+            total += least
+        return total
+
+    def _change(self, price: Int) -> None:
+        """Moves the states over a gap. The best of them is at 0."""
+        label: Int
+        _put(self.work, COLUMNS, self.state, 0, _FAR, 0)
+        for label in range(1, self.count):
+            _lower(self.work, COLUMNS, self.state, COLUMNS * label, self.work, 0, 0)
+        for label in range(self.count):
+            at: Int = COLUMNS * label
+            entering: Int = min(_least_sum(self.state, at, self.work, 0), price) + self.model.language_change
+            _lower(self.state, at, self.priors.home, self._home(label), self.work, 0, entering)
+            _lower(self.state, at, self.misfit, at, self.work, COLUMNS, price)
+
+    def _ending(self) -> Int:
+        """What the other final states add to the best, as a negative cost. It counts as prior."""
+        total: Float = 0.0
+        best: Int = 0
+        at: Int
+        for at in range(COLUMNS * self.count - 1, -1, -1):
+            if self.state[at] < _NEAR_STEPS:
+                total += self.odds[self.state[at]]
+                best = best if self.state[at] else at
+        others: Int = int(STEPS_PER_NAT * log(total) + 0.5)
+        self.prior += self.priors.home[self._home(best // COLUMNS) + best % COLUMNS] - others
+        return -others
+
+    def _backward(self, price: Int) -> None:
+        """The mirror of `_forward`. Each word gets the label of the best path through it."""
+        step: Int
+        label: Int
+        for label in range(self.count):
+            _put(self.state, COLUMNS * label, self.work, 0, 0, 0)
+        for step in range(self.length - 1, -1, -1):
+            cell: Int = step * self.count
+            best: Int = self.labels[step + 1] if step + 1 < self.length else 0
+            for label in range(self.count):
+                self.through[label] = _least_sum(
+                    self.ahead, COLUMNS * (cell + label), self.state, COLUMNS * label
+                )
+            for label in range(self.count):
+                best = label if self.through[label] < self.through[best] else best
+            self.labels[step], self.margins[step] = best, _FAR
+            for label in range(self.count):
+                if self.texts[cell + label] != self.texts[cell + best]:
+                    self.margins[step] = min(self.margins[step], self.through[label] - self.through[best])
+            self._change_back(cell, price + self.surcharges[step])
+
+    def _change_back(self, cell: Int, price: Int) -> None:
+        """Moves the states back over a word and the gap before it."""
+        least: Int = 2 * _FAR
+        anywhere: Int = _FAR
+        label: Int
+        for label in range(self.count):
+            least = min(least, _add(self.state, COLUMNS * label, self.costs, COLUMNS * (cell + label)))
+        _put(self.work, COLUMNS, self.work, 0, 0, _FAR)
+        for label in range(self.count):
+            at: Int = COLUMNS * label
+            _put(self.state, at, self.state, at, min(least + _FAR, 2 * _FAR), -least)
+            _lower(self.work, COLUMNS, self.state, at, self.misfit, at, price)
+            self.through[label] = _least_sum(self.state, at, self.priors.home, self._home(label))
+            anywhere = min(anywhere, self.through[label] + price)
+        for label in range(self.count):
+            entering: Int = min(self.through[label], anywhere) + self.model.language_change
+            _put(self.work, 2 * COLUMNS, self.work, COLUMNS, entering, 0)
+            _lower(self.state, COLUMNS * label, self.work, 2 * COLUMNS, self.work, 0, 0)

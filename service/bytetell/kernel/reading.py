@@ -1,307 +1,254 @@
-"""A reading: a decoding, and then the undoing of each misreading that garbled the text."""
+"""Reads a word in any row of the table of readings: a decoding, then the undoing of each misreading."""
 
-from typing import Final
+from typing import Any
 
-from bytetell.kernel.decode import CESU_8, TRIE, UTF_8, Decoding
+import cython
+
 from bytetell.kernel.space import ONE_INT
-from bytetell.kernel.steps import BAD, CUT, LENGTH_SHIFT, POINT, REPLACEMENT, TWO, step_utf8
-from bytetell.kernel.types import (
-    Buffer,
-    Bytes,
-    Flag,
-    Int,
-    Ints,
-    Public,
-    Table16,
-    inlined,
-    inner,
-    native,
-    with_objects,
-)
-from bytetell.kernel.words import SCORED_BYTES, Words
 
-# Stand-ins for bytes that are no character. They lie beyond Unicode.
-UNREADABLE: Final[Int] = 0x110000
-NOT_UTF8: Final[Int] = 0x110001
-TRUNCATED: Final[Int] = 0x110002  # the start of a character, and then the word ends
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.decode import CESU_8, TRIE, UTF_8, Decoding
+    from bytetell.kernel.steps import BAD, CUT, LENGTH_SHIFT, POINT, REPLACEMENT, TWO
+    from bytetell.kernel.types import Bytes, Flag, Int, Ints, Table16
 
-LABEL: Final[Int] = 0x7F  # the bits of a label that name the reading
+    # A row of the table. After these come its layers, the latest misreading first.
+    SCHEME = 0
+    ROOT = 1  # of its trie, or of that of its stray bytes
+    MODE = 2
+    LAYERS = 3
+    LAYER = 4  # numbers: a scheme, a root and flags as above, and where the misreader's inverse starts
+    DELIMITER = 20  # a letter that parts the fields, or 0
+    ROW = 21
+
+    # Modes: what becomes of bytes that are no character. The last two need such bytes.
+    PLAIN = 0  # a code page bears them at a cost, and UTF-8 cannot have them
+    UNKNOWN = 1  # all bytes above 7F are letters that we cannot name
+    DAMAGED = 2  # they are junk, or a letter that was cut
+    STRAYS = 3  # they are in a code page, inside a word of UTF-8
+
+    # Flags of a layer.
+    BY_CHARACTER = 1  # UTF-8 in a single-byte page: each sequence can be undone by itself
+    GAPS = 2  # the misreading lost bytes
+    COLLAPSED = 4  # a no-break space became a space, and merged with the next
+    UNACCENTED = 8  # the garbled text lost its accents, so that Ã is A
+
+    # Stand-ins for what is no character. They lie beyond Unicode.
+    UNREADABLE = 0x110000
+    LOST = 0x110001  # a letter was here
 
 
-@native
-class Points:
-    """A word as code points, and what happened on the way to them."""
+_LONGEST_SEQUENCE = cython.declare(cython.const[cython.int], 6)
 
-    at: Ints
-    raw: Buffer
-    length: Int
-    unreadable: Int  # places
-    unreadable_bytes: Int
-    mended: Int  # characters that an undoing made
-    left_over: Int  # characters beyond ASCII that it had to leave
-    guessed: Int  # spaces taken for no-break spaces, and gaps in a lossy misreading
-    is_possible: Flag
 
-    def __init__(self, longest: Int) -> None:
-        self.at = ONE_INT * (4 * longest + 8)
+def _may_be_flattened(point: Int) -> Flag:
+    """The common characters whose UTF-8 ends in A0. For any other, a space there is likelier a lost byte."""
+    return point in (0xA0, 0xE0, 0x160, 0x3A0, 0x420, 0x5E0, 0xE20, 0x2020)  # the space, àŠΠРנภ†
+
+
+class Text:
+    """One word as code points, and what happened on the way to them.
+
+    `codes` has every trie. `inverses` has, for each page that misreads, the bytes of each character.
+    """
+
+    def __init__(self, rows: Ints, codes: Any, ranges: Any, inverses: Table16, longest: Int) -> None:
+        self.rows, self.inverses = rows, inverses
+        self.decoding = Decoding(TRIE, codes, ranges)
+        self.points = ONE_INT * (4 * longest + 8)
         self.raw = bytearray(4 * longest + 8)
-        self.length = self.unreadable = self.unreadable_bytes = 0
-        self.mended = self.left_over = self.guessed = 0
-        self.is_possible = True
+        self.length = self.key = self.plain_key = self.bad_bytes = 0
+        self.junk = self.cut_lead = self.left_over = self.flattened = self.gaps = 0
 
-    @inlined
-    def repeats(self, index: Int) -> Flag:
-        """Whether this is at least the third of a run of one character, as in a rule or a masked name."""
-        point: Int = self.at[index]
-        return (
-            index > 1 and point == self.at[index - 1] and point == self.at[index - 2] and point < REPLACEMENT
-        )
-
-    @inlined
-    def add(self, point: Int) -> Int:
-        self.at[self.length] = point
+    def add(self, point: Int) -> None:
+        self.points[self.length] = point
         self.length += 1
-        return 0
 
+    def read(self, reading: Int, data: Bytes, start: Int, end: Int, is_cut: Flag) -> Flag:
+        """Returns whether the reading can have these bytes. If `is_cut`, the word goes on beyond them."""
+        row: Int = ROW * reading
+        if not self.decode(reading, data, start, end, is_cut):
+            return False
+        self.key = self.plain_key = self._hash() + (self.rows[row + MODE] == UNKNOWN)
+        number: Int
+        for number in range(self.rows[row + LAYERS]):
+            layer: Int = row + LAYER * (number + 1)
+            self.decoding.scheme, self.decoding.root = self.rows[layer + SCHEME], self.rows[layer + ROOT]
+            flags: Int = self.rows[layer + MODE]
+            if flags & BY_CHARACTER:
+                if not self._undo_sequences(self.rows[layer + LAYERS], flags, is_cut):
+                    return False
+            elif not self._undo_whole(self.rows[layer + LAYERS], flags, is_cut):
+                return False
+            self.key = self._hash()
+        return True
 
-@native
-class Misreading:
-    """Text in `written_in` was read in the page whose inverse is given. A lossy one only shows that."""
+    def of(self, reading: Int, data: bytes) -> str | None:
+        """The text of a few words, or None if the reading cannot have them."""
+        if not self.read(reading, data, 0, len(data), False):
+            return None
+        points = [self.points[index] for index in range(self.length)]
+        return "".join([chr(REPLACEMENT if point >= UNREADABLE else point) for point in points])
 
-    inverse: Table16
-    written_in: Decoding
-    is_by_character: Flag  # UTF-8 in a single-byte page: each sequence can be told and undone by itself
-    is_lossy: Flag
-    flattened: Table16  # the characters whose last byte, A0, may have become a space
-
-    def __init__(
-        self,
-        inverse: Table16,
-        written_in: Decoding,
-        is_by_character: Flag,
-        is_lossy: Flag,
-        flattened: Table16,
-    ) -> None:
-        self.inverse = inverse
-        self.written_in = written_in
-        self.is_by_character = is_by_character
-        self.is_lossy = is_lossy
-        self.flattened = flattened
-
-    @inlined
-    def _code(self, point: Int) -> Int:
-        return point if point < 0x80 else self.inverse[point] if point <= 0xFFFF else 0
-
-    @inner
-    def _may_be_flattened(self, point: Int) -> Flag:
-        found: Flag = False
+    def _hash(self) -> Int:
+        mask: Int = 0x3FFFFFFFFFFFFFFF
+        key: Int = 1
         index: Int
-        for index in range(len(self.flattened)):
-            found |= self.flattened[index] == point
-        return found
+        for index in range(self.length):
+            key = key * 0x200011 + self.points[index] & mask
+        return key
 
-    @inner
-    def undo(self, points: Points, is_cut: Flag) -> Int:
-        if self.is_by_character:
-            return self._undo_sequences(points, is_cut)
-        return self._undo_whole(points, is_cut)
-
-    @inlined
-    def _undo_sequences(self, points: Points, is_cut: Flag) -> Int:
-        length: Int = points.length
-        at: Int = 0
-        index: Int
-        points.length = 0
-        while at < length:
-            point: Int = points.at[at]
-            window: Int = self._code(point)
-            step: Int = BAD
-            if window >= 0xC2:
-                left: Int = min(length - at, 4)
-                for index in range(1, left):
-                    window |= self._code(points.at[at + index]) << 8 * index
-                step = step_utf8(window, left, False)
-                good: Int = step >> LENGTH_SHIFT
-                if step & BAD and at + good == length - 1 and points.at[at + good] == 0x20:
-                    step = step_utf8(window | 0x80 << 8 * good, left, False)  # the space was a no-break space
-                    step = step if not step & BAD and self._may_be_flattened(step & POINT) else BAD
-                    points.guessed += not step & BAD
-                if step & CUT and is_cut:
-                    break
-            if step & BAD:
-                points.add(point)
-                points.left_over += point > 0x7F
-                at += 1
-            else:
-                points.add(step & POINT)
-                points.mended += 1
-                at += step >> LENGTH_SHIFT
-        return 0
-
-    @inlined
-    def _undo_whole(self, points: Points, is_cut: Flag) -> Int:
-        size: Int = 0
-        at: Int
-        for at in range(points.length):
-            code: Int = self._code(points.at[at])
-            is_gap: Flag = self.is_lossy and points.at[at] == REPLACEMENT
-            if (not code and points.at[at] and not is_gap) or size + 2 > len(points.raw):
-                points.is_possible = False
-                return 0
-            if code > 0xFF:
-                points.raw[size] = code >> 8
-                size += 1
-            points.raw[size] = code & 0xFF if code or not points.at[at] else 0xFF
-            size += 1
-        before: Int = points.length
-        same: Int = 0
-        points.length = at = 0
-        while at < size:
-            step: Int = self.written_in.step(points.raw, at, size)
-            at += step >> LENGTH_SHIFT
-            if step & CUT and is_cut:
-                break
-            if step & BAD:
-                points.is_possible = self.is_lossy
-                points.guessed += 1
-                if not self.is_lossy:
-                    return 0
-                points.add(REPLACEMENT)
-                same += 1
-                continue
-            point: Int = self.written_in.point_of(step, False)
-            same += points.length < before and points.at[points.length] == point
-            points.add(point)
-            if step & TWO:
-                points.add(self.written_in.point_of(step, True))
-        points.mended += points.length - same
-        return 0
-
-
-@native
-class Reading:
-    """`strays`, if given, makes it a reading only of words in two encodings: its page, and `decoding`."""
-
-    decoding: Decoding
-    strays: Decoding
-    has_strays: Flag
-    is_garbled: Flag
-    misreadings: Public[tuple]  # type: ignore[type-arg]
-    number: Public[Int]  # tells it from the other readings in a cache
-
-    def __init__(
-        self,
-        number: Int,
-        decoding: Decoding,
-        misreadings: tuple[Misreading, ...] = (),
-        strays: Decoding | None = None,
-    ) -> None:
-        self.number = number
-        self.decoding = decoding
-        self.misreadings = misreadings
-        self.is_garbled = bool(misreadings)
-        self.has_strays = strays is not None
-        self.strays = strays or decoding
-
-    @inner
-    def decode(self, words: Words, start: Int, end: Int, is_cut: Flag, points: Points) -> Int:
-        points.length = points.unreadable = points.unreadable_bytes = 0
-        points.mended = points.left_over = points.guessed = 0
-        at: Int = start if self.has_strays else self._decode_plain(words.data, start, end, points)
-        strays: Int = 0
-        sequences: Int = 0
+    def decode(self, reading: Int, data: Bytes, at: Int, end: Int, is_cut: Flag) -> Flag:
+        """The first step of `read`: the text as the file has it."""
+        scheme: Int = self.rows[ROW * reading + SCHEME]
+        root: Int = self.rows[ROW * reading + ROOT]
+        mode: Int = self.rows[ROW * reading + MODE]
+        self.decoding.scheme, self.decoding.root = scheme, root
+        self.bad_bytes = self.junk = self.cut_lead = self.left_over = self.flattened = self.gaps = 0
+        start: Int = at
+        at = self._decode_plain(data, at, end)
+        faults: Int = 0
         while at < end:
-            step: Int = self.decoding.step(words.data, at, end)
-            if self.has_strays:
-                sequences += step >> LENGTH_SHIFT > 1 and not step & BAD
-                if step & BAD and not (step & CUT and is_cut):
-                    step = self.strays.step(words.data, at, end)
-                    strays += 1
-            at += step >> LENGTH_SHIFT
+            step: Int = self.decoding.step(data, at, end)
+            size: Int = step >> LENGTH_SHIFT
             if not step & (BAD | TWO):
-                points.add(step & POINT)
+                self.add(step & POINT)
             elif step & TWO:
-                points.add(self.decoding.point_of(step, False))
-                points.add(self.decoding.point_of(step, True))
-            elif not (step & CUT and is_cut):
-                bad: Int = UNREADABLE if self.decoding.scheme == TRIE else NOT_UTF8
-                points.add(TRUNCATED if self._is_truncated(words, step, at, end, points) else bad)
-                points.unreadable += 1
-                points.unreadable_bytes += step >> LENGTH_SHIFT
-        points.is_possible = not self.has_strays or (strays > 0 and sequences > 0)
-        return 0
+                self.add(self.decoding.point_of(step, False))
+                self.add(self.decoding.point_of(step, True))
+            elif step & CUT and is_cut:
+                break
+            elif mode == STRAYS:
+                step, size = self.decoding.codes[root + data[at]], 1
+                self.add(UNREADABLE if step & BAD else step & POINT)
+                faults += 1
+            elif scheme != TRIE and mode == PLAIN:
+                return False
+            else:
+                is_last: Flag = 0xC2 <= data[at] <= 0xF4 and at + size >= end - 1 and at + size > start + 1
+                if step & CUT or (scheme != TRIE and is_last):
+                    self.cut_lead = data[at]
+                    self.junk += scheme == TRIE and self.length == at - start  # nothing bears it out
+                elif scheme != TRIE:
+                    self.junk += 1
+                self.add(LOST if step & CUT or scheme != TRIE else UNREADABLE)
+                self.bad_bytes += size
+                faults += 1
+            at += size
+        return mode < DAMAGED or (faults > 0 and (mode == DAMAGED or self.length < at - start))
 
-    @inlined
-    def _decode_plain(self, data: Bytes, at: Int, end: Int, points: Points) -> Int:
+    def _decode_plain(self, data: Bytes, at: Int, end: Int) -> Int:
         """Takes the commonest characters more quickly than `step`, and returns where the others start."""
-        scheme: Int = self.decoding.scheme
         length: Int = 0
-        while at < end and scheme == TRIE and self.decoding.codes[data[at]] <= 0xFFFF:
-            points.at[length] = self.decoding.codes[data[at]]
+        point: Int
+        while at < end and self.decoding.scheme == TRIE:
+            point = self.decoding.codes[self.decoding.root + data[at]]
+            if point > 0xFFFF:
+                break
+            self.points[length] = point
             length += 1
             at += 1
-        while at < end and scheme == UTF_8:
-            point: Int = data[at]
+        while at < end and self.decoding.scheme == UTF_8:
+            point = data[at]
             if point > 0x7F:
                 if not (0xC2 <= point < 0xE0 and at + 1 < end and data[at + 1] & 0xC0 == 0x80):
                     break
                 at += 1
                 point = (point & 0x1F) << 6 | data[at] & 0x3F
-            points.at[length] = point
+            self.points[length] = point
             length += 1
             at += 1
-        points.length = length
+        self.length = length
         return at
 
-    @inlined
-    def _is_truncated(self, words: Words, step: Int, at: Int, end: Int, points: Points) -> Flag:
-        """Whether a field was cut by its length in bytes: whole characters, and then the start of one."""
-        follows_whole: Flag = points.length > 0 and 0x7F < points.at[points.length - 1] < UNREADABLE
-        if step & CUT:
-            return follows_whole or words.distinct > 1
-        is_lead: Flag = 0xC2 <= words.data[at - (step >> LENGTH_SHIFT)] <= 0xF4
-        is_utf8: Flag = TRIE < self.decoding.scheme <= CESU_8
-        return is_utf8 and is_lead and at == end - 1 and (follows_whole or step >> LENGTH_SHIFT > 1)
+    def _code(self, inverse: Int, at: Int) -> Int:
+        """The bytes that the misreading made the character at `at` from, or 0."""
+        point: Int = self.points[at]
+        return point if point < 0x80 else self.inverses[inverse + point] if point <= 0xFFFF else 0
 
-    @with_objects
-    def read(self, words: Words, start: Int, end: Int, is_cut: Flag, points: Points) -> Int:
-        """Fills `points`. If `is_cut`, the word goes on beyond `end`."""
-        self.decode(words, start, end, is_cut, points)
-        if not self.is_garbled:
+    def _undo_sequences(self, inverse: Int, flags: Int, is_cut: Flag) -> Flag:
+        """Returns whether it mended anything, in the way that its flags stand for."""
+        length: Int = self.length
+        at: Int = 0
+        done: Int = 0
+        index: Int
+        self.length, self.decoding.scheme = 0, CESU_8  # which reads surrogate pairs too
+        while at < length:
+            point: Int = self.points[at]
+            window: Int = 0xC3 if flags & UNACCENTED and point == 0x41 else self._code(inverse, at)
+            left: Int = min(length - at, _LONGEST_SEQUENCE)
+            step: Int = BAD
+            keeps_space: Flag = False
+            if window >= 0xC2:
+                for index in range(1, left):
+                    window |= self._code(inverse, at + index) << 8 * index
+                step = self.decoding.step_window(window, left)
+                good: Int = step >> LENGTH_SHIFT
+                if step & CUT and is_cut:
+                    return True
+                if step & BAD and good < left and self.points[at + good] == 0x20 and point > 0x7F:
+                    step = self.decoding.step_window(window | 0x80 << 8 * good, good + 1)
+                    is_flattened: Flag = self.inverses[inverse + 0xA0] == 0xA0 and _may_be_flattened(
+                        step & POINT
+                    )
+                    step = step if is_flattened else BAD
+                    self.flattened += is_flattened
+                    keeps_space = flags & COLLAPSED != 0 and at + good + 1 < length and step & POINT != 0xA0
+            if not step & BAD:
+                self.add(step & POINT)
+                at += (step >> LENGTH_SHIFT) - keeps_space
+                done += keeps_space or not flags & (GAPS | COLLAPSED)
+                continue
+            remains: Int = self._remains(inverse, at, length) if flags & GAPS else 0
+            self.add(LOST if remains else point)
+            self.left_over += point > 0x7F and not remains
+            done += remains
+            at += max(remains, 1)
+        return done > 0
+
+    def _remains(self, inverse: Int, start: Int, length: Int) -> Int:
+        """How many characters are what is left of one letter that lost a byte, as in `Ã?` and `€™`; or 0."""
+        lead: Int = self._code(inverse, start)
+        has_lead: Flag = 0xC2 <= lead <= 0xF4
+        if not (has_lead or 0x80 <= lead < 0xC0 or self.points[start] in (0x3F, REPLACEMENT)):
             return 0
-        misreading: Misreading
-        for misreading in self.misreadings:
-            if points.is_possible:
-                misreading.undo(points, is_cut)
-        return 0
+        size: Int = 4 if lead >= 0xF0 or not has_lead else 3 if lead >= 0xE0 else 2
+        at: Int = start + 1
+        while at < min(start + size, length):
+            is_mark: Flag = self.points[at] in (0x3F, 0x5F, REPLACEMENT)
+            if self.points[at] == 0x22 and at + 1 < length:
+                is_mark = 0x80 <= self._code(inverse, at + 1) < 0xC0
+            if not (0x80 <= self._code(inverse, at) < 0xC0 or (is_mark and has_lead)):
+                break
+            at += 1
+        if at == start + 1 and size > 2:
+            return 0
+        self.gaps += 1 + (not has_lead or at == start + 1)  # with no trace of the lost byte, it is less sure
+        return at - start
 
-    def text(self, word: bytes) -> str | None:
-        """The text of a few words, or None if this reading is impossible."""
-        points: Points = Points(len(word))
-        self.read(Words(word), 0, len(word), False, points)
-        characters = [
-            chr(REPLACEMENT if points.at[index] >= UNREADABLE else points.at[index])
-            for index in range(points.length)
-        ]
-        return "".join(characters) if points.is_possible else None
-
-
-def sound_words(words: Words, reading: Reading, most: Int) -> tuple[int, int]:
-    """How many of some words from all over the reading can read, and how many were tried.
-
-    They are distinct, unless a repeated word or two is all there is.
-    """
-    points: Points = Points(SCORED_BYTES)
-    tried: Int = min(most, words.distinct if words.distinct > 2 else words.count)
-    sound: Int = 0
-    index: Int
-    for index in range(tried):
-        span: Int = (
-            words.firsts[index * words.distinct // tried]
-            if words.distinct > 2
-            else index * words.count // tried
-        )
-        end: Int = words.scored_end(span)
-        reading.decode(words, words.start(span), end, end < words.end(span), points)
-        sound += not points.unreadable
-    return sound, tried
+    def _undo_whole(self, inverse: Int, flags: Int, is_cut: Flag) -> Flag:
+        """Returns whether the misreading can have made the word."""
+        size: Int = 0
+        at: Int
+        for at in range(self.length):
+            code: Int = self._code(inverse, at)
+            is_gap: Flag = flags & GAPS != 0 and self.points[at] == REPLACEMENT
+            if (not code and self.points[at] and not is_gap) or size + 2 > len(self.raw):
+                return False
+            if code > 0xFF:
+                self.raw[size] = code >> 8
+                size += 1
+            self.raw[size] = 0xFF if is_gap else code & 0xFF
+            size += 1
+        self.length = at = 0
+        while at < size:
+            step: Int = self.decoding.step(self.raw, at, size)
+            at += step >> LENGTH_SHIFT
+            if step & CUT and is_cut:
+                break
+            if step & BAD and not flags & GAPS:
+                return False
+            self.gaps += step & BAD != 0
+            self.add(LOST if step & BAD else self.decoding.point_of(step, False))
+            if step & TWO:
+                self.add(self.decoding.point_of(step, True))
+        return self.gaps > 0 or not flags & GAPS

@@ -1,58 +1,43 @@
 """Counts the lines and oddities of an input's text. It resumes at any byte."""
 
-from typing import Any, Final
+from typing import Any
 
-from bytetell.kernel.counts import eight_bytes, skip_plain
-from bytetell.kernel.decode import CESU_8, TRIE, Decoding
+import cython
+
 from bytetell.kernel.space import ONE_LONG
-from bytetell.kernel.steps import BAD, CUT, LENGTH_SHIFT, POINT, TWO, VENDOR
-from bytetell.kernel.types import Bytes, Flag, Int, Longs, Public, inlined, inner, native, nogil
 
-# What a Tally finds.
-LF: Final[Int] = 0
-CRLF: Final[Int] = 1
-CR: Final[Int] = 2
-TAB: Final[Int] = 3
-FORM_FEED: Final[Int] = 4
-CONTROL: Final[Int] = 5
-ERROR: Final[Int] = 6
-WRITTEN_REPLACEMENT: Final[Int] = 7
-INNER_MARK: Final[Int] = 8
-VENDOR_CHARACTER: Final[Int] = 9
-NUL_RUN: Final[Int] = 10  # two or more NULs, and then more text
-FINDINGS: Final[Int] = 11
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.counts import eight_bytes, skip_plain
+    from bytetell.kernel.decode import CESU_8, TRIE, Decoding
+    from bytetell.kernel.steps import BAD, CUT, LENGTH_SHIFT, POINT, TWO, VENDOR
+    from bytetell.kernel.types import Bytes, Flag, Int
 
-_IN_VAIN: Final[Int] = 32  # bytes read one by one after a quick pass got nowhere
+    # What a Tally finds.
+    LF = 0
+    CRLF = 1
+    CR = 2
+    TAB = 3
+    FORM_FEED = 4
+    CONTROL = 5
+    ERROR = 6
+    WRITTEN_REPLACEMENT = 7
+    INNER_MARK = 8
+    VENDOR_CHARACTER = 9
+    NUL_RUN = 10  # two or more NULs, and then more text
+    FINDINGS = 11
+
+
+_IN_VAIN = cython.declare(
+    cython.const[cython.int], 32
+)  # bytes read one by one after a quick pass got nowhere
 _NO_FINDINGS = ONE_LONG * (3 * FINDINGS)
 
 
-@native
 class Tally:
     """The text that one decoding makes: its lines, and each finding's count and first place.
 
     Without a decoding, every byte is a character.
     """
-
-    decoding: Decoding
-    bytewise: Flag
-    found: Longs  # count, offset and line of each finding
-    kinds: Public[Int]  # a bit for each finding that occurs
-    pending: Public[bytes]  # an unfinished last character
-    offset: Public[Int]
-    ended_lines: Public[Int]
-    longest: Public[Int]
-    line_start: Int  # in characters, line endings included, as are `length` and `padding_end`
-    length: Int
-    beyond_ascii: Public[Int]
-    open_cr: Int  # the offset of a CR that may yet be half of a CR LF, or -1
-    padding_end: Int
-    padding_offset: Public[Int]
-    trailing_zeros: Public[Int]
-    trailing_eof_marks: Public[Int]
-    zeros_in_runs: Public[Int]
-    open_line: Public[Int]
-    characters: Public[Int]
-    passed_tails: Int  # by the last `_pass_utf8`: bytes that start no character
 
     def __init__(self, decoding: Decoding | None, offset: Int) -> None:
         self.bytewise = decoding is None
@@ -63,7 +48,7 @@ class Tally:
         self.open_cr = self.padding_end = -1
         self.kinds = self.ended_lines = self.longest = self.line_start = self.length = self.beyond_ascii = 0
         self.trailing_zeros = self.trailing_eof_marks = self.zeros_in_runs = 0
-        self.open_line = self.characters = 0
+        self.open_line = self.characters = self.passed_tails = 0
 
     def continued_as(self, decoding: Decoding | None) -> Any:
         """A copy that reads on in another decoding."""
@@ -98,7 +83,6 @@ class Tally:
         self.found[3 * finding + 2] = line
         self.kinds = self.kinds | 1 << finding if count else self.kinds & ~(1 << finding)
 
-    @inlined
     def _find(self, finding: Int, offset: Int, line: Int) -> Int:
         if not self.found[3 * finding]:
             self.found[3 * finding + 1] = offset
@@ -107,7 +91,6 @@ class Tally:
         self.found[3 * finding] += 1
         return 0
 
-    @inner
     def _close_padding(self) -> Int:
         """What looked like padding has more text after it."""
         if self.trailing_zeros > 1:
@@ -116,7 +99,6 @@ class Tally:
         self.trailing_zeros = self.trailing_eof_marks = 0
         return 0
 
-    @inner
     def _control(self, point: Int, offset: Int, index: Int) -> Int:
         """Takes the control that is character number `index`."""
         is_padding: Flag = point == 0 or point == 0x1A
@@ -147,7 +129,6 @@ class Tally:
             TAB if point == 9 else FORM_FEED if point == 12 else CONTROL, offset, self.ended_lines + 1
         )
 
-    @inner
     def _oddity(self, step: Int, offset: Int) -> Int:
         if step & BAD:
             return self._find(ERROR, offset, self.ended_lines + 1)
@@ -159,7 +140,6 @@ class Tally:
             return self._find(INNER_MARK, offset, self.ended_lines + 1)
         return 0
 
-    @inlined
     def _pass_utf8(self, data: Bytes, at: Int) -> Int:
         """Passes valid UTF-8 with no finding in it, eight bytes at a time, and returns where it stopped.
 
@@ -207,7 +187,7 @@ class Tally:
         keeps_ascii: Flag = self.decoding.scheme <= CESU_8
         is_trie: Flag = self.decoding.scheme == TRIE
         next_pass: Int = 0 if keeps_ascii and not is_trie else end
-        with nogil:
+        with cython.nogil:
             while self.bytewise:
                 at = skip_plain(data, at, True, False)
                 if at == end:

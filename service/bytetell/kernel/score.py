@@ -1,188 +1,261 @@
-"""What a word costs in one reading, in every language at once.
+"""What a word's text costs, in every language at once. This is the only scorer.
 
-A cost is a negative log probability, as a whole number of the model's steps. Letters are scored by the
-longest n-gram that the model has. A second model, the same in all languages, scores each character's shape
-(its case, or its kind of symbol) after the two before it.
+Letters are scored by the longest n-gram that the model has. A second model, the same in all languages, scores
+each character's shape (its case, or its kind of symbol) after the two before it.
 """
 
-from typing import Final
+import cython
 
-from bytetell.kernel.columns import COLUMNS, add_bytes, fill_row, least_sum, lower_to_bytes
-from bytetell.kernel.decode import TRIE
-from bytetell.kernel.model import (
-    BOUNDARY,
-    FIRST_WIDE,
-    ID_BITS,
-    LONGEST_NOTATION,
-    ORDER,
-    ZERO_COST,
-    Model,
-    as_notation,
-    last_letters,
-)
-from bytetell.kernel.reading import UNREADABLE, Points, Reading
-from bytetell.kernel.space import ONE_LONG, ONE_SHORT
-from bytetell.kernel.types import (
-    Flag,
-    Int,
-    Longs,
-    Shorts,
-    inlined,
-    inner,
-    native,
-    prefetch_bytes,
-    with_objects,
-)
-from bytetell.kernel.words import SCORED_BYTES, Words, ends_colour_code, hashed, is_ascii_letter
+from bytetell.kernel.space import ONE_INT, ONE_LONG, ONE_SHORT
 
-IMPOSSIBLE: Final[Int] = 14000  # the cost of a reading that cannot be. Twice this still fits 16 bits.
-_DEAREST_SHAPES: Final[Int] = 9000
-_MOST_POINTS: Final[Int] = 100
-_LONGEST_NAME: Final[Int] = 32  # bytes
-_SHORTEST_LAYER: Final[Int] = 4  # characters. A shorter mended word is not garbled still, and so no list.
-_FIRST_NOT_LATIN: Final[Int] = 0x370
-_LATIN_ADDITIONAL: Final[Int] = 0x1E  # the block 1E00 to 1EFF
-_CYRILLIC: Final[Int] = 0x04
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.model import (
+        BOUNDARY,
+        COLUMNS,
+        FIRST_NOT_LATIN,
+        FIRST_WIDE,
+        ID_BITS,
+        IMPOSSIBLE,
+        LONGEST_NOTATION,
+        MANY,
+        MASKED_A,
+        NO_LANGUAGE,
+        ORDER,
+        ROW_BITS,
+        WILDCARD,
+        ZERO_COST,
+        Model,
+    )
+    from bytetell.kernel.reading import LOST, UNREADABLE
+    from bytetell.kernel.steps import REPLACEMENT
+    from bytetell.kernel.types import Bytes, Flag, Int, Ints, Short, Shorts, prefetch, prefetch_bytes
+
+_DEAREST = cython.declare(
+    cython.const[cython.int], 3000
+)  # for all the shapes of a word, so that no text costs as much as IMPOSSIBLE
+_MOST_POINTS = cython.declare(cython.const[cython.int], 100)
+_LATIN_ADDITIONAL = cython.declare(cython.const[cython.int], 0x1E)  # the block 1E00 to 1EFF
+_CYRILLIC = cython.declare(cython.const[cython.int], 0x04)
 
 
-@native
+def _scattered(key: Int) -> Int:
+    """31 well-mixed bits. They lie below the 64th, so they are the same whether the product wraps or not."""
+    multiplier: Int = 0x1E3779B97F4A7C15
+    return (key ^ key >> 29) * multiplier >> 32 & 0x7FFFFFFF
+
+
+def _last_letters(count: Int) -> Int:
+    """The mask for them in a key."""
+    one: Int = 1
+    return (one << ID_BITS * count) - 1
+
+
+def _with_point(notation: Int, point: Int) -> Int:
+    mask: Int = 0x3FFFFFFFFFFFFFFF
+    return notation * 0x200011 + point & mask
+
+
+def _is_ascii_letter(point: Int) -> Flag:
+    return 0x61 <= point | 0x20 <= 0x7A
+
+
+def slot_and_check(key: Int, slots: Int) -> tuple[int, int]:
+    """For the trainer: where the search for a key starts, and what its slot holds above the row."""
+    return _scattered(key) & slots - 1, _scattered(key + 1) >> 18
+
+
+def notation_key(token: str) -> int:
+    """For the trainer: the hash of a unit or a currency, with a bit set that no n-gram's key has."""
+    key: Int = 0
+    for character in token:
+        key = _with_point(key, ord(character))
+    return key | _last_letters(ORDER) + 1
+
+
+@cython.boundscheck(False)
+def _add_row(row: Shorts, costs: Bytes, start: Int) -> None:
+    """It checks its range once, so that the loop compiles to vector instructions."""
+    if len(row) < COLUMNS or not 0 <= start <= len(costs) - COLUMNS:
+        raise IndexError
+    column: Int
+    for column in range(COLUMNS):
+        row[column] += costs[start + column]
+
+
 class Scorer:
     """Scores one word after another. `row` has the last one's costs."""
 
-    model: Model
-    points: Points
-    row: Shorts
-    grams: Longs
-    count: Int  # of those
-    ending: Int  # the cost of the last word's last shape, and of the one after it
-    after: Int
-    is_word: Flag  # and not any text, in which a run is a sign of binary data
-    usual: Int  # what real text of its length costs
-    lead: Int  # the two bytes before the word, and the one after; 0 where there is none to tell
-    second_lead: Int
-    trail: Int
-
     def __init__(self, model: Model) -> None:
         self.model = model
-        self.points = Points(SCORED_BYTES)
         self.row = ONE_SHORT * COLUMNS
+        self.points = ONE_INT * _MOST_POINTS
         self.grams = ONE_LONG * _MOST_POINTS
-        self.usual = self.lead = self.second_lead = self.trail = 0
+        self.lead = self.second_lead = self.trail = self.length = self.count = 0
+        self.ending = self.after = self.odd = 0
 
-    @with_objects
-    def decode(self, reading: Reading, words: Words, span: Int) -> Int:
-        """Makes a word ready to be scored."""
-        end: Int = words.scored_end(span)
-        return self.decode_bytes(reading, words, words.start(span), end, end < words.end(span))
-
-    @with_objects
-    def decode_bytes(self, reading: Reading, words: Words, start: Int, end: Int, is_cut: Flag) -> Int:
-        is_last: Flag = end == len(words.data)
-        is_cut = is_cut or (is_last and words.is_open)
-        reading.read(words, start, end, is_cut, self.points)
-        self.is_word = True
-        if is_last and not is_cut and (words.data[end - 1] > 0x7F or is_ascii_letter(words.data[end - 1])):
-            self.points.add(10)
-        self.lead = max(words.data[start - 1], 1) if start else 10
-        self.second_lead = words.data[start - 2] if start > 1 and words.data[start - 2] < 0x80 else 0
-        if self.lead == 0x6D and ends_colour_code(words.data, start - 1):
-            self.lead, self.second_lead = 0x20, 0
-        self.trail = words.data[end] if not is_last and not is_cut and words.data[end] < 0x80 else 0
-        return 0
-
-    @inlined
-    def as_foreign(self, words: Words, span: Int) -> Int:
-        """The price of another language than the rest. A sentence without spaces is several words."""
-        return self.model.tuning.foreign * (1 + (words.scored_end(span) - words.start(span)) // _LONGEST_NAME)
-
-    @inlined
-    def text_key(self) -> Int:
-        """A hash of the last word's text."""
-        key: Int = self.points.is_possible
+    def score(self, points: Ints, length: Int, is_masked: Flag) -> None:
+        """Fills `row`. A masked word has a wildcard letter for each character beyond ASCII."""
+        self._compose(points, length, is_masked)
+        shapes: Int = self._spell_masked() if is_masked else self._spell()
+        self._find_rows()
+        start: Short = min(shapes + self.after, _DEAREST) - ZERO_COST * self.count
         index: Int
-        for index in range(self.points.length):
-            key = hashed(key, self.points.at[index])
-        return key
+        for index in range(COLUMNS):
+            self.row[index] = start
+        for index in range(self.count):
+            _add_row(self.row, self.model.rows, COLUMNS * self.grams[index])
+        if not is_masked and 1 < self.length <= LONGEST_NOTATION + 1 and not _is_ascii_letter(self.lead):
+            self._lower_to_notation()
+        self.row[MANY] = IMPOSSIBLE
+        self.row[NO_LANGUAGE] = IMPOSSIBLE if is_masked else min(self.odd + self.after, 3 * _DEAREST)
 
-    @inner
-    def score(self) -> Int:
-        """Fills `row` for the word that was last read."""
-        if not self.points.is_possible:
-            self.usual = 0
-            return fill_row(self.row, 0, IMPOSSIBLE)
-        length: Int = min(self.points.length, _MOST_POINTS)
-        notation: Int = self._notation(length)
-        shapes: Int = self._spell(length)
-        found: Int = self._find_rows()
-        extra: Int = self.after + self.points.left_over * self.model.tuning.left_over
-        extra += self.points.guessed * self.model.tuning.guessed
-        extra += (self.points.unreadable_bytes - self.points.unreadable) * self.model.tuning.list_byte
-        fill_row(self.row, 0, min(shapes + extra, _DEAREST_SHAPES) - ZERO_COST * found)
-        index: Int
-        for index in range(found):
-            add_bytes(self.row, 0, self.model.rows, COLUMNS * self.grams[index])
-        # A unit or a currency costs what the model has for it as a whole, if that is less.
-        row: Int = self.model.find(notation) if notation else 0
-        if row:
-            extra += self.model.tuning.notation + self.ending * (self.points.at[length - 1] < 0x80)
-            lower_to_bytes(self.row, 0, self.model.rows, COLUMNS * row, extra)
-        return 0
-
-    @inlined
-    def _spell(self, length: Int) -> Int:
-        """Puts the n-gram that ends at each letter into `grams`. Returns what the shapes cost."""
-        before: Int = self.model.shape(self.second_lead) if self.second_lead else 0
-        last: Int = self.model.shape(self.lead)
-        key: Int = self.model.letter(self.lead)
-        change: Int = self._change_of_script(length)
-        is_disguised: Flag = change > 0 and self._is_cyrillic_in_disguise(length)
-        was_latin: Int = -1  # whether the last character was a letter of ASCII; -1 if it was no letter
-        shapes: Int = 0
-        usual: Int = 0
-        ending: Int = 0
+    def _compose(self, points: Ints, length: Int, is_masked: Flag) -> None:
         count: Int = 0
         index: Int
-        for index in range(length):
-            point: Int = self.points.at[index]
-            if self.is_word and self.points.repeats(index):
-                shapes += self.model.tuning.repeat
-                usual += self.model.tuning.repeat
+        for index in range(min(length, _MOST_POINTS)):
+            point: Int = points[index]
+            if 0x300 <= point < 0x340 and count and not is_masked:
+                letter: Int = self.points[count - 1]
+                letter = (
+                    0x250 + (letter & 0xFF) if letter >> 8 == _LATIN_ADDITIONAL else letter * (letter < 0x250)
+                )
+                if self.model.compositions[0x40 * letter + point - 0x300]:
+                    point = self.model.compositions[0x40 * letter + point - 0x300]
+                    count -= 1
+            self.points[count] = point
+            count += 1
+        self.length, self.count = count, 0
+
+    def _shape(self, point: Int) -> Int:
+        return self.model.shape_ids[max(min(point, 0xFFFF), 1)]
+
+    def _letter(self, point: Int) -> Int:
+        return self.model.letter_ids[min(point, 0xFFFF)]
+
+    def _shape_cost(self, before: Int, last: Int, shape: Int) -> Int:
+        at: Int = (before * self.model.shapes + last) * self.model.shapes + shape
+        return self.model.shape_costs[at] + self.model.shape_shifts[shape]
+
+    def _repeats(self, index: Int) -> Flag:
+        """Whether this is at least the third of a run of one character, as in a rule or a masked name."""
+        return index > 1 and self.points[index] == self.points[index - 1] == self.points[index - 2]
+
+    def _with_letter(self, key: Int, letter: Int, is_wide: Flag) -> Int:
+        """Adds the n-gram that ends in this letter, and asks for its slots: several can wait at once."""
+        if letter == BOUNDARY and key & _last_letters(1) <= BOUNDARY:
+            return BOUNDARY
+        key = (key & _last_letters(ORDER - 1)) << ID_BITS | letter
+        self.grams[self.count] = key
+        self.count += 1
+        mask: Int = len(self.model.slots) - 1
+        prefetch(self.model.slots, _scattered(key & _last_letters(2)) & mask)
+        if not is_wide:  # the model has few longer n-grams of East Asian characters
+            prefetch(self.model.slots, _scattered(key & _last_letters(3)) & mask)
+            prefetch(self.model.slots, _scattered(key) & mask)
+        return key
+
+    def _spell(self) -> Int:
+        """Puts the n-gram that ends at each letter into `grams`. Returns what the shapes cost."""
+        before: Int = self._shape(self.second_lead) if self.second_lead else 0
+        last: Int = self._shape(self.lead)
+        key: Int = self._letter(self.lead)
+        change: Int = self._change_of_script()
+        is_disguised: Flag = change > 0 and self._is_cyrillic_in_disguise()
+        was_latin: Int = -1  # whether the last character was a letter of ASCII; -1 if it was no letter
+        shapes: Int = 0
+        previous: Int = 0
+        index: Int
+        self.odd = 0
+        for index in range(self.length):
+            point: Int = self.points[index]
+            if point == REPLACEMENT or point >= UNREADABLE:  # it parts the n-grams on its two sides
+                cost: Int = self.model.replacement if point == REPLACEMENT else self.model.unreadable
+                self.ending = self.model.lost if point == LOST else cost
+                shapes, key = shapes + self.ending, 0
+                self.odd += max(self.ending, self.model.odd_far)
                 continue
-            shape: Int = self.model.shape(point)
-            ending = self.model.shape_cost(before, last, shape, point)
-            shapes += ending
-            if ending > self.model.tuning.unreadable and self.points.mended and 0xFF < point < 0xFFFD:
-                shapes += ending  # to mend text into a character that nobody uses is no gain
+            shape: Int = self._shape(point)
+            letter: Int = self._letter(point)
+            self.ending = self._shape_cost(before, last, shape)
             before, last = last, shape
-            usual += self.model.usual_cost(point)
-            letter: Int = self.model.letter(point)
+            if self._repeats(index) and shape != self._shape(0x80):
+                self.ending = min(self.ending, self.model.repeat) if letter == BOUNDARY else self.model.repeat
+                shapes += self.ending
+                self.odd += self.model.repeat
+                continue
+            shapes += self.ending
+            self.odd += self._odd_cost(point, shape, previous)
+            previous = point if point > 0x7F else previous
             if is_disguised and letter != BOUNDARY and point < 0x80:
-                letter = self.model.letter(self.model.look_alikes[point])
-                shapes += self.model.tuning.look_alike
+                letter = self._letter(self.model.look_alikes[point])
+                shapes += self.model.look_alike
             elif change and not is_disguised:
                 # Latin letters inside a word of another script say nothing of its language.
                 is_latin: Int = -1 if letter == BOUNDARY else point < 0x80
                 shapes += change * (is_latin + was_latin == 1)
+                self.odd += self.model.odd_change * (is_latin + was_latin == 1)
                 if is_latin == 1:  # at its cost in the first language
-                    shapes += self.model.alone[letter] - ZERO_COST + self.model.tuning.latin_letter
+                    shapes += self.model.alone[letter] - ZERO_COST + self.model.latin_letter
                 letter, was_latin = BOUNDARY if is_latin == 1 else letter, is_latin
-            if letter != BOUNDARY or key & last_letters(1) != BOUNDARY:
-                key = (key & last_letters(ORDER - 1)) << ID_BITS | letter
-                self.grams[count] = key
-                count += 1
-                self.model.expect(key & last_letters(2))
-                if point < FIRST_WIDE:  # the model has few longer n-grams of East Asian characters
-                    self.model.expect(key & last_letters(3))
-                    self.model.expect(key)
-        self.count, self.usual, self.ending = count, usual, ending
-        self.after = (
-            self.model.shape_cost(before, last, self.model.shape(self.trail), self.trail) if self.trail else 0
-        )
+            key = self._with_letter(key, letter, point >= FIRST_WIDE)
+        self.after = self._shape_cost(before, last, self._shape(self.trail)) if self.trail else 0
         return shapes
 
-    @inlined
-    def _find_rows(self) -> Int:
-        """Replaces each of `grams` by the row of its longest known ending. Returns their number."""
+    def _odd_cost(self, point: Int, shape: Int, previous: Int) -> Int:
+        """Of a character in no language. `previous` is the last one beyond ASCII: lists keep to a block."""
+        if point < 0x80:
+            return self.model.odd_ascii if _is_ascii_letter(point) else self.ending
+        if point < 0xA0:
+            return self.ending
+        if shape == self._shape(0xE000):  # unassigned, or for private use
+            return 2 * self.model.odd_far
+        if 0 < point - previous <= 2:
+            return self.model.odd_next
+        if FIRST_WIDE <= point <= 0xFFFF:
+            return self.model.odd_wide
+        cost: Int = self.model.odd_near if point >> 7 == previous >> 7 else self.model.odd_far
+        return (
+            (cost + self.ending) // 2 if self._letter(point) == BOUNDARY else cost
+        )  # common signs stay likelier
+
+    def _spell_masked(self) -> Int:
+        """The same for a masked word. A wildcard takes the case of the letters around it."""
+        lower: Int = self._shape(0x61)
+        upper: Int = self._shape(0x41)
+        before: Int = self._shape(self.second_lead) if self.second_lead else 0
+        last: Int = self._shape(self.lead)
+        key: Int = BOUNDARY
+        shapes: Int = 0
+        index: Int
+        for index in range(self.length):
+            point: Int = self.points[index]
+            if self._repeats(index):
+                shapes += self.model.repeat
+                continue
+            shape: Int = self._shape(point)
+            letter: Int = MASKED_A + (point | 0x20) - 0x61 if _is_ascii_letter(point) else BOUNDARY
+            if point > 0x7F:
+                following: Int = self._shape(self.points[min(index + 1, self.length - 1)])
+                shape = upper if following == upper or before == last == upper else lower
+                letter = WILDCARD
+            shapes += self._shape_cost(before, last, shape)
+            before, last = last, shape
+            key = self._with_letter(key, letter, False)
+        self.after = self._shape_cost(before, last, self._shape(self.trail)) if self.trail else 0
+        return shapes
+
+    def _find(self, key: Int) -> Int:
+        """The row of a key, or 0."""
+        slot: Int = _scattered(key)
+        check: Int = _scattered(key + 1) >> 18
+        while True:
+            entry: Int = self.model.slots[slot & len(self.model.slots) - 1]
+            if not entry or entry >> ROW_BITS == check:
+                return entry & (1 << ROW_BITS) - 1
+            slot += 1
+
+    def _find_rows(self) -> None:
+        """Replaces each of `grams` by the row of its longest known ending."""
         order: Int = 1
         index: Int
         for index in range(self.count):
@@ -190,115 +263,61 @@ class Scorer:
             row: Int = 0
             order = min(order + 1, ORDER)
             while order > 1:
-                row = self.model.find(key & last_letters(order))
+                row = self._find(key & _last_letters(order))
                 if row:
                     break
                 order -= 1
-            letter: Int = key & last_letters(1)
+            letter: Int = key & _last_letters(1)
             order = 1 if letter == BOUNDARY else order
             self.grams[index] = row or letter
             prefetch_bytes(self.model.rows, COLUMNS * self.grams[index])
-        return self.count
 
-    @inlined
-    def _change_of_script(self, length: Int) -> Int:
+    def _change_of_script(self) -> Int:
         """What a change between ASCII and the word's own script costs; 0 if that is Latin."""
         index: Int
-        for index in range(length):
-            point: Int = self.points.at[index]
+        for index in range(self.length):
+            point: Int = self.points[index]
             if (
-                point >= _FIRST_NOT_LATIN
+                point >= FIRST_NOT_LATIN
                 and point >> 8 != _LATIN_ADDITIONAL
-                and self.model.letter(point) != BOUNDARY
+                and self._letter(point) != BOUNDARY
             ):
-                return (
-                    self.model.tuning.wide_change if point >= FIRST_WIDE else self.model.tuning.script_change
-                )
+                return self.model.wide_change if point >= FIRST_WIDE else self.model.script_change
         return 0
 
-    @inlined
-    def _is_cyrillic_in_disguise(self, length: Int) -> Flag:
+    def _is_cyrillic_in_disguise(self) -> Flag:
         """Whether a Cyrillic word's Latin letters all look Cyrillic, as when a keyboard lacks some."""
         is_cyrillic: Flag = False
         index: Int
-        for index in range(length):
-            point: Int = self.points.at[index]
+        for index in range(self.length):
+            point: Int = self.points[index]
             is_cyrillic |= point >> 8 == _CYRILLIC
-            if point < 0x80 and is_ascii_letter(point) and not self.model.look_alikes[point]:
+            if _is_ascii_letter(point) and not self.model.look_alikes[point]:
                 return False
-        return is_cyrillic and not is_ascii_letter(self.lead)
+        return is_cyrillic and not _is_ascii_letter(self.lead)
 
-    @inlined
-    def _notation(self, length: Int) -> Int:
-        """The key that the word would have as a unit or a currency, or 0."""
-        if not 1 < length <= LONGEST_NOTATION + 1 or is_ascii_letter(self.lead):
-            return 0
+    def _lower_to_notation(self) -> None:
+        """A unit or a currency costs what the model has for it as a whole, if that is less."""
+        # The character that ends the word is no part of it, unless it took the last byte as its trail.
+        has_ending: Flag = self.points[self.length - 1] < 0x80
         key: Int = 0
         index: Int
-        # The character that ends the word is no part of it, unless it took the last byte as its trail.
-        for index in range(length - (self.points.at[length - 1] < 0x80)):
-            key = hashed(key, self.points.at[index])
-        self.model.expect(as_notation(key))
-        return as_notation(key)
+        for index in range(self.length - has_ending):
+            key = _with_point(key, self.points[index])
+        row: Int = self._find(key | _last_letters(ORDER) + 1)
+        extra: Int = self.after + self.model.notation + self.ending * has_ending
+        for index in range(COLUMNS if row else 0):
+            self.row[index] = min(self.row[index], self.model.rows[COLUMNS * row + index] + extra)
 
-    @inner
-    def as_list(self, reading: Reading) -> Int:
-        """What the last word costs as a mere list of characters: an alphabet, a row of signs, or damage.
-
-        Any word without ASCII letters may be that, and so one gibberish cannot beat another.
-        """
-        if reading.has_strays or (self.points.mended and self.points.length < _SHORTEST_LAYER):
-            return IMPOSSIBLE
-        each: Int = self.model.tuning.list_character
-        if reading.decoding.scheme == TRIE:
-            each = self.model.tuning.list_byte
-        cost: Int = self.model.tuning.list_start + self.points.left_over * self.model.tuning.left_over
-        index: Int
-        for index in range(min(self.points.length, _MOST_POINTS)):
-            point: Int = self.points.at[index]
-            if 0x80 <= point < 0xA0 or point == 0xFFFD or point >= UNREADABLE:
-                cost += self.model.shape_cost(0, 0, self.model.shape(point), point)
-            elif point < 0x80 and is_ascii_letter(point):
-                return IMPOSSIBLE
-            else:
-                cost += 2 * self.model.tuning.list_byte if point >= FIRST_WIDE else each
-        return min(cost, IMPOSSIBLE) if self.points.is_possible and not self.points.guessed else IMPOSSIBLE
-
-    @inner
-    def rough_excess(self, language: Int) -> Int:
-        """How much more than usual the last word read costs, by its shapes and its single letters."""
-        before: Int = 0
-        last: Int = self.model.shape(self.lead)
-        excess: Int = 0
-        as_own: Int = 0
-        as_other: Int = self.model.tuning.suspicion  # in any language of its script, with no ASCII letter
-        index: Int
-        for index in range(self.points.length):
-            if self.points.repeats(index):
-                continue
-            point: Int = self.points.at[index]
-            shape: Int = self.model.shape(point)
-            letter: Int = self.model.letter(point)
-            excess += self.model.shape_cost(before, last, shape, point) - self.model.usual_cost(point)
-            if letter != BOUNDARY:
-                as_own += self.model.alone[language * self.model.letters + letter] - ZERO_COST
-                as_other += self.model.easiest[letter] - ZERO_COST + IMPOSSIBLE * (point < 0x80)
-            before, last = last, shape
-        return excess + min(as_own, as_other)
-
-    @inlined
-    def begin(self) -> Int:
-        """Makes ready for text that is added to `points` directly."""
-        self.points.length = self.points.mended = self.points.left_over = self.points.guessed = 0
-        self.is_word = False
-        self.points.is_possible = True
-        self.lead, self.second_lead, self.trail = 10, 0, 0
-        return 0
-
-    def text_cost(self, text: str, rarity: Shorts) -> int:
+    def text_cost(self, text: str) -> int:
         """What a short piece of any text costs in the language that suits it best."""
-        self.begin()
-        for character in text:
-            self.points.add(ord(character))
-        self.score()
-        return least_sum(self.row, 0, rarity, 0)
+        points: Ints = ONE_INT * (len(text) + 1)
+        index: Int
+        for index in range(len(text)):
+            points[index] = ord(text[index])
+        self.lead, self.second_lead, self.trail = 10, 0, 0
+        self.score(points, len(text), False)
+        least: Int = IMPOSSIBLE
+        for index in range(MANY):
+            least = min(least, self.row[index])
+        return least

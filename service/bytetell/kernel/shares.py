@@ -1,127 +1,118 @@
-"""Shares a labelled block out among its readings: the bytes, the lines and the words of each."""
+"""Shares a labelled block out: the words of each reading, and the bytes and lines of each part."""
 
-from typing import Final
+import cython
 
-from bytetell.kernel.counts import high_between, skip_plain
-from bytetell.kernel.path import CHANGED
-from bytetell.kernel.reading import LABEL
-from bytetell.kernel.space import ONE_INT
-from bytetell.kernel.types import Bytes, Int, Ints, Public, inlined, inner, native
-from bytetell.kernel.words import NEW_LINE, Words
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.counts import high_between
+    from bytetell.kernel.reading import LAYERS, ROW, Text
+    from bytetell.kernel.types import Bytes, Flag, Float, Floats, Int
+    from bytetell.kernel.words import SCORED_BYTES, Words
 
-MOST_RANGES: Final[Int] = 100
+    MOST_RANGES = 100
 
 
-@native
+_MOST_EXAMPLES = cython.declare(cython.const[cython.int], 12)
+
+
 class Share:
-    """What one reading has of a block. Offsets count from the block's start, and lines from 0."""
+    """What one reading has of a block, from the span `first` on. With no labels, it has every span."""
 
-    spans: Public[Int]
-    high_bytes: Public[Int]
-    changed: Public[Int]  # spans
-    firsts: Public[list]  # type: ignore[type-arg]  # a span for each of its distinct words
-    examples: Public[list]  # type: ignore[type-arg]  # the same, of the changed ones
-    size: Public[Int]  # these are counted for the first reading of each part
-    offset: Public[Int]
-    ranges: Public[list]  # type: ignore[type-arg]
+    def __init__(self, words: Words, first: Int, labels: Bytes, label: Int, reading: Int, text: Text) -> None:
+        self.high_bytes = self.changed = 0
+        self.first = -1
+        self.examples: list[int] = []
+        keys: set[int] = set()
+        span: Int
+        for span in range(first, words.count):
+            if len(labels) and labels[span] != label:
+                continue
+            start: Int = words.bounds[2 * span]
+            end: Int = words.bounds[2 * span + 1]
+            self.first = span if self.first < 0 else self.first
+            self.high_bytes += high_between(words.data, start, end)
+            if not text.rows[ROW * reading + LAYERS]:
+                continue
+            is_read: Flag = text.read(
+                reading, words.data, start, min(end, start + SCORED_BYTES), end > start + SCORED_BYTES
+            )
+            if is_read and text.key != text.plain_key:
+                self.changed += 1
+                if len(keys) < _MOST_EXAMPLES and words.keys[span] not in keys:
+                    keys.add(words.keys[span])
+                    self.examples.append(span)
+
+
+class Extent:
+    """The bytes and lines that one part takes up. ASCII lines belong to it only between its own."""
 
     def __init__(self) -> None:
-        self.spans = self.high_bytes = self.changed = self.size = 0
-        self.offset = -1
-        self.firsts, self.examples, self.ranges = [], [], []
+        self.size = self.offset = self.end = 0
+        self.ranges: list[tuple[int, int]] = []
 
-    def add(self, start: Int, end: Int, first_line: Int, last_line: Int) -> None:
-        if self.offset < 0:
+    def add(self, start: Int, end: Int, first_line: Int, last_line: Int, goes_on: Flag) -> None:
+        """If it `goes_on`, no other part has anything since its last stretch."""
+        if not self.size:
             self.offset = start
-        self.size += end - start
+        self.size += end - (self.end if goes_on else start)
+        self.end = end
         if len(self.ranges) <= MOST_RANGES:
-            if self.ranges and self.ranges[len(self.ranges) - 1][1] >= first_line - 1:
+            if self.ranges and (goes_on or self.ranges[len(self.ranges) - 1][1] >= first_line - 1):
                 first_line = self.ranges.pop()[0]
             self.ranges.append((first_line, last_line))
 
 
-@inlined
-def _ends_line(words: Words, at: Int) -> Int:
+def _ends_line(data: Bytes, at: Int) -> Flag:
     """Whether this is the last byte of a line ending."""
-    if words.data[at] == 13:
-        return at + 1 == len(words.data) or words.data[at + 1] != 10
-    return words.data[at] == 10
+    return data[at] == 10 or (data[at] == 13 and (at + 1 == len(data) or data[at + 1] != 10))
 
 
-@inlined
-def _lines_ended(words: Words, start: Int, end: Int) -> Int:
-    count: Int = 0
-    at: Int = skip_plain(words.data, start, True, False)
-    while at < end:
-        count += _ends_line(words, at)
-        at = skip_plain(words.data, at + 1, True, False)
-    return count
+def divide_lines(
+    words: Words, first: Int, labels: Bytes, extents: list[Extent], last: object, offset: Int, line: Int
+) -> Extent:
+    """Gives each run of spans from `first` on, with the rest of its lines, to the extent of its label.
 
-
-@inner
-def _border(words: Words, span: Int, earliest: Int) -> Int:
-    """Where one part gives way to another before `span`: at the start of a line, if there is one between."""
-    at: Int
-    if words.gap(span - 1, span) != NEW_LINE:
-        return words.start(span)
-    if earliest:
-        at = words.end(span - 1) - 1
-        while not _ends_line(words, at):
+    `offset` and `line` are those of the first byte after span `first - 1`. `last` had the stretch before.
+    Returns the extent that has the last one.
+    """
+    data: Bytes = words.data
+    at: Int = words.bounds[2 * first - 1] if first else 0
+    offset -= at
+    line_start: Int = at
+    span: Int = first
+    extent: Extent = extents[labels[span]]
+    while span < words.count:
+        extent = extents[labels[span]]
+        while at < words.bounds[2 * span]:
+            if _ends_line(data, at):
+                line, line_start = line + 1, at + 1
             at += 1
-        return at + 1
-    at = words.start(span)
-    while not _ends_line(words, at - 1):
-        at -= 1
-    return at
+        first_line: Int = line
+        while span < words.count and extents[labels[span]] is extent:
+            span += 1
+        limit: Int = words.bounds[2 * span] if span < words.count else len(data)
+        while at < limit and (at < words.bounds[2 * span - 1] - 1 or not _ends_line(data, at)):
+            line += _ends_line(data, at)
+            at += 1
+        is_ended: Flag = at < limit
+        at += is_ended
+        extent.add(offset + line_start, offset + at, first_line, line, extent is last)
+        line, line_start, last = line + is_ended, at, extent
+    return extent
 
 
-def count_words(words: Words, labels: Bytes, readings: Int) -> list[Share]:
-    shares = [Share() for _ in range(readings)]
-    seen: Ints = ONE_INT * words.count
+def certainty(words: Words, first: Int, doubts: Floats) -> float:
+    """The probability that no label from the span `first` on is wrong.
+
+    Each distinct word counts once, and so does a run of words that would change together.
+    """
+    worst: dict[int, float] = {}
+    before: Float = 0.0
     span: Int
-    for span in range(words.count):
-        label: Int = labels[span] & LABEL
-        share: Share = shares[label]
-        share.spans += 1
-        share.changed += labels[span] & CHANGED != 0
-        share.high_bytes += high_between(words.data, words.start(span), words.end(span))
-        if not seen[words.first(span)] >> label & 1:
-            seen[words.first(span)] |= 1 << label
-            share.firsts.append(span)
-            if labels[span] & CHANGED:
-                share.examples.append(span)
-    return shares
-
-
-def divide_lines(words: Words, labels: Bytes, part_of: Bytes, main: Int, shares: list[Share]) -> None:
-    """Gives each part its bytes and lines. Lines of plain ASCII go to the `main` part where they touch it."""
-    start: Int = 0
-    line: Int = 0
-    part: Int = part_of[labels[0] & LABEL]
-    span: Int
-    for span in range(words.count + 1):
-        following: Int = part_of[labels[span] & LABEL] if span < words.count else main
-        end: Int
-        if span == 0 and part != main:
-            end = words.start(0)
-            while end and not _ends_line(words, end - 1):
-                end -= 1
-            part = main
-        elif span == words.count:
-            end = len(words.data)
-        elif following != part:
-            end = _border(words, span, following == main)
-        else:
-            continue
-        if span == words.count and part != main:
-            end = words.end(span - 1) - 1
-            while end < len(words.data) - 1 and not _ends_line(words, end):
-                end += 1
-            end += 1
-        if end > start:
-            first_line: Int = line
-            line += _lines_ended(words, start, end)
-            shares[part].add(start, end, first_line, line - _ends_line(words, end - 1))
-        start, part = end, following
-    if start < len(words.data):
-        shares[main].add(start, len(words.data), line, line + _lines_ended(words, start, len(words.data) - 1))
+    for span in range(first, len(doubts)):
+        if doubts[span] and doubts[span] != before:
+            worst[words.keys[span]] = max(worst.get(words.keys[span], 0.0), doubts[span])
+            before = doubts[span]
+    chance: Float = 1.0
+    for doubt in worst.values():
+        chance *= 1 - doubt
+    return chance

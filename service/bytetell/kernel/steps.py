@@ -1,28 +1,28 @@
 """A step is one character read: its code point, flags and length in one number. UTF-8 needs no table."""
 
-from typing import Final
+import cython
 
-from bytetell.kernel.types import Buffer, Bytes, Flag, Int, inlined, inner
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.types import Buffer, Bytes, Flag, Int
 
-# An entry of a trie, or the result of a step: a code point, and these flags.
-POINT: Final[Int] = 0x1FFFFF
-VENDOR: Final[Int] = 0x1000000  # a vendor's extension
-NEXT: Final[Int] = 0x2000000  # the low bits are the node for the next byte
-BAD: Final[Int] = 0x4000000  # no character
-RANGED: Final[Int] = 0x8000000  # two more bytes follow, and `ranges` has the code point
-TWO: Final[Int] = 0x10000000  # the low bits are the index of two code points in `codes`
-CUT: Final[Int] = 0x20000000  # with BAD: the bytes end inside what may be a character
-LENGTH_SHIFT: Final[Int] = 32  # a step's length in bytes stands above its flags
-REPLACEMENT: Final[Int] = 0xFFFD
-_LONGEST: Final[Int] = 6  # bytes of a character: a surrogate pair in CESU-8
+    # An entry of a trie, or the result of a step: a code point, and these flags.
+    POINT = 0x1FFFFF
+    VENDOR = 0x1000000  # a vendor's extension
+    NEXT = 0x2000000  # the low bits are the node for the next byte
+    BAD = 0x4000000  # no character
+    RANGED = 0x8000000  # two more bytes follow, and `ranges` has the code point
+    TWO = 0x10000000  # the low bits are the index of two code points in `codes`
+    CUT = 0x20000000  # with BAD: the bytes end inside what may be a character
+    LENGTH_SHIFT = 32  # a step's length in bytes stands above its flags
+    REPLACEMENT = 0xFFFD
+
+_LONGEST = cython.declare(cython.const[cython.int], 6)  # bytes of a character: a surrogate pair in CESU-8
 
 
-@inlined
 def stepped(entry: Int, length: Int) -> Int:
     return entry | length << LENGTH_SHIFT
 
 
-@inlined
 def window_at(data: Bytes, at: Int, end: Int) -> Int:
     """The next bytes as one number, the first lowest, so that rare paths need not be handed the view."""
     window: Int = 0
@@ -33,7 +33,6 @@ def window_at(data: Bytes, at: Int, end: Int) -> Int:
     return window
 
 
-@inner
 def step_utf8(window: Int, left: Int, surrogates: Flag) -> Int:
     """As Python does, a bad place is the longest start of a sequence that could have been good."""
     lead: Int = window & 0xFF
@@ -57,7 +56,6 @@ def step_utf8(window: Int, left: Int, surrogates: Flag) -> Int:
     return stepped(point, length)
 
 
-@inlined
 def put_utf8(out: Buffer, at: Int, point: Int) -> Int:
     """Writes one character, and returns where it ends."""
     if point < 0x80:

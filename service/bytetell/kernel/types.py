@@ -1,14 +1,9 @@
-"""The kernel's types and decorators as plain Python has them, so that it runs without Cython.
-
-`types.pxi` gives the types their C meanings, and setup.py puts Cython's decorators in place of these.
-"""
+"""The kernel's types as plain Python has them. `types.pxd` gives them their C meanings."""
 
 from array import array
-from contextlib import nullcontext
-from typing import Annotated, TypeAlias, TypeVar
+from typing import TypeAlias
 
 Int: TypeAlias = int  # 64 bits, signed. Python's do not wrap, so a product that may overflow is masked.
-Int32: TypeAlias = int
 Short: TypeAlias = int  # 16 bits: eight fit in a vector register
 Float: TypeAlias = float
 Flag: TypeAlias = bool
@@ -22,21 +17,6 @@ Longs: TypeAlias = "array[int]"  # array("q")
 Floats: TypeAlias = "array[float]"  # array("d")
 Table16: TypeAlias = "array[int] | memoryview"  # unsigned, read only
 Table32: TypeAlias = "array[int] | memoryview"
-
-_Any = TypeVar("_Any")
-Public: TypeAlias = Annotated[_Any, "an attribute of a native class that Python may use too"]
-
-
-def _unchanged(decorated: _Any) -> _Any:
-    return decorated
-
-
-native = _unchanged  # a class whose attributes are C's
-inner = _unchanged  # a C function: it needs no GIL, returns a number, and only the kernel can call it
-with_objects = _unchanged  # the same, but it uses Python objects, and so the GIL
-inlined = _unchanged  # an inner function, copied into its callers
-unchecked = _unchanged  # no bounds checks, so that it vectorises. It must check its range first.
-nogil = nullcontext()
 
 
 def prefetch(table: object, at: int) -> None:

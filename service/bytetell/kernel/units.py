@@ -5,28 +5,30 @@ only after a line ending in the old one, or at a byte order mark.
 """
 
 from array import array
-from typing import Final
 
-from bytetell.kernel.model import BOUNDARY, ZERO_COST, Model
-from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs, inlined
+import cython
 
-BYTEWISE: Final[Int] = 0
-LITTLE_ENDIAN: Final[Int] = 1
-BIG_ENDIAN: Final[Int] = 2
-_UNITS: Final[Int] = 3
-_AS_IN_UTF16: Final[Int] = 100  # NULs that alternate with bytes must never pay for a shift to the other order
-_UNREACHED: Final[Int] = 0x3FFFFFFF
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.model import BOUNDARY, ZERO_COST, Model
+    from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs
+
+_BYTEWISE = cython.declare(cython.const[cython.int], 0)
+_LITTLE_ENDIAN = cython.declare(cython.const[cython.int], 1)
+_UNITS = cython.declare(cython.const[cython.int], 3)  # the third is big-endian
+_AS_IN_UTF16 = cython.declare(
+    cython.const[cython.int], 100
+)  # NULs that alternate with bytes must never pay for a shift to the other order
+_UNREACHED = cython.declare(cython.const[cython.int], 0x3FFFFFFF)
 
 
-@inlined
 def _unit_cost(model: Model, point: Int, ascii_cost: Int, odd_cost: Int) -> Int:
     if point < 0x80:
         return ascii_cost if point >= 0x20 or 9 <= point <= 13 else odd_cost
     if 0xD800 <= point <= 0xDFFF or point == 0xFEFF:
         return 2 * ascii_cost
-    letter: Int = model.letter(point)
+    letter: Int = model.letter_ids[point]
     if letter == BOUNDARY:
-        return min(model.shape_cost(0, 0, model.shape(point), point), odd_cost)
+        return min(model.shape_cost(0, 0, model.shape_ids[point]), odd_cost)
     return model.easiest[letter] - ZERO_COST + (ascii_cost if point > 0xFF else 0) // 3
 
 
@@ -59,7 +61,7 @@ def stretches(model: Model, data: Bytes, unit: Int, costs: Ints) -> list[tuple[i
             cost *= _AS_IN_UTF16
         best[here + _UNITS] = best[here] + cost
         began[here + _UNITS] = began[here]
-        for state in range(LITTLE_ENDIAN, _UNITS):
+        for state in range(_LITTLE_ENDIAN, _UNITS):
             if best[here + state] >= _UNREACHED:
                 continue
             if at + 1 == end:  # half a unit
@@ -69,7 +71,7 @@ def stretches(model: Model, data: Bytes, unit: Int, costs: Ints) -> list[tuple[i
                 if best[here + _UNITS + state] == best[here + state] + costs[3] + cost:
                     began[here + _UNITS + state] = began[here + state]
                 continue
-            point: Int = byte | data[at + 1] << 8 if state == LITTLE_ENDIAN else byte << 8 | data[at + 1]
+            point: Int = byte | data[at + 1] << 8 if state == _LITTLE_ENDIAN else byte << 8 | data[at + 1]
             best[here + 2 * _UNITS + state] = best[here + state] + _unit_cost(
                 model, point, costs[0], costs[2]
             )
@@ -86,14 +88,13 @@ def stretches(model: Model, data: Bytes, unit: Int, costs: Ints) -> list[tuple[i
     return found
 
 
-@inlined
 def _ends_in_line_feed(data: Bytes, at: Int, unit: Int) -> Flag:
-    if unit == BYTEWISE:
+    if unit == _BYTEWISE:
         return data[at - 1] == 10
     if at < 2:
         return False
     return (
         data[at - 2] == 10 and not data[at - 1]
-        if unit == LITTLE_ENDIAN
+        if unit == _LITTLE_ENDIAN
         else not data[at - 2] and data[at - 1] == 10
     )

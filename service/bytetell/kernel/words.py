@@ -1,61 +1,88 @@
 """Finds the words that hold a byte above 7F: the only places where ASCII-based encodings differ.
 
 A word takes in the ASCII byte that ends it, which a double-byte encoding may read as a trail byte. So each
-word starts and ends between characters, whatever the encoding.
+word starts and ends between characters, whatever the encoding. A *span* is one place where a word stands.
 """
 
-from typing import Final
+import cython
 
-from bytetell.kernel.counts import eight_bytes, high_runs, skip_high, skip_plain
 from bytetell.kernel.space import ONE_INT, ONE_LONG
-from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs, Public, inlined, inner, native, nogil
 
-_LETTERS_AROUND: Final[Int] = 12  # ASCII letters kept on each side of a high byte
-_SPLIT_FROM: Final[Int] = 48  # a longer word ends at its next ASCII letter
-SCORED_BYTES: Final[Int] = 96  # of a word that has no place to end
-_PROBES: Final[Int] = 16  # so that words made to collide cost no more than distinct ones
+if not cython.compiled:  # else the .pxd file has these
+    from bytetell.kernel.counts import high_runs
+    from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs
 
-# A span: one place where a word stands.
-_START: Final[Int] = 0
-_END: Final[Int] = 1
-_FIRST: Final[Int] = 2  # the first span with this word
-_SPAN: Final[Int] = 3
+    SCORED_BYTES = 96  # of a word that has no place to end
 
-# What parts a span from the one before.
-SAME_FIELD: Final[Int] = 0
-NEW_FIELD: Final[Int] = 1
-NEW_LINE: Final[Int] = 2
+    # What parts a span from the one before.
+    SAME_FIELD = 0
+    NEW_FIELD = 1
+    NEW_LINE = 2
 
 
-@inlined
-def is_ascii_letter(byte: Int) -> Flag:
+_LETTERS_AROUND = cython.declare(
+    cython.const[cython.int], 12
+)  # ASCII letters kept on each side of a high byte
+_SPLIT_FROM = cython.declare(cython.const[cython.int], 48)  # a longer word ends at its next ASCII letter
+_PROBES = cython.declare(
+    cython.const[cython.int], 16
+)  # so that words made to collide cost no more than distinct ones
+_LONGEST_LINE = cython.declare(
+    cython.const[cython.int], 256
+)  # bytes between two spans. Further apart, they count as on two lines.
+
+
+def _is_letter(byte: Int) -> Flag:
     return 0x61 <= byte | 0x20 <= 0x7A
 
 
-@inlined
-def hashed(so_far: Int, value: Int) -> Int:
-    """A hash of 62 bits, after one more byte or code point."""
-    mask: Int = 0x3FFFFFFFFFFFFFFF
-    return (so_far * 0x200011 + value) & mask
+@cython.boundscheck(False)
+def _eight(data: Bytes, at: Int) -> Int:
+    """Eight bytes as one number, with zeros beyond the end. The compiler makes one load of them."""
+    eight: Int = 0
+    byte: Int
+    index: Int
+    if 0 <= at <= len(data) - 8:
+        for index in range(8):
+            byte = data[at + index]
+            eight |= byte << 8 * index
+    elif at >= 0:
+        for index in range(len(data) - at):
+            byte = data[at + index]
+            eight |= byte << 8 * index
+    return eight
 
 
-@inlined
-def scattered(key: Int) -> Int:
-    """31 well-mixed bits. They lie below the 64th, so they are the same whether the product wraps or not."""
-    multiplier: Int = 0x1E3779B97F4A7C15
-    return (key ^ key >> 29) * multiplier >> 32 & 0x7FFFFFFF
+def _skip(data: Bytes, at: Int, is_high: Flag) -> Int:
+    """The end of a run of bytes above 7F, or of ASCII."""
+    ones: Int = 0x0101010101010101
+    indexes: Int = 0x0001020304050607
+    while at < len(data):
+        hits: Int = (_eight(data, at) >> 7 & ones) ^ (ones if is_high else 0)
+        if hits:
+            return at + ((hits & -hits) * indexes >> 56 & 7)
+        at += 8
+    return len(data)
 
 
-@inlined
 def _goes_on(data: Bytes, at: Int, start: Int, last_high: Int) -> Flag:
     """Whether the ASCII byte at `at` is part of the word."""
-    if is_ascii_letter(data[at]):
+    byte: Int = data[at]
+    if _is_letter(byte):
         return at - last_high <= _LETTERS_AROUND and at - start < _SPLIT_FROM
-    # A digit between high bytes may be the second of a four-byte code.
-    return 0x30 <= data[at] <= 0x39 and last_high == at - 1 and at + 1 < len(data) and data[at + 1] > 0x7F
+    if at + 1 == len(data):
+        return False
+    if byte == 0x3F:  # a question mark may stand for a byte that a misreading lost
+        return data[at + 1] > 0x7F or (last_high == at - 1 and data[at + 1] >= 0x3F)
+    if last_high != at - 1:
+        return False
+    if byte == 0x20:  # after a misread lead byte, such as Ã, it may have been a no-break space
+        is_lead: Flag = at > 1 and data[at - 2] == 0xC3 and data[at - 1] < 0xA0
+        return is_lead and (data[at + 1] > 0x3F or 0x30 <= data[at + 1] <= 0x39)
+    # Between high bytes, a digit may be the second of a four-byte code, and a quote a straightened one.
+    return (0x30 <= byte <= 0x39 or byte == 0x22) and data[at + 1] > 0x7F
 
 
-@inlined
 def ends_colour_code(data: Bytes, at: Int) -> Flag:
     """Whether this is the `m` of a terminal's `ESC [ 1 ; 31 m`, and so no letter of the word after it."""
     before: Int = at - 1
@@ -64,196 +91,158 @@ def ends_colour_code(data: Bytes, at: Int) -> Flag:
     return data[at] == 0x6D and before > 0 and data[before] == 0x5B and data[before - 1] == 0x1B
 
 
-@inlined
 def _hash_of(data: Bytes, at: Int, end: Int) -> Int:
-    """Seven bytes at a time."""
+    """62 bits, from seven bytes at a time."""
     mask: Int = 0x3FFFFFFFFFFFFFFF
     multiplier: Int = 0x1E3779B97F4A7C15
     one: Int = 1
     key: Int = 0
-    index: Int
     while at < end:
-        seven: Int = 0
-        if 0 <= at <= len(data) - 8:
-            seven = eight_bytes(data, at) & (one << 8 * min(end - at, 7)) - 1
-        else:
-            for index in range(min(end, at + 7) - 1, at - 1, -1):
-                seven = seven << 8 | data[index]
+        seven: Int = _eight(data, at) & (one << 8 * min(end - at, 7)) - 1
         key = (key ^ key >> 31 ^ seven) * multiplier & mask
         at += 7
     return key
 
 
-@native
 class Words:
     """The spans of a block, in order, and the distinct words among them."""
-
-    block: Public[bytes]
-    data: Bytes
-    spans: Ints
-    keys: Longs  # by span: a hash of its word
-    firsts: Ints
-    count: Public[Int]  # of spans
-    distinct: Public[Int]
-    longest: Public[Int]
-    is_open: Flag  # more bytes follow, so the last character may be cut
 
     def __init__(self, block: bytes, is_open: Flag = False) -> None:
         self.block = self.data = block
         self.is_open = is_open
         self.count = self.distinct = self.longest = 0
         most: Int = high_runs(self.data)  # each span has one at least
-        self.spans = ONE_INT * (_SPAN * most)
-        self.keys = ONE_LONG * most
-        with nogil:
-            self._find(self.data, self.spans, self.keys)
         size: Int = 4
-        while size < 2 * self.count:
+        while size < 2 * most:
             size *= 2
-        self.firsts = ONE_INT * (self.count + size)  # the hash table follows the list
-        self._number(size)
+        self.bounds = ONE_INT * (2 * most)
+        self.keys = ONE_LONG * most
+        self.firsts = ONE_INT * (most + size)  # a hash table follows the list
+        with cython.nogil:
+            self._find(self.data, self.bounds, self.keys)
+            self._number(self.keys, self.firsts, size)
 
-    @inner
-    def _find(self, data: Bytes, spans: Ints, keys: Longs) -> Int:
+    def _find(self, data: Bytes, bounds: Ints, keys: Longs) -> None:
         end: Int = len(data)
         at: Int = 0
         count: Int = 0
         longest: Int = 0
         while True:
             earliest: Int = at
-            last_high: Int = skip_plain(data, at, False, True)
+            last_high: Int = _skip(data, at, False)
             at = last_high
             if at == end:
                 break
             earliest = max(earliest, at - _LETTERS_AROUND)
-            while at > earliest and is_ascii_letter(data[at - 1]):
+            at -= at > earliest and data[at - 1] == 0x3F
+            while at > earliest and _is_letter(data[at - 1]):
                 at -= 1
             at += data[at] == 0x6D and ends_colour_code(data, at)
             start: Int = at
             at = last_high
             while at < end:
-                byte: Int = data[at]
-                if byte > 0x7F:
-                    at = skip_high(data, at)
+                if data[at] > 0x7F:
+                    at = _skip(data, at, True)
                     last_high = at - 1
                 elif _goes_on(data, at, start, last_high):
                     at += 1
                 else:
                     break
-            is_trail: Flag = at < end and last_high == at - 1 and data[at] >= 0x40
-            keys[count] = _hash_of(data, start, at + is_trail)
+            # The byte that ends it tells words apart only where a reading may take it into a character.
+            is_part: Flag = at < end and last_high == at - 1 and (data[at] >= 0x3F or data[at] == 0x20)
+            keys[count] = _hash_of(data, start, at + is_part)
             at = min(at + 1, end)
-            spans[_SPAN * count + _START] = start
-            spans[_SPAN * count + _END] = at
+            bounds[2 * count], bounds[2 * count + 1] = start, at
             count += 1
             longest = max(longest, at - start)
         self.count, self.longest = count, longest
-        return 0
 
-    @inner
-    def _number(self, size: Int) -> Int:
+    def _number(self, keys: Longs, firsts: Ints, size: Int) -> None:
+        distinct: Int = 0
         span: Int
         probe: Int
         for span in range(self.count):
-            key: Int = self.key(span)
-            first: Int = span
+            is_new: Flag = True
             for probe in range(_PROBES):
-                slot: Int = self.count + (scattered(key) + probe & size - 1)
-                if not self.firsts[slot]:
-                    self.firsts[slot] = span + 1
+                slot: Int = len(keys) + ((keys[span] >> 31) + probe & size - 1)
+                if not firsts[slot]:
+                    firsts[slot] = span + 1
                     break
-                if self.key(self.firsts[slot] - 1) == key:
-                    first = self.firsts[slot] - 1
+                if keys[firsts[slot] - 1] == keys[span]:
+                    is_new = False
                     break
-            self.spans[_SPAN * span + _FIRST] = first
-            if first == span:
-                self.firsts[self.distinct] = span
-                self.distinct += 1
-        return 0
+            firsts[distinct] = span
+            distinct += is_new
+        self.distinct = distinct
 
-    @inlined
-    def start(self, span: Int) -> Int:
-        return self.spans[_SPAN * span + _START]
-
-    @inlined
-    def end(self, span: Int) -> Int:
-        return self.spans[_SPAN * span + _END]
-
-    @inlined
-    def scored_end(self, span: Int) -> Int:
-        return min(self.end(span), self.start(span) + SCORED_BYTES)
-
-    @inlined
-    def key(self, span: Int) -> Int:
-        return self.keys[span]
-
-    @inlined
-    def first(self, span: Int) -> Int:
-        return self.spans[_SPAN * span + _FIRST]
-
-    @inner
     def gap(self, earlier: Int, span: Int) -> Int:
         """What parts two spans."""
         gap: Int = SAME_FIELD
+        start: Int = self.bounds[2 * span]
         at: Int
-        for at in range(self.start(span) - 1, self.end(earlier) - 2, -1):
+        for at in range(start - 1, self.bounds[2 * earlier + 1] - 2, -1):
             byte: Int = self.data[at]
-            if byte == 10 or byte == 13:
+            if byte == 10 or byte == 13 or start - at > _LONGEST_LINE:
                 return NEW_LINE
             if byte < 0x20 or byte == 0x2C or byte == 0x3B or byte == 0x7C:  # , ; |
                 gap = NEW_FIELD
         return gap
 
-    @inlined
     def touches_nul(self, span: Int) -> Flag:
         """Such a word is likely a number in a binary field, as in the record that ends ANSI art."""
-        return not self.data[self.end(span) - 1] or not self.data[max(self.start(span) - 1, 0)]
+        return (
+            not self.data[self.bounds[2 * span + 1] - 1] or not self.data[max(self.bounds[2 * span] - 1, 0)]
+        )
 
-    def bounds(self, span: Int) -> tuple[int, int]:
-        return self.start(span), self.end(span)
+    def place(self, span: Int) -> tuple[int, int]:
+        """Where a span starts and ends."""
+        return self.bounds[2 * span], self.bounds[2 * span + 1]
 
-    def excerpt(self, span: Int) -> bytes:
-        """The word with the context that it is scored in. Joined by line feeds, these give the same words."""
-        start: Int = self.start(span)
-        end: Int = self.end(span)
+    def excerpt(self, span: Int, reach: Int = 2) -> bytes:
+        """The word with the ASCII on each side, as far as `reach`. Two bytes are what it is scored after."""
+        start: Int = self.bounds[2 * span]
+        end: Int = self.bounds[2 * span + 1]
         if end - start > SCORED_BYTES:
             return self.block[start : min(end, start + 2 * SCORED_BYTES)]
-        earliest: Int = max(start - 2, 0)
-        while start > earliest and self.data[start - 1] < 0x80:
-            start -= 1
-        return self.block[start : end + (end < len(self.data) and self.data[end] < 0x80)]
-
-    def distinct_spans(self) -> list[int]:
-        return [self.firsts[index] for index in range(self.distinct)]
+        earliest: Int = max(start - reach, self.bounds[2 * span - 1] - 1 if span else 0)
+        latest: Int = min(
+            end + reach - 1, self.bounds[2 * span + 2] if span + 1 < self.count else len(self.data)
+        )
+        return self.block[earliest:latest]
 
 
-@native
 class Digest:
     """A bounded choice of distinct words from a long input: the first few that have each byte value."""
 
-    excerpts: Public[list]  # type: ignore[type-arg]
-    keys: set[int]
-    uses: Ints  # of each byte value
-    quota: Int
-
     def __init__(self, quota: Int) -> None:
-        self.excerpts = []
-        self.keys = set()
+        self.excerpts: list[bytes] = []
+        self.keys: set[int] = set()
         self.uses = ONE_INT * 0x100
         self.quota = quota
 
-    def add(self, words: Words, spans: list[int], quotas: Int = 1) -> None:
-        """With more `quotas`, words are still taken once their bytes have had their usual share."""
+    def add(self, words: Words, first: Int, labels: Bytes, label: Int, reach: Int) -> None:
+        """Takes from the spans from `first` on that have this label, or from all if there are no labels.
+
+        Its first word keeps `reach` bytes of its surroundings, which speak of the language.
+        """
         span: Int
         at: Int
-        for span in spans:
-            start: Int = words.start(span)
-            end: Int = words.scored_end(span)
+        for span in range(first, words.count):
+            if len(labels) and labels[span] != label:
+                continue
+            start: Int = words.bounds[2 * span]
+            end: Int = min(words.bounds[2 * span + 1], start + SCORED_BYTES)
             is_wanted: Flag = False
             for at in range(start, end):
-                is_wanted |= words.data[at] > 0x7F and self.uses[words.data[at]] < quotas * self.quota
-            if is_wanted and words.key(span) not in self.keys:
-                self.keys.add(words.key(span))
-                self.excerpts.append(words.excerpt(span))
+                is_wanted |= words.data[at] > 0x7F and self.uses[words.data[at]] < self.quota
+            if is_wanted and self.keep(words, span, 2 if self.excerpts else reach):
                 for at in range(start, end):
                     self.uses[words.data[at]] += 1
+
+    def keep(self, words: Words, span: Int, reach: Int = 2) -> bool:
+        """Takes one word whatever the quota, and says whether it was new."""
+        if words.keys[span] in self.keys:
+            return False
+        self.keys.add(words.keys[span])
+        self.excerpts.append(words.excerpt(span, reach))
+        return True

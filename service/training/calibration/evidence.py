@@ -4,10 +4,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-
 from bytetell.detector.decide.chains import chain_of
 from bytetell.detector.decide.guess import Opinion
+from bytetell.kernel.posterior import Posterior
+from numpy.typing import NDArray
+
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.decide.reader import Reader
 from bytetell.detector.model import STEPS_PER_NAT, Knowledge, install, mapped_arrays
@@ -15,7 +16,6 @@ from bytetell.detector.pipeline import examine_for
 from bytetell.encodings.catalogue import Encoding
 from bytetell.encodings.equivalence import same_text
 from bytetell.encodings.languages import LANGUAGES
-from bytetell.kernel.posterior import Posterior
 from bytetell.kernel.words import SCORED_BYTES
 from bytetell.options import Options
 from training.calibration.cases import Case, reads_right

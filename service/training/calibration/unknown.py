@@ -8,10 +8,10 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from bytetell.detector.decide.misfit import signs
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from bytetell.detector.decide.misfit import signs
 from bytetell.detector.model import Knowledge, install, mapped_arrays
 from bytetell.encodings.languages import LANGUAGES, SCRIPT
 from training.calibration.cases import Case, reads_right

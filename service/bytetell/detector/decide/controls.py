@@ -43,6 +43,12 @@ def count_controls(facts: Facts) -> tuple[int, float]:
     return controls, counted / length if length else 1.0
 
 
+def is_binary_block(block: bytes, facts: Facts) -> bool:
+    """Whether a block is over the limit with controls of most kinds. Searching its words would take long."""
+    is_over = facts.counts.count(CONTROLS[4:20]) > numbers.MOST_CONTROLS * len(block)
+    return is_over and len(set(block).intersection(CONTROLS)) > len(CONTROLS) // 2
+
+
 def is_mostly_padding(facts: Facts) -> bool:
     return 2 * facts.total(ASCII).trailing_zeros > facts.counts.size
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from bytetell.detector.decide.chains import Chain
+from bytetell.detector.decide.readings import Reading
 from bytetell.detector.facts import Place
 from bytetell.encodings.catalogue import Encoding
 from bytetell.verdict import Basis
@@ -22,13 +22,13 @@ class PartFound(NamedTuple):
 class Garbling(NamedTuple):
     """One way in which words were misread."""
 
-    chain: Chain
+    reading: Reading
     written_in: Encoding
     read_as: tuple[Encoding, ...]
     confidence: float
     words: int
     first: Place
-    examples: tuple[tuple[int, bytes], ...]  # garbled words, as `chain` reads them, each with its line
+    examples: tuple[tuple[int, bytes], ...]  # garbled words, each with its line
 
 
 class Decision(NamedTuple):
@@ -49,7 +49,6 @@ class Decision(NamedTuple):
     parts: tuple[PartFound, ...] = ()  # every encoding that has text, if any other than `encoding` has
     mixed_chance: float = 0.0
     garblings: tuple[Garbling, ...] = ()  # the commonest first
-    remains: Place | None = None  # of garbling that has lost too much to be named
     repair_confidence: float = 1.0  # that reading each part in its own encoding gives the right text
     mending_confidence: float = 1.0  # that undoing the garblings then does
 

@@ -1,4 +1,4 @@
-"""The seven-bit encodings, which count only where their escapes yield real text."""
+"""The encodings with escapes, which count only where their escapes yield real text."""
 
 import re
 
@@ -16,6 +16,13 @@ _FAMILIES = [
     (0x1B, lazy(rb"\x1b(?:\$[@AB]|\$[()][A-Q]|\(I|\.[AF])"), [BY_NAME[name] for name in _ISO_2022]),
     (ord("~"), lazy(rb"~\{[!-w][!-~]"), [BY_NAME["HZ-GB-2312"]]),
 ]
+# DICOM announces its sets with the same escapes, but writes them in bytes above 7F.
+_DICOM = [
+    (lazy(rb"\x1b\$\)C[\x81-\xfe]"), BY_NAME["ISO-2022-IR-149"]),
+    (lazy(rb"\x1b\$\)A[\x81-\xfe]"), BY_NAME["ISO-2022-IR-58"]),
+    (lazy(rb"\x1b\$B[^\x1b]+\x1b\(J"), BY_NAME["ISO-2022-IR-13"]),
+]
+EIGHT_BIT = {encoding for _, encoding in _DICOM} | {each for each in BY_NAME.values() if each.is_ebcdic}
 UTF7 = BY_NAME["UTF-7"]
 _UTF7_SHIFT = lazy(rb"\+(?:-|[A-Za-z0-9+/]{3})")
 
@@ -27,6 +34,10 @@ _SHIFTS = "~[{}]|[+-]"  # as plain text they are rare, but in templates and code
 def _openings(facts: Facts) -> list[tuple[int, list[Encoding]]]:
     """For each family whose opening is in the piece: where, and its encodings."""
     data = facts.piece
+    if facts.piece_high_bytes:
+        return [
+            (match.start(), [encoding]) for opening, encoding in _DICOM if (match := opening().search(data))
+        ]
     found = [
         (match.start(), encodings)
         for byte, opening, encodings in _FAMILIES
@@ -46,7 +57,7 @@ def _log_odds(encoding: Encoding, data: bytes, opening: int, priors: Priors) -> 
     """That the escapes are meant, judging by the first of them."""
     if encoding.name.startswith("ISO-2022"):  # nothing else writes these escapes
         return float("inf")
-    fitted, is_hinted = priors.knowledge.fitted, encoding in priors.preferred
+    is_hinted = encoding in priors.preferred
     text = encoding.decode(data[data.rfind(b"\n", 0, opening) + 1 : opening + _REACH] + b"\n")
     first = re.search(_BEYOND_ASCII, text)
     if not first:
@@ -57,18 +68,18 @@ def _log_odds(encoding: Encoding, data: bytes, opening: int, priors: Priors) -> 
     as_escaped, as_plain, alone = (
         text_cost(words, priors.knowledge) for words in (text.split(), plain.split(), escaped)
     )
-    if alone > fitted.escaped_character * (len("".join(escaped)) + len(escaped) / 2) and not is_hinted:
+    if alone > numbers.ESCAPED_CHARACTER * (len("".join(escaped)) + len(escaped) / 2) and not is_hinted:
         return float("-inf")
     return (
         as_plain
         - as_escaped
-        - (fitted.utf7 if encoding is UTF7 else fitted.hz)
-        + fitted.escape_hint * is_hinted
+        - (numbers.UTF7 if encoding is UTF7 else numbers.HZ)
+        + numbers.ESCAPE_HINT * is_hinted
     )
 
 
 def find_escapes(facts: Facts, priors: Priors) -> tuple[Encoding, float] | None:
-    """The encoding whose escapes a piece of plain ASCII has, and its log odds against being that ASCII."""
+    """The encoding whose escapes a piece has, and its log odds against their being plain text."""
     for opening, family in _openings(facts):
         best, least = None, (len(facts.piece), True)
         for encoding in (*priors.preferred, *family):

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from bytetell.detector import ebcdic
 from bytetell.detector.decide.priors import Hints, Priors, priors_for
-from bytetell.detector.decide.reader import delimiting_letter
 from bytetell.detector.model import knowledge
 from bytetell.detector.sniff.declarations import (
     Declaration,
@@ -16,7 +15,7 @@ from bytetell.detector.sniff.declarations import (
 from bytetell.detector.sniff.escaped import find_escaped_text
 from bytetell.detector.sniff.marks import Marks, find_marks
 from bytetell.detector.sniff.signatures import binary_format, media_type
-from bytetell.encodings.catalogue import BY_NAME, WINDOWS_1252, Encoding
+from bytetell.encodings.catalogue import BY_NAME, Encoding
 from bytetell.options import Options
 
 _EITHER_BYTE_ORDER = BY_NAME["UTF-16LE"], BY_NAME["UTF-32LE"]  # what `utf-16` and `utf-32` resolve to
@@ -37,9 +36,9 @@ class Opening(NamedTuple):
         if encoding.kind != "wide":
             return self.declarations
         found = [declaration for declaration in self.declarations if declaration.source == "transport"]
-        if b"<" in self.body[:16]:
+        if any(start in self.body[:16] for start in (b"<", b"0", b"M")):
             inner = find_declaration(encoding.decode(self.body[:_DECLARATION_REACH]).encode())
-            found += [inner] if inner and inner.source == "xml" else []
+            found += [inner] if inner and inner.source in ("xml", "gedcom", "hl7") else []
         return found
 
 
@@ -55,17 +54,12 @@ def sniff(sample: bytes, options: Options) -> Opening:
     declarations = [transport_declaration(options.charset)] if options.charset else []
     if inner := find_declaration(ebcdic.readable_start(body)):
         declarations.append(inner)
-    delimiter = delimiting_letter(body)
     hints = Hints(
         marked=marks.encoding if marks else None,
         declared=tuple([d.encoding for d in declarations if d.encoding and not d.weak]),
-        suggested=(
-            *[d.encoding for d in declarations if d.encoding and d.weak],
-            *[WINDOWS_1252] * bool(delimiter),
-        ),
+        suggested=tuple([d.encoding for d in declarations if d.encoding and d.weak]),
         cr_only=b"\r" in body and b"\n" not in body and not (inner and inner.source == "hl7"),
         is_mail=bool(inner and inner.source == "mail"),
-        delimiter=delimiter,
     )
     priors = priors_for(knowledge(), options, hints)
     return Opening(body, marks, priors, declarations, escaped_text=find_escaped_text(body))

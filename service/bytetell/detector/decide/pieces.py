@@ -29,10 +29,7 @@ def by_code_unit(block: bytes, unit: Encoding | None, priors: Priors) -> list[Pi
     if unit not in _UNITS or priors.options.encoding or not _may_change(block, unit):
         return whole
     knowledge = priors.knowledge
-    fitted = knowledge.fitted
-    costs = array(
-        "i", map(steps, (fitted.unit_ascii, fitted.unit_high_byte, fitted.unit_control, fitted.unit_change))
-    )
+    costs = array("i", map(steps, numbers.UNIT_COSTS))
     found = units.stretches(knowledge.model, block, _UNITS.index(unit), costs)
     starts = [0, *(end for end, _ in found)]
     pieces = [

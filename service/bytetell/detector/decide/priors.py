@@ -1,31 +1,36 @@
-"""How likely each encoding and language is before the text is read. Every hint enters here."""
+"""How likely each reading and language is before the text is read. Every hint enters here, and only here."""
 
 import math
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from bytetell.detector import ebcdic
-from bytetell.detector.decide.chains import chain_of
-from bytetell.detector.model import STEPS_PER_NAT, Knowledge, numbers, steps
-from bytetell.encodings.catalogue import BY_NAME, CATALOGUE, UTF8, Encoding
+from bytetell.detector.decide.readings import LATIN_1, OFTEN_READ_AS, PAGES, READINGS, Reading, traits
+from bytetell.detector.model import Knowledge, numbers, steps
+from bytetell.encodings.catalogue import ASCII, BY_NAME, CATALOGUE, CESU8, UTF8, WINDOWS_1252, Encoding
 from bytetell.encodings.languages import COLUMN, LANGUAGES, iso_code
-from bytetell.kernel.candidates import Candidates
-from bytetell.kernel.reading import Reading
+from bytetell.kernel import priors as kernel
 from bytetell.options import Options
 
-PAGES = [encoding for encoding in CATALOGUE if encoding.kind in ("single", "multi") and encoding.use]
-# The encodings that extend a commoner one.
-BASES = {
-    BY_NAME[superset]: BY_NAME[base]
-    for superset, base in [
-        ("gb18030", "GBK"),
-        ("Big5-HKSCS", "Big5"),
-        ("Shift_JIS-2004", "Shift_JIS"),
-        ("EUC-JIS-2004", "EUC-JP"),
-    ]
-}
+# Encodings that people name for one another.
+_FAMILIES = [
+    "ISO-8859-1 windows-1252 ISO-8859-15",
+    "ISO-8859-2 windows-1250",
+    "ISO-8859-7 windows-1253",
+    "ISO-8859-8 windows-1255",
+    "ISO-8859-9 windows-1254",
+    "ISO-8859-13 windows-1257",
+    "TIS-620 ISO-8859-11 windows-874",
+    "IBM437 IBM850 IBM00858",
+    "KOI8-R KOI8-U",
+    "GBK gb18030",
+    "Big5 Big5-HKSCS",
+]
+_RELATIVES = {name: family.split() for family in _FAMILIES for name in family.split()}
+_NEVER_USED = 1e-12  # ASCII reads no word, but a caller may name it
+_TRAITS = bytes(map(traits, READINGS))
 
 
 class Hints(NamedTuple):
@@ -36,43 +41,99 @@ class Hints(NamedTuple):
     suggested: tuple[Encoding, ...] = ()  # by a declaration that is often false, or by a convention
     cr_only: bool = False
     is_mail: bool = False  # so each part may have a label of its own
-    delimiter: bytes | None = None  # a letter that parts the fields
 
 
-class Field(NamedTuple):
-    """The candidates of a guess."""
+class _Usage:
+    """How much each encoding is used, and for which languages, where nothing is known of the input."""
 
-    encodings: Sequence[Encoding]
-    candidates: Candidates
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge, self._fitted = knowledge, knowledge.fitted
+        pages = [encoding for encoding in CATALOGUE if encoding.use and encoding.kind != "escape"]
+        self.weights = {page: sum(self._use(page)) * self._shift(page) for page in pages}
+        total = sum(self.weights[page] for page in PAGES)
+        self.weights = {page: weight / total for page, weight in self.weights.items()}
+        self.weights[ASCII] = _NEVER_USED
+        self.weights[UTF8] = math.exp(-self._fitted.utf8)
+        self.weights[CESU8] = self.weights[UTF8] * math.exp(-self._fitted.cesu8)
+        homes = {encoding: self._home(encoding) for encoding in self.weights}
+        self.home = array("h")
+        for reading in READINGS:
+            self.home += homes[UTF8 if reading.fault == "unknown" else reading.written_in]
+        self.garbling = [self._garbling(reading) if reading.misreadings else 0.0 for reading in READINGS]
+
+    def _shift(self, page: Encoding) -> float:
+        return math.exp(-self._knowledge.shifts.get(page.name, 0.0))
+
+    def _use(self, page: Encoding) -> list[float]:
+        weights = [0.0] * len(LANGUAGES)
+        for language, share in page.use.items():
+            weights[COLUMN[language]] = share * self._knowledge.shares[COLUMN[language]]
+        return weights
+
+    def _home(self, encoding: Encoding) -> "array[int]":
+        """The rarity of each language in an encoding, in steps."""
+        fitted, shares = self._fitted, self._knowledge.shares
+        if not encoding.use:
+            chances = [*shares[:-2], math.exp(fitted.many_in_unicode), math.exp(fitted.odd_in_unicode)]
+        else:
+            use, stray = self._use(encoding), math.exp(fitted.stray_language)
+            total = sum(use)
+            chances = [own / total + stray * share for own, share in zip(use[:-2], shares, strict=False)]
+            chances += math.exp(fitted.many_in_page), math.exp(fitted.odd_in_page)
+        return array("h", [steps(-math.log(chance)) for chance in chances])
+
+    def _garbling(self, reading: Reading) -> float:
+        """Nats against a reading's misreadings."""
+        fitted, layers = self._fitted, reading.misreadings
+        if layers[0].read_as is LATIN_1:
+            return fitted.controls
+        nats = fitted.garbled
+        if reading.written_in is not UTF8:
+            is_own_page = reading.written_in is reading.encoding
+            nats = fitted.misread_page - (0 if is_own_page else math.log(self.weights[reading.written_in]))
+        rarest = max(
+            0.0
+            if each.read_as is WINDOWS_1252
+            else fitted.elsewhere
+            if each.read_as in OFTEN_READ_AS
+            else fitted.seldom
+            for each in layers
+        )
+        nats += (
+            rarest + fitted.layer * (len(layers) - 1) + fitted.with_gaps * any(each.loss for each in layers)
+        )
+        return nats + fitted.beyond_mending * reading.is_beyond_mending
+
+
+_usage = lru_cache(maxsize=2)(_Usage)
 
 
 class Priors:
-    def __init__(self, knowledge: Knowledge, options: Options, hints: Hints) -> None:
-        self.knowledge, self.options, self.hints = knowledge, options, hints
-        self._hinted: list[tuple[Encoding | None, float]] = [
-            (hints.marked, numbers.MARK_WEIGHT),
-            *((encoding, numbers.DECLARED_WEIGHT) for encoding in hints.declared),
-            *options.usual,
-            (options.fallback, numbers.FALLBACK_WEIGHT),
-            *((encoding, knowledge.fitted.weak_hint) for encoding in hints.suggested),
-        ]
-        # The order in which to name equivalents.
-        self.preferred = tuple(e for e, _ in self._hinted if e and options.allows(e))
-        self.hints_at_layout = any(e.kind in ("wide", "ebcdic") for e in (*self.preferred, *options.include))
-        self.allowed = sum(encoding.bit for encoding in CATALOGUE if options.allows(encoding))
-        self._shares = [
-            share * (numbers.LANGUAGE_ODDS if options.language and iso_code(name) in options.language else 1)
-            for name, share in zip(LANGUAGES, knowledge.shares, strict=True)
-        ]
-        self._homes: dict[Encoding, array[int]] = {}
-        self._rarities: dict[Encoding, float] = {}
-        self._fields: dict[Reading, Field] = {}
+    """`layout` is None for bytewise text. Wide and escaped text is UTF-8 by the time its words are read."""
 
-    @cached_property
-    def of_any_text(self) -> "Priors":
-        """`include` and declarations speak of the file, and not of what its text was once written in."""
-        options = Options(fallback=self.options.fallback, language=self.options.language)
-        return priors_for(self.knowledge, options, Hints())
+    def __init__(
+        self, knowledge: Knowledge, options: Options, hints: Hints, layout: Encoding | None = None
+    ) -> None:
+        self.knowledge, self.options, self.hints, self.layout = knowledge, options, hints, layout
+        # What the input says of itself speaks of its main reading. What the caller knows speaks of any.
+        self._said = [(hints.marked, numbers.MARK_WEIGHT)] if hints.marked else []
+        self._said += [(encoding, numbers.DECLARED_WEIGHT) for encoding in hints.declared]
+        self._known = sorted(options.usual, key=lambda usual: -usual[1])
+        self._known += [(options.fallback, numbers.FALLBACK_WEIGHT)] if options.fallback else []
+        self._known += [(encoding, numbers.SUGGESTED_WEIGHT) for encoding in hints.suggested]
+        # The order in which to name equivalents.
+        self.preferred = tuple(e for e, _ in self._said + self._known if options.allows(e))
+        self.hints_at_layout = any(
+            e.kind == "wide" or e.is_ebcdic for e in (*self.preferred, *options.include)
+        )
+        self.allowed = sum(encoding.bit for encoding in CATALOGUE if options.allows(encoding))
+
+    def for_piece(self, layout: Encoding | None, label: Encoding | None) -> "Priors":
+        """Those of text in a layout, or under a mail header's label, which stands for the declaration."""
+        if not layout and not label:
+            return self
+        hints = self.hints._replace(declared=(label,), suggested=()) if label else self.hints
+        return priors_for(self.knowledge, self.options, hints, layout)
 
     def named(self, equivalents: Sequence[Encoding]) -> Encoding:
         for encoding in self.preferred:
@@ -80,70 +141,69 @@ class Priors:
                 return encoding
         return equivalents[0]
 
-    def weights_of(self, encoding: Encoding) -> tuple[list[float], float]:
-        """The joint weight of this encoding with each language, and with many at once."""
-        fitted = self.knowledge.fitted
-        prior = self.knowledge.priors.get(encoding.name) if encoding.kind != "escape" else None
-        use: Mapping[str, float] = prior["use"] if prior else {}
-        stray, many = (
-            (prior["stray"], prior["many"]) if prior else (math.exp(fitted.utf8), fitted.many_in_unicode)
-        )
-        hint = sum(weight for hinted, weight in self._hinted if hinted is encoding)
-        odds = math.exp(fitted.mac_with_cr) if self.hints.cr_only and "mac" in encoding.name else 1.0
-        abroad = odds * stray + hint * (numbers.HINT_ABROAD if use else 1)
-        weights = [abroad * share for share in self._shares]
-        for language, share in use.items():
-            is_home = encoding.use[language] >= 1
-            column = COLUMN[language]
-            weights[column] += self._shares[column] * (odds * share + hint * is_home)
-        return weights, many * sum(weights)
-
-    def _field(self, encodings: Iterable[Encoding], readings: list[Reading] | None = None) -> Field:
-        chosen = list(encodings)
-        weights, many = array("d"), array("d")
-        for encoding in chosen:
-            by_language, as_many = self.weights_of(encoding)
-            weights.fromlist(by_language)
-            many.append(as_many)
-        readings = readings or [chain_of(encoding).reading for encoding in chosen]
-        families = [0 if e.has_table else 1 + BASES.get(e, e).index for e in chosen]
-        return Field(chosen, Candidates(readings, weights, many, families, STEPS_PER_NAT))
-
     @cached_property
-    def pages(self) -> Field:
-        """If none is allowed, all are: they still show that the input is in none of the others."""
-        fitted = [page for page in PAGES if page.name in self.knowledge.priors]
-        return self._field(
-            list(filter(self.options.allows, PAGES if self.options.include else fitted)) or fitted
-        )
+    def costs(self) -> kernel.Priors:
+        """The priors as the search takes them."""
+        usage, fitted = _usage(self.knowledge), self.knowledge.fitted
+        weights = defaultdict(float, usage.weights)
+        for encoding in weights if self.hints.cr_only else ():
+            weights[encoding] *= math.exp(fitted.mac_with_cr * ("mac" in encoding.name))
+        any_text = _with_hints(weights, self._known)
+        main = _with_hints(any_text, self._said)
+        pages = sum(any_text[page] for page in PAGES)
+        candidates, forced = self._candidates(), self.options.encoding if not self.layout else None
+        first, second = array("i", [kernel.NEVER]) * len(READINGS), array("i", [kernel.NEVER]) * len(READINGS)
+        for number, (reading, garbling) in enumerate(zip(READINGS, usage.garbling, strict=True)):
+            encoding, fault = reading.encoding, reading.fault
+            if fault == "unknown":
+                if candidates != {UTF8} and not self.options.encoding:
+                    first[number], second[number] = (
+                        steps(fitted.unknown),
+                        steps(fitted.unknown + fitted.second),
+                    )
+                continue
+            if encoding not in candidates or (fault == "strays" and UTF8 not in candidates):
+                continue
+            if (
+                garbling and reading.written_in.kind != "utf8"
+            ):  # the caller's page may be the one that was misread
+                garbling -= math.log(any_text[reading.written_in] / usage.weights[reading.written_in])
+                garbling = max(garbling, fitted.garbled)
+            delimited = fitted.delimited * bool(reading.delimiter)
+            rarity = 0.0 if encoding is UTF8 else -math.log(any_text[encoding] / pages)
+            if garbling:
+                is_guessed = _TRAITS[number] & kernel.GUESSED
+                second[number] = steps(rarity + garbling + fitted.partly_misread * bool(is_guessed))
+            else:
+                further = {"damaged": fitted.damaged, "strays": fitted.strays}.get(fault, delimited)
+                second[number] = steps(rarity + fitted.second + further)
+            if fault:  # the file is UTF-8, and all of its few words have the fault
+                first[number] = min(first[0] + second[number] + steps(fitted.only_damaged), kernel.NEVER)
+            elif not forced or encoding is forced or forced not in candidates:
+                first[number] = steps(garbling + delimited - math.log(main[encoding]))
+        odds = steps(math.log(numbers.LANGUAGE_ODDS)) if self.options.language else 0
+        favoured = array("h", [odds * (iso_code(name) not in self.options.language) for name in LANGUAGES])
+        return kernel.Priors(first, second, _TRAITS, usage.home, favoured, self.knowledge.languages)
 
-    @cached_property
-    def pages_and_utf8(self) -> Field:
-        return self._field([UTF8] * self.options.allows(UTF8) + list(self.pages.encodings))
-
-    @cached_property
-    def ebcdic_pages(self) -> Field:
-        return self._field(list(filter(self.options.allows, ebcdic.PAGES)) or ebcdic.PAGES)
-
-    def only(self, encoding: Encoding, reading: Reading) -> Field:
-        """One reading with the languages of `encoding`, where only the language is to be guessed."""
-        if reading not in self._fields:
-            self._fields[reading] = self._field([encoding], [reading])
-        return self._fields[reading]
-
-    def home(self, encoding: Encoding) -> "array[int]":
-        """Each language's rarity in this encoding, in steps."""
-        if encoding not in self._homes:
-            weights = self.weights_of(encoding)[0]
-            total = sum(weights)
-            self._homes[encoding] = array("h", [steps(math.log(total / weight)) for weight in weights])
-        return self._homes[encoding]
-
-    def rarity(self, page: Encoding) -> float:
-        """Nats for this page, where all that is known is that some page is used."""
-        if page not in self._rarities:
-            self._rarities[page] = max(-math.log(sum(self.weights_of(page)[0])), 0.0)
-        return self._rarities[page]
+    def _candidates(self) -> set[Encoding]:
+        """The encodings that the text may be in. If none is allowed, all are: they still show what it is."""
+        forced = self.options.encoding
+        if self.layout and self.layout.kind != "ebcdic":
+            return {UTF8}
+        if self.layout and forced:
+            return {forced}
+        every = {e for e in _usage(self.knowledge).weights if (e.kind == "ebcdic") == bool(self.layout)}
+        return set(filter(self.options.allows, every)) | (every & {forced}) or every
 
 
-priors_for = lru_cache(maxsize=128)(Priors)
+def _with_hints(
+    weights: defaultdict[Encoding, float], hints: list[tuple[Encoding, float]]
+) -> defaultdict[Encoding, float]:
+    weights = weights.copy()
+    for encoding, weight in hints:
+        for name in _RELATIVES.get(encoding.name, [encoding.name]):
+            weights[BY_NAME[name]] += weight * (1 if name == encoding.name else numbers.RELATIVE_SHARE)
+    return weights
+
+
+priors_for = lru_cache(maxsize=256)(Priors)

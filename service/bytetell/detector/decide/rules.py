@@ -1,41 +1,52 @@
-"""Turns what the reader found into one decision. Nothing after this re-ranks."""
+"""Reads the decision off the streams' segmentations. Each confidence is a sum of posterior chances."""
 
+from dataclasses import replace
 from operator import itemgetter
 
+from bytetell.detector import ebcdic
 from bytetell.detector.decide.decision import Decision
-from bytetell.detector.decide.guess import chance_of
 from bytetell.detector.decide.layout import Layout
-from bytetell.detector.decide.mixture import in_several_tracks
-from bytetell.detector.decide.one_encoding import all_ascii, in_one_track, no_candidate
-from bytetell.detector.decide.priors import Priors
+from bytetell.detector.decide.mixture import garblings_of, parts_of
+from bytetell.detector.decide.naming import basis_of, equivalents_of, named
+from bytetell.detector.decide.priors import Priors, priors_for
 from bytetell.detector.decide.reader import Reader
+from bytetell.detector.decide.segmentation import Segmentation, language_of_ascii, segment
+from bytetell.detector.decide.tracks import Stream
 from bytetell.detector.facts import Facts
 from bytetell.detector.model import numbers
-from bytetell.encodings.catalogue import UNASSIGNED, UTF8, Encoding
+from bytetell.encodings.catalogue import ASCII, UNASSIGNED, UTF8, Encoding
+from bytetell.encodings.equivalence import members, same_text
+from bytetell.errors import Error
 from bytetell.kernel import scan
+from bytetell.kernel.counts import high_values
+from bytetell.kernel.words import Words
+from bytetell.verdict import Basis
+
+_LEAST_ALTERNATIVE = 0.00005  # less is rounded to 0
+_ESCAPES = b"%+\\~\x0e\x0f\x1b"  # the ASCII bytes that some encoding reads otherwise
+_LANGUAGE_REACH = 1024
+_EXPLAINED_RIVALS = 3
 
 
 def decide(reader: Reader, layout: Layout) -> Decision:
     """For text. Raises `no_candidate` if the options allow nothing that can read it."""
-    facts, finders, options = reader.facts, reader.finders, reader.priors.options
-    tracks = [track for finder in finders.values() if finder.tracks for track in finder.finish()]
-    has_plain_part = len(finders) > 1 and None in finders and any(u and u.kind == "wide" for u in finders)
-    if not tracks or (not facts.complete and not layout.encoding and _is_only_cut(facts)):
-        decision = all_ascii(reader)
-    elif len(tracks) > 1 or has_plain_part or tracks[0].chain.misreadings or options.encoding:
-        decision = in_several_tracks(reader, tracks, has_plain_part)
-    else:
-        decision = in_one_track(reader, tracks[0], tracks[0].chain.part)
-    encoding = decision.encoding
-    assert encoding
-    if (options.include or options.exclude) and not _is_acceptable(encoding, facts, reader.priors):
-        raise no_candidate()
-    return _with_doubts(reader, decision, encoding, layout)
+    facts, priors = reader.facts, reader.priors
+    has_words = any(stream.tracks for stream in reader.streams.values())
+    decision = (
+        _from_streams(reader, layout) if has_words or any(reader.layouts) else _all_ascii(facts, priors)
+    )
+    assert decision.encoding
+    if (priors.options.include or priors.options.exclude) and not _is_acceptable(
+        decision.encoding, facts, priors
+    ):
+        raise _no_candidate()
+    return decision
 
 
-def _is_only_cut(facts: Facts) -> bool:
-    """The sample's only bytes above 7F are the start of a character that it cuts."""
-    return 0 < facts.counts.high_bytes < 4 and len(facts.tally(UTF8).pending) == facts.counts.high_bytes
+def _no_candidate() -> Error:
+    return Error(
+        "no_candidate", "None of the encodings that `include` and `exclude` allow can read this input."
+    )
 
 
 def _is_acceptable(encoding: Encoding, facts: Facts, priors: Priors) -> bool:
@@ -52,44 +63,142 @@ def _is_acceptable(encoding: Encoding, facts: Facts, priors: Priors) -> bool:
     return priors.options.allows(encoding) and 2 * bad <= facts.counts.high_bytes
 
 
-def _with_doubts(reader: Reader, decision: Decision, encoding: Encoding, layout: Layout) -> Decision:
-    """Multiplies in the chances of the layout, and of the readings that were close to being opened."""
-    chance = layout.chance * reader.escape_chance
-    unmixed = ungarbled = certainty = 1.0
-    remains = decision.remains
-    for finder in reader.finders.values():
-        for chain, odds in finder.rejected.items():
-            if chain.misreadings:
-                ungarbled = min(ungarbled, chance_of(-odds))
-            else:
-                unmixed = min(unmixed, chance_of(-odds))
-        certainty *= 0.0 if finder.is_mixed_up else finder.certainty
-        remains = finder.remains or remains
-    if reader.priors.options.encoding:
-        as_one = 1.0
-    elif encoding.kind == "utf8" and (damage := _loud_damage(reader.facts, decision, encoding)):
-        as_one = 1 - numbers.DOUBT_IF_HALF_DAMAGED * damage**2
+def _all_ascii(facts: Facts, priors: Priors) -> Decision:
+    language, marked = language_of_ascii(facts.sample[:_LANGUAGE_REACH], priors), priors.hints.marked
+    if known := priors.options.encoding or (
+        marked if marked in priors.preferred and marked.unit == 1 else None
+    ):
+        return Decision(known, 1.0, basis_of(known, "declaration", priors), (known,), language=language)
+    same = members(same_text(ASCII, b"a" + facts.counts.among(_ESCAPES)) & priors.allowed)
+    if not same:
+        raise _no_candidate()
+    basis: Basis
+    if declared := [each for each in priors.hints.declared + priors.hints.suggested if each in same]:
+        encoding, basis = declared[0], "declaration"
+    elif facts.complete:
+        encoding, basis = same[0], "structure"
     else:
-        as_one = unmixed * (1 - decision.mixed_chance)
-    alternatives = decision.alternatives
-    if chance * as_one < 1:
-        shrunk = [(rival, odds * chance * as_one) for rival, odds in alternatives]
-        alternatives = tuple(sorted([*shrunk, *layout.rivals], key=itemgetter(1), reverse=True))
-    repaired = decision.repair_confidence * certainty if decision.parts else decision.confidence
-    return decision._replace(
-        confidence=decision.confidence * as_one * chance,
-        alternatives=alternatives,
-        remains=remains,
-        repair_confidence=repaired * chance * unmixed,
-        mending_confidence=decision.mending_confidence * ungarbled * (1 if decision.parts else certainty),
+        encoding, basis = priors.named(same), "default"
+    return Decision(encoding, 1.0, basis, same, language=language)
+
+
+def _from_streams(reader: Reader, layout: Layout) -> Decision:
+    facts, priors, forced = reader.facts, reader.priors, reader.priors.options.encoding
+    streams = [stream for stream in reader.streams.values() if stream.tracks]
+    encoding, parts = parts_of(reader)
+    main = max(streams, key=lambda stream: stream.high_bytes_in(encoding), default=None)
+    found = main.segmentation if main else None
+
+    # The chances of the layout, of reading each part rightly in it, and of then undoing each misreading.
+    as_laid_out = layout.chance * reader.escape_chance
+    repaired = mended = as_laid_out
+    for stream in streams:
+        repaired *= stream.chance(lambda each: not each.in_input) * (
+            stream.certainty if parts else stream.is_consistent
+        )
+        mended *= stream.chance(lambda each: not each.in_input | each.in_text) * stream.certainty
+    as_one, mixed_chance, unknown = repaired, 0.0, 0.0
+    if len(parts) > 1:
+        is_within = main and len(streams) == 1 and len(reader.layouts) == 1
+        mixed_chance = 1 - main.chance(lambda each: len(each.encodings) == 1) if main and is_within else 1.0
+        as_one = (
+            main.chance(lambda each: each.encodings == {encoding}) * as_laid_out
+            if main and is_within
+            else 0.0
+        )
+    if main and found and encoding is UTF8 and (damage := _loud_damage(reader, found, len(parts))):
+        valid = sum(
+            1 << at for at, each in enumerate(found.readings) if each.encoding is UTF8 and not each.fault
+        )
+        as_one = main.chance(lambda each: not each.in_input & (valid or -1)) * (
+            1 - numbers.DOUBT_IF_HALF_DAMAGED * damage**2
+        )
+    elif main and found and len(found.hypotheses) > 1:
+        unknown = main.chance(lambda each: each.is_unknown)
+
+    is_guess = encoding.kind in ("single", "multi") or encoding.is_ebcdic
+    if forced or encoding is priors.hints.marked or parts:
+        same: tuple[Encoding, ...] = (encoding,)
+    else:
+        same = equivalents_of(encoding, facts.counts.high_values, facts, priors)
+        encoding = priors.named(same)
+    alternatives = [] if forced else [*_alternatives(found, same, as_laid_out, facts, priors), *layout.rivals]
+    words: tuple[bytes, ...] = ()
+    if found and priors.options.explain and not forced and (is_guess or alternatives):
+        words = _weighed(found, encoding)
+        alternatives += (
+            _far_rivals(found, [*same, *(rival for rival, _ in alternatives)], main, facts)
+            if is_guess
+            else []
+        )
+    language = found.language if found else language_of_ascii(reader.first_text[:_LANGUAGE_REACH], priors)
+    return Decision(
+        encoding,
+        1.0 if forced else as_one,
+        basis_of(encoding, "statistics" if is_guess else "structure", priors),
+        same,
+        tuple(sorted(alternatives, key=itemgetter(1), reverse=True)),
+        language if unknown <= numbers.POOR_FIT else None,
+        unknown > numbers.POOR_FIT,
+        words,
+        parts=parts,
+        mixed_chance=mixed_chance,
+        garblings=garblings_of(streams),
+        repair_confidence=1.0 if forced and not parts else repaired,
+        mending_confidence=min(mended / repaired, 1.0) if repaired else 0.0,
     )
 
 
-def _loud_damage(facts: Facts, decision: Decision, encoding: Encoding) -> float:
+def _loud_damage(reader: Reader, found: Segmentation, parts: int) -> float:
     """The bad places of UTF-8 for each good one, up to 1. It is 0 if a part would be misread silently."""
-    if decision.parts and any(p.encoding.unit > 1 or p.encoding.kind == "escape" for p in decision.parts):
+    if any(reader.layouts) or not (parts or found.labels or found.readings[0].fault):
         return 0.0
-    tally = facts.total(encoding)
-    in_pages = [part.high_bytes for part in decision.parts if part.encoding.kind in ("single", "multi")]
-    errors = tally.count(scan.ERROR) or sum(in_pages)
+    tally, tracks = reader.facts.total(UTF8), [t for stream in reader.streams.values() for t in stream.tracks]
+    errors = tally.count(scan.ERROR) + bool(tally.pending)
+    errors = errors or sum(track.high_bytes for track in tracks if track.reading.encoding.kind != "utf8")
     return min(errors / max(tally.beyond_ascii - errors, 1), 1)
+
+
+def _alternatives(
+    found: Segmentation | None, same: tuple[Encoding, ...], scale: float, facts: Facts, priors: Priors
+) -> list[tuple[Encoding, float]]:
+    """The rivals that read all of the input in one other encoding, each with its chance."""
+    chances: dict[Encoding, float] = {}
+    for each in found.hypotheses[1:] if found else ():
+        if (
+            each.in_input
+            and each.chance > _LEAST_ALTERNATIVE
+            and len(each.encodings) == 1
+            and not each.is_unknown
+        ):
+            rival = each.readings[0].encoding
+            rival = named(rival, facts.counts.high_values, facts, priors) if rival.has_table else rival
+            chances[rival] = chances.get(rival, 0.0) + each.chance * scale
+    return [(rival, chance) for rival, chance in chances.items() if rival not in same]
+
+
+def _weighed(found: Segmentation, encoding: Encoding) -> tuple[bytes, ...]:
+    words = [found.words.block[slice(*found.words.place(span))] for span in found.weighed]
+    return tuple(map(ebcdic.records_of, words) if encoding.kind == "ebcdic" else words)
+
+
+def _far_rivals(
+    found: Segmentation, near: list[Encoding], stream: Stream | None, facts: Facts
+) -> list[tuple[Encoding, float]]:
+    """The next best readings, which have no chance but help to explain. Each wins once the others are out."""
+    assert stream
+    priors, data = stream.priors, b"\n".join(map(found.words.excerpt, found.weighed))
+    rivals: list[Encoding] = []
+    while len(rivals) < _EXPLAINED_RIVALS:
+        out = {
+            each
+            for rival in near + rivals
+            for each in equivalents_of(rival, facts.counts.high_values, facts, priors)
+        }
+        options = replace(priors.options, exclude=priors.options.exclude | out | {UTF8})
+        others = priors_for(priors.knowledge, options, priors.hints, priors.layout)
+        rival = segment(Words(data), others, high_values(data), facts.counts.high_bytes).readings[0].encoding
+        if not options.allows(rival):
+            break
+        rivals.append(named(rival, facts.counts.high_values, facts, priors))
+    return [(rival, 0.0) for rival in rivals]

@@ -10,7 +10,6 @@ from bytetell.detector.decide import layout as layouts
 from bytetell.detector.decide import pieces
 from bytetell.detector.decide.controls import count_controls, is_mostly_padding
 from bytetell.detector.decide.decision import Decision
-from bytetell.detector.decide.guess import glance
 from bytetell.detector.decide.layout import BYTEWISE, Layout
 from bytetell.detector.decide.opening import Opening
 from bytetell.detector.decide.pieces import Piece
@@ -75,10 +74,10 @@ class _Sample:
         # Escapes come first: ISO-2022-KR is full of controls.
         if b"\x1b$" in opening.body and b"\0" not in opening.body and (may_be_text or not high_bytes):
             reader = self._read(BYTEWISE)
-            if any(reader.finders):
+            if any(reader.layouts):
                 return Scan(reader.facts, decide(reader, BYTEWISE), BYTEWISE, reader)
         return self._by_contest(
-            glance(opening.body, self._priors) if may_be_text else None, with_ebcdic, None
+            layouts.glance(opening.body, self._priors) if may_be_text else None, with_ebcdic, None
         )
 
     def _with_wide_text(self, marked: Encoding | None) -> Scan | None:
@@ -104,10 +103,10 @@ class _Sample:
     def _read(self, layout: Layout) -> Reader:
         body, facts = self._opening.body, self._facts
         self.records = []
-        reader = Reader(facts, self._priors, layout.encoding, self.records.append)
+        reader = Reader(facts, self._priors, layout, self.records.append)
         found = reader.cut(body) if body else []
         if found in ([], [(body, layout.encoding, None)]):
-            reader.read_piece(Piece(body, layout.encoding))
+            reader.read_piece(Piece(body, layout.encoding), is_whole=True)
         else:  # the facts start anew, piece by piece
             reader.facts = Facts(body, facts.marks, facts.complete)
             reader.read_pieces(found, is_last=True)
@@ -155,14 +154,14 @@ def scan_all(
         return early._replace(facts=facts)
     layout = early.layout if early and early.layout.is_text else BYTEWISE
     expected = early.decision.encoding if early else None
-    reader = Reader(facts, opening.priors, layout.encoding, record or (lambda _: None))
+    reader = Reader(facts, opening.priors, layout, record or (lambda _: None))
     waiting = bytearray()
     for chunk in chunks:
         waiting += chunk
         while len(waiting) > BLOCK_SIZE:
             del waiting[: reader.read_block(bytes(waiting[:BLOCK_SIZE]), is_last=False, expected=expected)]
     reader.read_block(bytes(waiting), is_last=True)
-    is_bytewise = not any(reader.finders) and not opening.priors.options.encoding
+    is_bytewise = not any(reader.layouts) and not opening.priors.options.encoding
     if is_bytewise and count_controls(facts)[1] >= _control_limit(opening):
         return Scan(facts, _binary(facts, opening, Layout(False)), layout, None)
     if early and not early.layout.is_text and not is_bytewise and not early.decision.padded_text:

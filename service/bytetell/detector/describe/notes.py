@@ -104,7 +104,7 @@ def garbling_notes(decision: Decision) -> Iterator[Note]:
         layers = " and then as ".join(encoding.name for encoding in commonest.read_as)
         advice = (
             "Bytes or case were lost too, so export it again."
-            if commonest.chain.is_lossy
+            if commonest.reading.is_beyond_mending
             else "Convert with ungarble."
         )
         first = min(garbling.first for garbling in garblings)
@@ -115,20 +115,9 @@ def garbling_notes(decision: Decision) -> Iterator[Note]:
             count=count,
             place=first,
         )
-    elif decision.remains:
-        yield remains_note(decision.remains)
     western = [g for g in garblings if g.written_in is UTF8 and g.read_as[0].name in _WESTERN]
     if western:
         yield note("double_encoded", count=sum(g.words for g in western), place=min(g.first for g in western))
-
-
-def remains_note(place: Place) -> Note:
-    return note(
-        "garbled",
-        "the remains of text that was misread",
-        "Too much is lost to mend it, so export it again.",
-        place=place,
-    )
 
 
 def _tally_notes(facts: Facts, tally: Tally, encoding: Encoding, is_mixed: bool) -> Iterator[Note]:
@@ -172,7 +161,7 @@ def text_notes(
         notes += _declaration_notes(declared, encoding)
     if decision.parts:
         notes += _mixture_notes(facts, decision, encoding)
-    if decision.garblings or decision.remains:
+    if decision.garblings:
         notes += garbling_notes(decision)
     if encoding.has_table:
         notes += _code_page_notes(facts, encoding)

@@ -112,7 +112,7 @@ class Window:
         if UTF8 in row.encodings and other.kind in ("single", "multi"):
             words = Words(self.data[row.start : row.stop], True)
             for span in range(words.count):
-                first, last = words.bounds(span)
+                first, last = words.place(span)
                 if not UTF8.decoding.transcode(words.block[first:last], True).bad_places:
                     yield _Run(done, row.start + first, other)
                     yield _Run(row.start + first, (done := row.start + last), UTF8)

@@ -71,14 +71,18 @@ def widened(word: bytes, encoding: Encoding, windows: Sequence[Window]) -> Word:
 
 def changes(garbling: Garbling) -> Iterator[Change]:
     """Its distinct examples, before and after."""
-    chain, seen = garbling.chain, set()
+    reading, seen = garbling.reading, set()
     for line, word in garbling.examples:
-        before, after = (each.reading.text(word) for each in (chain.as_it_is(), chain))
+        before, after = (each.text(word) for each in (reading.as_it_is, reading))
         if len(word) == SCORED_BYTES:  # it may end inside a character
             before, after = (text and text.rstrip(REPLACEMENT) for text in (before, after))
-        if not before or before == after or not (after or chain.is_lossy):
+        if not before or before == after or not (after or reading.is_beyond_mending):
             continue
         before = before.rstrip(_BETWEEN_WORDS)
         if before not in seen:
             seen.add(before)
-            yield Change(line, before, after.rstrip(_BETWEEN_WORDS) if after and not chain.is_lossy else None)
+            yield Change(
+                line,
+                before,
+                after.rstrip(_BETWEEN_WORDS) if after and not reading.is_beyond_mending else None,
+            )

@@ -1,9 +1,8 @@
 # The C meanings of the names in types.py.
 cimport cython
-from libc.math cimport exp, log
+from libc.stdint cimport int64_t
 
-ctypedef long long Int
-ctypedef int Int32
+ctypedef int64_t Int
 ctypedef short Short
 ctypedef double Float
 ctypedef bint Flag
@@ -17,6 +16,9 @@ ctypedef long long[::1] Longs
 ctypedef double[::1] Floats
 ctypedef const unsigned short[::1] Table16
 ctypedef const unsigned int[::1] Table32
+
+cdef enum:
+    FAILED = -2147483647  # no function returns this number, so it can signal an exception without the GIL
 
 cdef extern from *:
     """

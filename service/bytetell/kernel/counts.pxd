@@ -1,0 +1,19 @@
+cimport cython
+
+from bytetell.kernel.types cimport FAILED, Buffer, Bytes, Flag, Int, Longs
+
+cdef Int eight_bytes(Bytes data, Int at) except FAILED nogil
+cdef Int _first_hit(Int hits) except FAILED nogil
+cdef Int skip_high(Bytes data, Int at) except FAILED nogil
+cdef Int skip_plain(Bytes data, Int at, Flag controls, Flag high) except FAILED nogil
+cdef Int high_between(Bytes data, Int at, Int end) except FAILED nogil
+cdef Int high_runs(Bytes data) except FAILED nogil
+cdef Int _count(Bytes data, Longs counts) except FAILED nogil
+
+@cython.final
+cdef class Counts:
+    cdef Longs of
+    cdef public Int size
+    cdef public Int high_bytes
+    cdef public Int different  # values
+    cdef public bytes high_values  # those above 7F

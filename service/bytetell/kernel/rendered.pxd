@@ -1,0 +1,13 @@
+cimport cython
+
+from bytetell.kernel.reading cimport LOST, UNREADABLE, Text
+from bytetell.kernel.steps cimport REPLACEMENT, put_utf8
+from bytetell.kernel.types cimport Buffer, Bytes, Flag, Int, Ints
+from bytetell.kernel.words cimport Words
+
+@cython.final
+cdef class Rendered:
+    cdef public bytes utf8
+    cdef public Int lost  # places that became U+FFFD
+    cdef public Int lost_bytes
+    cdef public Int first_lost  # the start of that word, or -1
