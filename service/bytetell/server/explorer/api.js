@@ -6,6 +6,7 @@
 export const SAMPLE_REACH = 65536 + 1;
 // Enough packed bytes for any sample: bzip2 yields nothing before the end of a 900 KB block.
 export const PACKED_REACH = 2 * 1024 * 1024;
+export const BATCH_FILES = 1000; // the service's limit
 export const WHOLE = Infinity;
 const PACKED_FORMATS = ["gzip", "bzip2", "xz", "zstd"];
 
@@ -56,7 +57,7 @@ function call(path, body, { signal, onProgress } = {}) {
     request.open(body ? "POST" : "GET", `v1/${path}`);
     request.responseType = "blob";
     const type = body instanceof Blob ? "application/octet-stream" : "application/json";
-    if (body) request.setRequestHeader("Content-Type", type);
+    if (body && !(body instanceof FormData)) request.setRequestHeader("Content-Type", type);
     if (credentials.token) request.setRequestHeader("Authorization", `Bearer ${credentials.token}`);
     request.upload.onprogress = (event) => onProgress?.(event.loaded / event.total);
     request.onload = () => resolve(request.status === 200 ? request : refuse(request));
@@ -92,10 +93,18 @@ export async function detect(input, reach, options, control) {
   }
 }
 
-/** A result for each member of a zip or tar. */
+/** The profile in `options`, with the samples of these files learned. Their names are not sent. */
+export async function learn(files, options, control) {
+  const form = new FormData();
+  for (const file of files) form.append("files", file.slice(0, SAMPLE_REACH), "file");
+  const query = new URLSearchParams({ ...options, unpack: true });
+  return (await parsed(await call(`detect/batch?${query}`, form, control), "profile")).profile;
+}
+
+/** The `results` for the members of a zip or tar, and with that option the `profile`. */
 export async function members(archive, options, control) {
   const request = await post("detect/archive", archive, WHOLE, { ...options, unpack: true }, control);
-  return (await parsed(request, "results")).results;
+  return parsed(request, "results");
 }
 
 export async function convert(input, options, control) {

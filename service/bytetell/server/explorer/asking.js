@@ -2,7 +2,7 @@
 
 import * as api from "./api.js";
 import { excerpts } from "./places.js";
-import { areSame, change, hints, Input } from "./state.js";
+import { areSame, change, hints, Input, isHeard, state, typedHints } from "./state.js";
 
 const AT_ONCE = 4; // requests for a table, which leaves a browser room for a download
 
@@ -19,11 +19,35 @@ export async function explained(input, reach, options, control) {
   return verdict;
 }
 
+/** If the files are one sender's, learns its profile from all of them. Every later request has it. */
+export async function hearSender(control) {
+  const [{ inputs }, options] = [state, typedHints()];
+  if (!options.profile || isHeard()) return;
+  const files = inputs.length > 1 ? await readable(inputs.map(({ file }) => file)) : [];
+  let { profile } = options;
+  for (let at = 0; at < files.length; at += api.BATCH_FILES) {
+    profile = await api.learn(files.slice(at, at + api.BATCH_FILES), { ...options, profile }, control);
+  }
+  control.signal.throwIfAborted();
+  change({ sender: { profile, hints: options, inputs, archives: new Set() } });
+}
+
+/** One file that cannot be read would sink a whole batch. Its own row will say so. */
+async function readable(files) {
+  const tried = await Promise.allSettled(files.map((file) => file.slice(0, 1).arrayBuffer()));
+  return files.filter((_, index) => tried[index].status === "fulfilled");
+}
+
 /** Lists an archive. Other hints may read the members' names otherwise, but keep their order. */
 export async function list(archive, control) {
-  const options = hints();
-  const results = await api.members(archive, options, control);
+  let options = hints();
+  const { results, profile } = await api.members(archive, options, control);
   control.signal.throwIfAborted();
+  if (isHeard() && !state.sender.archives.has(archive)) {
+    state.sender.archives.add(archive);
+    state.sender.profile = profile; // the members were judged together, and so by this profile already
+    options = hints();
+  }
   const inputs = archive.members?.inputs ?? results.map(() => new Input({ archive }));
   results.forEach(({ filename, verdict, error }, index) => {
     const member = Object.assign(inputs[index], { name: filename });

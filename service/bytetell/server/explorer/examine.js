@@ -1,15 +1,15 @@
 // What the user can ask to see. Each action says what is wanted, and `catchUp` fetches what is then missing.
 
-import { explained, judge, list } from "./asking.js";
+import { explained, hearSender, judge, list } from "./asking.js";
 import { isArchive, title } from "./content.js";
 import { counted } from "./dom.js";
 import { clearOutcomes, clearProblem, complain } from "./messages.js";
 import { nameOf } from "./names.js";
-import { areSame, change, hints, shown, state } from "./state.js";
+import { areSame, change, hints, shown, state, typedHints } from "./state.js";
 import { looking } from "./tasks.js";
 import { problemText } from "./wording.js";
 
-let appliedHints = hints();
+let appliedHints = typedHints();
 
 /** The opened input, and its members if it is an archive. `reach` is for the input on show. */
 async function catchUpOpened({ reach, listing }, control) {
@@ -28,10 +28,11 @@ function catchUp(wish = {}) {
   const { inputs, opened, member } = state;
   const subject = opened ? nameOf(member ?? opened) : counted(inputs.length, "file");
   const report = (problem) => complain(problemText(problem));
-  appliedHints = hints();
+  appliedHints = typedHints();
   clearProblem();
 
   async function task(control) {
+    await hearSender(control);
     try {
       if (opened) await catchUpOpened(wish, control);
     } catch (problem) {
@@ -66,5 +67,5 @@ export const reachFurther = (reach) => catchUp({ reach });
 export const listMembers = () => catchUp({ listing: true });
 
 export function applyHints() {
-  if (state.inputs.length && !areSame(appliedHints, hints())) catchUp();
+  if (state.inputs.length && !areSame(appliedHints, typedHints())) catchUp();
 }

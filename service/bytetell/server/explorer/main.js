@@ -43,6 +43,7 @@ addEventListener("mouseup", () =>
 );
 addEventListener("keydown", () => (isPressed = false), true);
 byId("options").addEventListener("change", () => isPressed || applyHints());
+byId("one-sender").addEventListener("change", applyHints); // its own click is over by now
 
 byId("fallback").addEventListener("focus", async () => {
   if (byId("encodings").children.length) return;

@@ -9,6 +9,7 @@ export const state = {
   inputs: [], // what was dropped, chosen or typed
   opened: null, // the one of them that is on show
   member: null, // if that is a listed archive, the member that is on show
+  sender: null, // a `profile`, with the `hints`, `inputs` and `archives` that it was learned from
 };
 
 export const changes = new EventTarget();
@@ -22,11 +23,22 @@ export function change(update) {
 /** The input whose result belongs on the page, if there is one. */
 export const shown = () => (state.opened?.members ? state.member : state.opened);
 
-/** What the user knows of the sender. Every request has these options, and a change outdates every answer. */
-export function hints() {
+/** What the user says of the sender. */
+export function typedHints() {
   const fields = ["fallback", "language"].map((id) => [id, byId(id).value.trim()]);
+  fields.push(["profile", byId("one-sender").checked && "new"]);
   return Object.fromEntries(fields.filter(([, value]) => value));
 }
+
+/** What is known of the sender. Every request has these options, and a change outdates every answer. */
+export function hints() {
+  const typed = typedHints();
+  return isHeard() ? { ...typed, profile: state.sender.profile } : typed;
+}
+
+/** Whether the sender's profile is that of the files and hints on the page. */
+export const isHeard = () =>
+  state.sender?.inputs === state.inputs && areSame(state.sender.hints, typedHints());
 
 export const areSame = (options, others) => JSON.stringify(options) === JSON.stringify(others);
 
