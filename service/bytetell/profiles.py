@@ -28,7 +28,7 @@ _LEAST_COUNT = 0.02
 # The novelty of a sender that has kept to one code page. Each further page adds `_SURPRISE`.
 _STEADY = 0.25
 _SURPRISE = 1.0
-_USUAL_SHARE = 0.03  # of the counts: below one in the 26 files that are heard of a drop
+_USUAL_SHARE = 0.03  # of the counts: below one in the 32 files that are heard of a drop
 
 
 class Profile(NamedTuple):

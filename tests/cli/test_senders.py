@@ -65,6 +65,14 @@ def test_siblings_settle_a_short_file_and_the_past_the_next(drop):
     assert entries()["acme"]["profile"] == profile  # the profile's own guess teaches nothing
 
 
+def test_many_other_files_do_not_drown_the_few_that_tell(drop):
+    others = {f"{n}.png": PICTURE + b"\0%d" % n for n in range(60)} | {
+        f"{n}.txt": f"{GERMAN}{n}".encode() for n in range(60)
+    }
+    results = drop(of("acme", others | long_files() | {"short": SHORT}))
+    assert results["acme/short"]["status"] == "converted"
+
+
 def test_the_same_sign_in_many_files_counts_once(drop):
     results = drop({f"acme/{number}": SHORT + b"%d\n" % number for number in range(30)})
     assert {result["status"] for result in results.values()} == {"held"}

@@ -14,8 +14,9 @@ from bytetell.options import Options
 from bytetell.profiles import Outlook, Profile, Vote
 from bytetell.verdict import Verdict
 
-# So many files nearly always show a page that one in ten has. Of UTF-8 it is enough to know that it is used.
-_MOST_CLUES = {False: 24, True: 2}
+# Kept apart, so that UTF-8 and binary files cannot crowd out the code pages. So many of those nearly always
+# show a page that one file in ten has. Of UTF-8 it is enough to know that it is used.
+_MOST_CLUES = {"page": 24, "utf8": 2, "other": 6}
 _ASCII_SEARCHED = 4 * 2**20  # bytes; a file that is ASCII for longer is not read twice in full
 
 
@@ -42,17 +43,18 @@ class Siblings:
     """Keeps the distinct clues that have the lowest hashes."""
 
     def __init__(self) -> None:
-        self._clues: dict[bool, dict[int, bytes]] = {False: {}, True: {}}  # by whether they are UTF-8
+        self._clues: dict[str, dict[int, bytes]] = {kind: {} for kind in _MOST_CLUES}
         self._digests = 0
 
     def add(self, clue: Clue | None) -> None:
         if not clue:
             return
         self._digests += clue.digest
-        is_utf8 = has_words(clue.data) and clue.data.decode(errors="ignore").encode() == clue.data
-        kept = self._clues[is_utf8]
+        is_utf8 = clue.data.decode(errors="ignore").encode() == clue.data
+        kind = "other" if not has_words(clue.data) else "utf8" if is_utf8 else "page"
+        kept = self._clues[kind]
         kept[_digest(clue.data)] = clue.data
-        if len(kept) > _MOST_CLUES[is_utf8]:
+        if len(kept) > _MOST_CLUES[kind]:
             del kept[max(kept)]
 
     def digest(self) -> str | None:
@@ -65,11 +67,11 @@ class Siblings:
         The others pool their distinct words, so the same few signs in many files count once.
         """
         options, votes, unsure = without_sender(options), [], []
-        for is_utf8, clues in self._clues.items():
+        for kind, clues in self._clues.items():
             for _, data in sorted(clues.items()):
                 if verdict := _verdict(data, options):
                     votes += (own := votes_of(verdict, options))
-                    unsure += [data] if not own and not is_utf8 and has_words(data) else []
+                    unsure += [data] if not own and kind == "page" else []
         if len(unsure) > 1:
             pool = dict.fromkeys(word for data in unsure for word in words_of(data))
             if verdict := _verdict(b"\n".join([*pool, b""]), options):
