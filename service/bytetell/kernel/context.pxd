@@ -14,7 +14,7 @@ cdef Flag _is_letter(Int byte) except -1 nogil
 @cython.final
 cdef class Context:
     cdef Scorer scorer
-    cdef Shorts costs
+    cdef readonly Shorts costs
     cdef Int letters  # that it rests on
     cdef Ints totals
     cdef Floats chances

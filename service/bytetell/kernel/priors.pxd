@@ -26,10 +26,10 @@ cdef class Languages:
 
 @cython.final
 cdef class Priors:
-    cdef Ints first  # as the input's main reading
-    cdef Ints second  # as one more
-    cdef Bytes traits
-    cdef Shorts home  # by reading and language: the rarity of that language in that reading
+    cdef readonly Ints first  # as the input's main reading
+    cdef readonly Ints second  # as one more
+    cdef readonly Bytes traits
+    cdef readonly Shorts home  # by reading and language: the rarity of that language in that reading
     cdef Shorts favoured  # by language: what the caller's hint adds
     cdef Languages languages
     cdef Int count

@@ -17,7 +17,7 @@ from bytetell.kernel.words cimport SCORED_BYTES, Words
 @cython.final
 cdef class Search:
     cdef public Table table
-    cdef Context context
+    cdef readonly Context context
     cdef Path path
     cdef public Contest contest
     cdef Moves moves
