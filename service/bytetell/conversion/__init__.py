@@ -8,7 +8,7 @@ from itertools import chain
 
 from bytetell.conversion.decode import MARK, Losses, PathDecoder, in_one_encoding
 from bytetell.conversion.finishing import finished
-from bytetell.conversion.mend import ungarble
+from bytetell.conversion.mend import Mending, ungarble
 from bytetell.conversion.outcome import Outcome, converted_verdict, survey_output
 from bytetell.conversion.plan import Body, Plan
 from bytetell.conversion.records import Records
@@ -104,10 +104,18 @@ def _conversion(body: Body, plan: Plan, verdict: Verdict, scan: Scan, options: O
     body = body._replace(end=body.end - len(tail))
     is_checked = facts.is_exact(encoding) and not _has_bad_bytes(scan, encoding)
     decoded: Texts = partial(in_one_encoding, body, encoding)
-    if repair or mend:
-        decoded = partial(PathDecoder(reader, encoding, repair=repair, ungarble=mend).texts, body, plan)
+    # Behind escapes, words are whole only once the text is decoded. So all of the mending is done then.
+    escapes = decision.escapes if mend and decision.escapes and decision.escapes.is_mendable else None
+    if repair or (mend and not escapes):
+        path = PathDecoder(reader, encoding, repair=repair, ungarble=mend and not escapes)
+        decoded = partial(path.texts, body, plan)
     elif encoding is UTF8 and is_checked:
         decoded = lambda _: body.blocks()  # noqa: E731
+    mending = escapes and Mending(decoded, options, with_json=escapes.with_json, start=body.start)
+    if mending and mending.is_needed:
+        decoded, decision = mending.texts, mending.applied_to(decision)
+    elif mending:  # the whole text does not bear the scan out, so its note stays
+        mend = False
 
     def texts(losses: Losses | None = None) -> Iterator[bytes]:
         found: Iterator[bytes] = chain(decoded(losses), [tail])
@@ -117,6 +125,8 @@ def _conversion(body: Body, plan: Plan, verdict: Verdict, scan: Scan, options: O
 
     # Plain text is decoded once, as it is written. Otherwise a dry run finds what will be lost.
     outcome = survey_output(texts) if repair or mend or not is_checked else Outcome(Losses(), 0)
+    if mending and mend:
+        outcome = outcome._replace(replacements=mending.replacements)
     if options.errors == "strict":
         refuse_unless_plain(verdict, decision, outcome.losses, options)
     relabelling = Relabelling(texts)

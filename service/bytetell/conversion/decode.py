@@ -1,9 +1,9 @@
 """Makes the UTF-8 text: all of it in one encoding, or each word in the reading that the path gave it."""
 
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 from bytetell.conversion.plan import Body, Plan
 from bytetell.detector.decide.reader import Reader, Record
@@ -99,6 +99,25 @@ def render(data: bytes, labels: bytes, readings: list[Reading]) -> Rendered:
     return Rendered(
         words, labels if len(labels) > 1 else b"", numbers, text_for(words.longest), NUMBERS[DAMAGED]
     )
+
+
+def word_texts(words: Words, labels: bytes, readings: Sequence[Reading], first: int = 0) -> dict[int, str]:
+    """By span from `first` on, the text of each word that does not stay the UTF-8 that it is.
+
+    The labels are as `render` takes them, and so is the text.
+    """
+    text, found = text_for(words.longest), {}
+    labels = labels if len(labels) == words.count else (labels or b"\0") * words.count
+    is_plain = [each.encoding is UTF8 and not each.misreadings and not each.fault for each in readings]
+    numbers = [(NUMBERS[each], NUMBERS[each.as_it_is]) for each in readings]
+    others = labels.translate(bytes(not plain for plain in is_plain).ljust(256))
+    for span in compress(range(first, words.count), others[first:]):
+        start, end = words.place(span)
+        word, (number, as_it_is) = words.block[start:end], numbers[labels[span]]
+        new = text.of(number, word) or text.of(as_it_is, word) or word.decode(errors="replace")
+        if new.encode() != word:
+            found[span] = new
+    return found
 
 
 class PathDecoder:

@@ -31,6 +31,15 @@ class Garbling(NamedTuple):
     examples: tuple[tuple[int, bytes], ...]  # garbled words, each with its line
 
 
+class Escapes(NamedTuple):
+    """What stands behind JSON's escapes and character references."""
+
+    with_json: bool  # JSON's are among them
+    is_mendable: bool  # there is garbled text that can be mended
+    replacements: int  # that stand for U+FFFD
+    first_replacement: Place | None
+
+
 class Decision(NamedTuple):
     encoding: Encoding | None  # None for binary
     confidence: float
@@ -51,6 +60,7 @@ class Decision(NamedTuple):
     garblings: tuple[Garbling, ...] = ()  # the commonest first
     repair_confidence: float = 1.0  # that reading each part in its own encoding gives the right text
     mending_confidence: float = 1.0  # that undoing the garblings then does
+    escapes: Escapes | None = None  # if any stand for more than ASCII
 
 
 def rounded(chance: float) -> float:

@@ -12,6 +12,7 @@ from bytetell.detector.decide.pieces import Piece
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.decide.readings import PAGES
 from bytetell.detector.decide.tracks import Stream, Track
+from bytetell.detector.decide.unescaped import UnescapedText
 from bytetell.detector.facts import Facts, Place, place_in
 from bytetell.detector.model import chance_of
 from bytetell.encodings.catalogue import ASCII, UTF8, Encoding
@@ -54,6 +55,7 @@ class Reader:
         self.streams: dict[Key, Stream] = {}
         self.extents: dict[Track | Encoding, Extent] = {}  # of bytewise tracks, and of other layouts
         self.plain = Extent()  # bytewise pieces that are all ASCII
+        self.unescaped = UnescapedText(priors)
 
     @property
     def layouts(self) -> set[Encoding | None]:
@@ -128,6 +130,11 @@ class Reader:
         if unit:
             self._relocate(stream, data, unit)
         self._record(Record(len(piece.data), key, labels))
+        if self.unescaped.wants(data):
+            encodings = {unit} if unit else {stream.tracks[label].reading.encoding for label in set(labels)}
+            only = None if len(encodings) > 1 else next(iter(encodings), UTF8)
+            opening = self.first_text or facts.sample
+            self.unescaped.follow(data, facts.place, only, opening, ends=is_whole and facts.complete)
         if not is_whole or stream.latest or self.priors.options.encoding:
             self._take_up(stream, unit, data, labels)
 

@@ -40,7 +40,10 @@ def decide(reader: Reader, layout: Layout) -> Decision:
         decision.encoding, facts, priors
     ):
         raise _no_candidate()
-    return decision
+    behind = reader.unescaped
+    if facts.complete:
+        behind.finish(reader.first_text or facts.sample)
+    return behind.added_to(decision, garblings_of([behind.stream])) if behind.stream else decision
 
 
 def _no_candidate() -> Error:
@@ -96,7 +99,7 @@ def _from_streams(reader: Reader, layout: Layout) -> Decision:
         repaired *= stream.chance(lambda each: not each.in_input) * (
             stream.certainty if parts else stream.is_consistent
         )
-        mended *= stream.chance(lambda each: not each.in_input | each.in_text) * stream.certainty
+        mended *= stream.text_chance
     as_one, mixed_chance, unknown = repaired, 0.0, 0.0
     if len(parts) > 1:
         is_within = main and len(streams) == 1 and len(reader.layouts) == 1

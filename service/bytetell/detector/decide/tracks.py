@@ -64,6 +64,11 @@ class Stream:
         """Given the leader, the probability that every word has its right reading."""
         return self._certainty * self.is_consistent
 
+    @property
+    def text_chance(self) -> float:
+        """The probability that the leader's text is right, with its misreadings undone."""
+        return self.chance(lambda each: not each.in_input | each.in_text) * self.certainty
+
     def bits(self, tracks: list[Track]) -> int:
         """Those of these tracks' readings, as a hypothesis has them."""
         readings = [track.reading for track in tracks]

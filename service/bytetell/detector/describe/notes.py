@@ -181,6 +181,11 @@ def text_notes(
     if escaped is not None:
         notes.append(note("escaped_text", place=place_in(facts.sample, Place(facts.start, 1), escaped)))
     notes += _tally_notes(facts, tally, encoding, bool(decision.parts))
+    if decision.escapes and (first := decision.escapes.first_replacement):
+        plain = tally.count(scan.WRITTEN_REPLACEMENT)
+        first = min(first, Place(*tally.place(scan.WRITTEN_REPLACEMENT))) if plain else first
+        notes = [each for each in notes if each.code != "replacement_characters"]
+        notes.append(note("replacement_characters", count=plain + decision.escapes.replacements, place=first))
     if not tally.ended_lines and (
         encoding.is_ebcdic or not tally.count(scan.CONTROL)
     ):  # a control may end them

@@ -10,6 +10,8 @@ _ITEM = lazy(
     rb"[\]\s]*(?:,|(?<=[\r\n])(?=[\[{])|\Z))" % (_STRING, _STRING)
 )
 _CUT_STRING = lazy(rb"[\[\s]*%s\\?\Z" % _STRING)
+_OPENING = lazy(UTF8_MARKS + rb'\s*(?:(?P<bracket>[\[{])|%s"\s*\Z)' % _STRING)
+_IN_FIRST_LINES = lazy(rb'(?!\s*<[!?A-Za-z])(?:.*+\n)??.*?\{\s?"{1,2}[\w @$.-]{1,64}"{1,2}:')
 _ENOUGH_ITEMS = 5  # more than a log line's "[1, 2] ..." is likely to have
 
 
@@ -24,3 +26,11 @@ def is_json(text: bytes) -> bool:
         if item["member"] or start == min(len(text), HEADER):
             break
     return True
+
+
+def has_json(text: bytes) -> bool:
+    """Whether it is JSON, or has an object in one of its first two lines, as a log or a table may."""
+    opening = _OPENING().match(text)
+    if opening and (not opening["bracket"] or is_json(text)):
+        return True
+    return bool(_IN_FIRST_LINES().match(text, 0, HEADER))
