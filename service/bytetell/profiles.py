@@ -19,13 +19,15 @@ Weights = tuple[tuple[str, float], ...]  # by encoding, the heaviest first
 
 NEW = "new"
 LONGEST = 512  # characters, as the contract says
-MEMORY = 8  # files: each vote fades the older ones by an eighth, so the counts never add up to more
+_MEMORY = 8  # files: each vote fades the older ones by an eighth, so the counts never add up to more
 
 _VERSION = 1
 _TEXT = re.compile(r"v1\.(\d{1,4})((?:\.[\w-]+~\d{1,4})*)\.([0-9a-f]{8})", re.ASCII)
 _MOST_ENCODINGS = 12  # the longest names then still fit
 _LEAST_COUNT = 0.02
-# The novelty of a sender that has kept to one code page. Each further page adds `_SURPRISE`.
+# The novelty of a sender that has kept to one code page. One sure file then weighs as `fallback` does, and
+# eight times that is the most. In benchmarks/senders.py, a quarter of it settles hardly any more files, and
+# doubles the few that pass wrong beside a stranger. Each further page adds `_SURPRISE`, as one file would.
 _STEADY = 0.25
 _SURPRISE = 1.0
 _USUAL_SHARE = 0.03  # of the counts: below one in the 32 files that are heard of a drop
@@ -66,8 +68,8 @@ class Profile(NamedTuple):
         """The profile with these votes learned. Their order does not matter."""
         if not votes:
             return self
-        kept = (1 - 1 / MEMORY) ** len(votes)
-        each = MEMORY * (1 - kept) / len(votes)  # as if they had come one by one, in every order
+        kept = (1 - 1 / _MEMORY) ** len(votes)
+        each = _MEMORY * (1 - kept) / len(votes)  # as if they had come one by one, in every order
         known, pages = dict(self.counts), set(filter(_is_page, self.usual()))
         counts = {name: count * kept for name, count in self.counts}
         new_pages = 0 if pages else -1  # a sender's first page is no surprise
@@ -82,6 +84,11 @@ class Profile(NamedTuple):
             round(self.surprises * kept + max(new_pages, 0), 2),
         )
 
+    def taught(self, votes: Sequence[Vote]) -> Self:
+        """The profile after a person's word. That counts as many files, and leaves no new doubt."""
+        learned = self.after([*votes] * (_MEMORY // len(votes) or 1))
+        return learned._replace(surprises=min(learned.surprises, self.surprises))
+
     def prior(self, votes: Sequence[Vote] = ()) -> Weights:
         """The weights to add to the default prior, for a file whose siblings gave these votes."""
         learned = self.after(votes)
@@ -94,6 +101,10 @@ class Profile(NamedTuple):
             counts |= {name: counts[name] * shrunk for name in unheard}
         novelty = _STEADY + _SURPRISE * learned.surprises
         weights = dict(_heaviest_first({name: count / novelty for name, count in counts.items()}))
+        # A hint at UTF-16 or UTF-32 has every file tried in them, which only pays where they are the rule.
+        weights = {
+            name: weights[name] for at, name in enumerate(weights) if not at or BY_NAME[name].unit == 1
+        }
         if pages:  # any sender may start to send UTF-8, so its pages must not crowd that out
             weights[UTF8.name] = max(weights.get(UTF8.name, 0), sum(weights[name] for name in pages))
         return tuple((name, _coarse(weight)) for name, weight in weights.items())

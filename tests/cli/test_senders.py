@@ -215,6 +215,15 @@ def test_one_answer_settles_a_sender(drop, run):
     assert drop({"acme/next": SHORT})["acme/next"]["status"] == "converted"
 
 
+def test_a_persons_answer_outweighs_a_past_that_never_showed_the_page(drop):
+    drop({"acme/german": GERMAN.encode("cp1250")})
+    assert {each["status"] for each in drop({"acme/a": SHORT, "acme/b": SHORT + b"\n"}).values()} == {"held"}
+    results = bytetell.release("held", "ready", "acme/a", encoding="cp1250", senders=SENDERS)
+    assert [(each.filename, each.status) for each in results] == [
+        (f"held/acme/{name}", "converted") for name in "ab"
+    ]
+
+
 def test_a_release_that_the_profile_decides_teaches_nothing(drop):
     drop({"acme/short": SHORT})
     drop(of("acme", long_files()))

@@ -12,7 +12,7 @@ from bytetell.files.places import PathLike, failing_as
 from bytetell.files.senders import Routes, Sender
 from bytetell.files.urls import locate
 from bytetell.options import CONVERT_OPTIONS, parse_options
-from bytetell.profiles import MEMORY, NEW, Outlook, Profile, Vote
+from bytetell.profiles import NEW, Outlook, Profile, Vote
 from bytetell.results import valid_text
 
 VERSION = 1
@@ -73,12 +73,12 @@ class Roster:
         return pasts
 
     def teach(self, lessons: Mapping[str, Sequence[Vote]]) -> None:
-        """Learns from a release. A person's word counts as many files, and also for drops that come again."""
+        """Learns from a release. That also counts for drops that come again."""
 
         def change(name: str, entry: Entry) -> None:
-            votes, drops = [*lessons[name]] * (MEMORY // len(lessons[name]) or 1), entry.get("drops", {})
-            entry["profile"] = str(_profile(entry).after(votes))
-            drops |= {digest: str(Profile.parse(past).after(votes)) for digest, past in drops.items()}
+            votes, drops = lessons[name], entry.get("drops", {})
+            entry["profile"] = str(_profile(entry).taught(votes))
+            drops |= {digest: str(Profile.parse(past).taught(votes)) for digest, past in drops.items()}
 
         self._update(lessons, change)
 
