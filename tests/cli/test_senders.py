@@ -306,6 +306,7 @@ def test_a_pipe_is_read_once(spawn):
 
 def test_wrong_usage_is_named(run):
     deliver({"a": b"a"})
+    assert "incoming/a/s.json: Not a directory" in run(*COMMAND, "--senders", "incoming/a/s.json").err
     assert "either" in run(*COMMAND, *WITH, "--profile", "new").err
     assert "is for a drop" in run("convert", "incoming/a", *WITH).err
 

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from typing import Any
 
 from bytetell.errors import Error
-from bytetell.files.places import PathLike, failing_as
+from bytetell.files.places import PathLike, as_error
 from bytetell.files.senders import Routes, Sender
 from bytetell.files.urls import locate
 from bytetell.options import CONVERT_OPTIONS, parse_options
@@ -84,7 +84,7 @@ class Roster:
 
     def _update(self, names: Iterable[str], change: Callable[[str, Entry], None]) -> None:
         """Lets `change` edit these entries as the file has them now, since other runs may have written it."""
-        with failing_as("unwritable"):
+        with self._failing_as("unwritable"):
             if not self.place.exists():  # this also makes the folder to lock
                 with suppress(FileExistsError):
                     self.place.write([_encoded(self._read())], new=True, durable=True)
@@ -97,16 +97,23 @@ class Roster:
                     self.place.write([after], durable=True)
         self._document = document
 
+    @contextmanager
+    def _failing_as(self, code: str) -> Iterator[None]:
+        """The system's errors do not say which file they are about."""
+        try:
+            yield
+        except Error:
+            raise
+        except Exception as problem:
+            raise Error(code, f"{valid_text(self.place.name)}: {as_error(problem, code).detail}") from None
+
     def _read(self) -> dict[str, Any]:
         where = valid_text(self.place.name)
-        try:
-            with failing_as("unreadable"):
-                if not self.place.exists():
-                    return {"version": VERSION, "senders": {}}
-                with self.place.open() as file:
-                    data = file.read()
-        except Error as problem:
-            raise Error(problem.code, f"{where}: {problem.detail}") from None
+        with self._failing_as("unreadable"):
+            if not self.place.exists():
+                return {"version": VERSION, "senders": {}}
+            with self.place.open() as file:
+                data = file.read()
         try:
             document = json.loads(data, object_pairs_hook=_without_repeats)
             if not isinstance(document, dict) or type(document.get("version")) is not int:
