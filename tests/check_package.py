@@ -15,6 +15,7 @@ import requests
 
 from tests.live import ROOT, free_port, is_listening, service_environment, wait_for
 
+QUICKLY = os.environ | {"CFLAGS": "-O0"}  # an optimised build takes minutes
 TEXT = "Съешь ещё этих мягких французских булок, да выпей же чаю.\n"
 
 
@@ -30,7 +31,7 @@ def dist(tmp_path_factory):
         ".*", "build", "dist", "*.egg-info", "*.so", "__pycache__", "node_modules"
     )
     shutil.copytree(ROOT, source, ignore=leavings)
-    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, source], check=True)
+    subprocess.run([sys.executable, "-m", "build", "--outdir", folder, source], check=True, env=QUICKLY)
     shutil.rmtree(source)
     return {"wheel": next(folder.glob("*.whl")), "sdist": next(folder.glob("*.tar.gz"))}
 
@@ -58,7 +59,7 @@ def venv(way, dist, tmp_path_factory):
         "no Python.h": (dist["sdist"], {"CC": str(compiler_without_headers(folder))}),
     }[way]
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
-    environment = os.environ | variables | {"PYTHONPATH": ""}
+    environment = QUICKLY | variables | {"PYTHONPATH": ""}
     subprocess.run([folder / "venv/bin/pip", "install", "-q", source], check=True, env=environment)
     return folder / "venv"
 
@@ -99,10 +100,10 @@ def test_the_kernel_is_compiled_where_it_can_be(venv, way):
     assert version.endswith("(uncompiled)\n" if way.startswith("no ") else "(compiled)\n")
 
 
-def test_the_tools_that_build_and_train_it_are_not_installed(venv):
+def test_the_tools_that_train_it_are_not_installed(venv):
     installed = subprocess.check_output([venv / "bin/pip", "freeze"], text=True).lower()
     assert "flask" in installed
-    assert [name for name in ("cython", "numpy", "scipy") if name in installed] == []
+    assert [name for name in ("numpy", "scipy") if name in installed] == []
 
 
 def test_detect(venv):

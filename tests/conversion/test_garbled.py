@@ -18,6 +18,7 @@ MISREADINGS = [
     ("РљР°Р·Р°РЅСЊ", "Казань", "UTF-8", ["windows-1251"]),
     ("Ïðèâåò", "Привет", "windows-1251", ["windows-1252"]),
     ("Èâàíîâ,Ìîñêâà", "Иванов,Москва", "windows-1251", ["windows-1252"]),
+    ("Ã  perturber la rÃ©flexion", "à perturber la réflexion", "UTF-8", ["windows-1252"]),
     ("Dvoøák", "Dvořák", "windows-1250", ["windows-1252"]),
     ("浠锋牸琛ㄦ牸", "价格表格", "UTF-8", ["GBK"]),
     (misread(FR, "cp1252", "cp1252"), FR, "UTF-8", ["windows-1252", "windows-1252"]),
@@ -136,7 +137,8 @@ def test_where_bytes_or_case_were_lost_it_warns_and_invents_nothing(garbled, tex
 @pytest.mark.parametrize("rest", ["?", "\ufffd", ""])
 def test_a_closing_quote_that_lost_its_last_byte_is_not_invented(rest):
     data = f"Itâ€™s a â€œgreatâ€{rest} buy\n".encode()
-    assert converted(data, **MEND).text == f"It’s a “greatâ€{rest} buy\n"
+    text, verdict = converted(data, **MEND)
+    assert (text, note(verdict, "lost").count) == ("It’s a “great\ufffd buy\n", 1)
     assert refusal(data, **UNATTENDED).code == "has_note"
 
 

@@ -7,20 +7,12 @@ import pytest
 from babel import Locale
 
 from bytetell import detect_stream, ungarble
-from tests.conversion.checks import MEND, converted, known_fault, misread
+from tests.conversion.checks import MEND, converted, misread
 from tests.detector.phrases import PHRASES, phrase
 
 WINDOWS_PAGES = {language: codecs.split()[0] for language, (_, codecs) in PHRASES.items()}
 LANGUAGES = ["de", "fr", "es", "pl", "cs", "lt", "tr", "ru", "el", "he", "th", "ja", "zh", "ko"]
-MORE_LANGUAGES = [
-    "hi",
-    "ka",
-    "hy",
-    "am",
-    "fo",
-    "se",
-    known_fault("yo", reason="Èdè is taken for misread Czech"),
-]
+MORE_LANGUAGES = ["hi", "ka", "hy", "am", "fo", "se", "yo"]
 MISREAD_AS = ["cp1252", "latin-1", "cp437", "cp850", "mac-roman", "cp1251"]
 BLOCK_SIZE = 65536
 each_seed = pytest.mark.parametrize("seed", range(40))

@@ -63,8 +63,10 @@ def test_a_field_cut_inside_a_character_gets_no_invented_letter(convert):
     assert (result.text, result.replaced) == ("Иванов,Александ\ufffd,Москва\n", 1)
 
 
-@pytest.mark.parametrize(("hint", "letter"), [({"include": "utf-8,cp437"}, "Φ"), ({"include": "utf-8"}, "è")])
-def test_the_callers_candidates_bind_the_repair_if_any_is_a_code_page(convert, hint, letter):
+@pytest.mark.parametrize(
+    ("hint", "letter"), [({"include": "utf-8,cp437"}, "Φ"), ({"include": "utf-8"}, "\ufffd")]
+)
+def test_the_callers_candidates_bind_the_repair(convert, hint, letter):
     assert convert("été déjà passé\ntr".encode() + b"\xe8s\n", errors="repair", **hint).text[-3] == letter
 
 

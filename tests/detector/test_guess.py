@@ -2,7 +2,7 @@
 
 import pytest
 
-from bytetell import Error, detect
+from bytetell import Error, decode, detect
 from tests.detector.checks import codes, reads_right, text_by
 from tests.detector.phrases import PHRASES, phrase
 
@@ -174,6 +174,12 @@ def test_equivalents_are_named_by_the_commonest_unless_hinted(text, codec, name,
 )
 def test_a_superset_is_named_where_it_is_needed(text, codec, name):
     assert detect(text.encode(codec)).encoding == name
+
+
+def test_a_superset_is_named_for_a_character_deep_in_one_line_of_a_long_input():
+    lines = f"{phrase('zh')}\n" * 5000
+    text = lines + phrase("zh").replace("，", "") * 9 + "😀\n" + lines
+    assert decode(text.encode("gb18030")) == text
 
 
 def test_the_label_admits_latin1_only_where_it_is_the_same():

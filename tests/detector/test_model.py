@@ -2,30 +2,27 @@
 
 import math
 import string
-from array import array
 from itertools import product
 
 import pytest
 
 from bytetell import detect
+from bytetell.detector.decide.readings import text_for
 from bytetell.detector.model import HEADER_SIZE, MODEL_PATH, STEPS_PER_NAT, knowledge, mapped_arrays
 from bytetell.encodings.catalogue import CATALOGUE
-from bytetell.encodings.languages import LANGUAGES, iso_code
-from bytetell.kernel.score import IMPOSSIBLE
+from bytetell.encodings.languages import COLUMN, LANGUAGES, iso_code
+from bytetell.kernel.search import Search
+from bytetell.kernel.words import SCORED_BYTES, Words
 from tests.cases import SURE
 from tests.conversion.checks import known_fault
 from tests.detector.checks import text_by
 from tests.detector.forgetting import without_language
 from tests.detector.phrases import PHRASES, phrase
+from tests.detector.reference import plain_priors
 
 # With no byte above 7F, these are ASCII or a matter of rules.
 SEVEN_BIT = ("iso2022_jp", "iso2022_kr", "cp424")
 CACHE_LINE = 64  # each array starts on one
-
-
-def only_language(language):
-    """Rarities that rule out every other language."""
-    return array("h", [0 if name == language else IMPOSSIBLE for name in LANGUAGES])
 
 
 def test_the_file_is_small_and_holds_only_its_arrays():
@@ -43,11 +40,13 @@ def test_the_catalogue_uses_only_modelled_languages():
 
 @pytest.mark.parametrize("alphabet", [string.ascii_lowercase + "éäčı", "абвгдежзиклмнопрстуяі"])
 def test_no_language_gives_short_words_more_than_all_the_probability(alphabet):
-    words = ["".join(letters) for length in (1, 2, 3) for letters in product(alphabet, repeat=length)]
-    scorer = knowledge().scorer()
+    texts = ["".join(letters) for length in (1, 2, 3) for letters in product(alphabet, repeat=length)]
+    search = Search(knowledge().model, text_for(SCORED_BYTES), priors := plain_priors().costs)
+    search.run(words := Words(f"{' '.join(texts)} ".encode()), priors, b"", 1000, 0, 0)
+    rows = [search.table.row(0, span)[0] for span in range(words.count)]
     totals = [
-        sum(math.exp(-scorer.text_cost(f"{word} ", only) / STEPS_PER_NAT) for word in words)
-        for only in map(only_language, ["en", "fr", "cs", "tr", "ru", "uk", "und"])
+        sum(math.exp(-row[COLUMN[language]] / STEPS_PER_NAT) for row in rows)
+        for language in ["en", "fr", "cs", "tr", "ru", "uk", "und"]
     ]
     assert 0.003 < max(totals) < 1
 

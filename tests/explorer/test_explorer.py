@@ -206,12 +206,6 @@ def test_on_a_phone_every_example_is_in_sight(page):
 
 
 def test_plain_lines_around_the_parts_belong_to_none(page):
-    def without_the_header(route):
-        verdict = route.fetch().json()
-        verdict["parts"][0]["lines"][0][0] = 3
-        route.fulfill(json=verdict)
-
-    page.route(re.compile("/v1/detect"), without_the_header)
     drop(page, "joined.csv", b"id;name;town\r\n0;Smith;Leeds\r\n" + MIXED)
     expect(page.get_by_role("article", name="Part in windows-1252")).to_contain_text("lines 3–32")
     expect(page.get_by_role("article", name="Part in UTF-8")).to_contain_text("lines 33–37")

@@ -8,27 +8,26 @@ import io
 import json
 import re
 from array import array
+from contextlib import suppress
 from functools import cache
 
 import bytetell
+from bytetell.conversion.decode import render
 from bytetell.conversion.mend import ungarble
+from bytetell.detector.decide.readings import READINGS, Reading
+from bytetell.detector.decide.text_cost import text_cost
 from bytetell.detector.model import knowledge
 from bytetell.encodings import trie
 from bytetell.encodings.catalogue import ASCII_BYTES, CATALOGUE, CESU8, UTF8
-from bytetell.encodings.languages import LANGUAGES
 from bytetell.kernel import scan, units
 from bytetell.kernel.counts import Counts, count_high, line_ends, skip_ascii
-from bytetell.kernel.reading import Misreading, Reading
-from bytetell.kernel.rendered import Rendered
 from bytetell.kernel.words import Words
-from tests.kernel.inputs import any_input, chunks_of, long_input, short_input
+from tests.kernel.inputs import any_input, chunks_of, long_input, mail_input, short_input
 
 PAGES = [encoding for encoding in CATALOGUE if encoding.kind == "single"]
 MULTI_BYTE = [encoding for encoding in CATALOGUE if encoding.kind == "multi"]
 UNICODE = [encoding for encoding in CATALOGUE if encoding.kind in ("utf8", "wide")]
-ASCII_BASED = [encoding for encoding in CATALOGUE if encoding.kind in ("utf8", "single", "multi")]
 NAMES = [encoding.name for encoding in CATALOGUE]
-_ANY_LANGUAGE = array("h", [0]) * len(LANGUAGES)
 _LONGEST_CODE = 4
 
 
@@ -146,31 +145,15 @@ def counting(chance):
     assert line_ends(exact, at) == len(re.findall(b"\r\n|\r|\n", data[:at]))
 
 
-@cache
-def _inverse(page):
-    return page.decoding.inverse()
-
-
-def _any_misreading(chance):
-    page = chance.choice(chance.choice((PAGES, MULTI_BYTE)))
-    written_in = chance.choice((UTF8, chance.choice(ASCII_BASED)))
-    by_character = written_in is UTF8 and page.has_table
-    return Misreading(
-        _inverse(page), written_in.decoding, by_character, chance.random() < 0.2, array("H", [0xA0, 0xE0])
-    )
-
-
 def words(chance):
-    """Reading word by word loses nothing, and any chain of misreadings gives valid text."""
+    """Reading word by word loses nothing, and every reading gives valid text."""
     data = short_input(chance)
     yield (data,)
-    found = Words(data)
-    labels = bytes(found.count)
-    assert Rendered(found, labels, [Reading(0, UTF8.decoding)]).utf8.decode() == data.decode(errors="replace")
-    misreadings = tuple(_any_misreading(chance) for _ in range(chance.getrandbits(2)))
-    reading = Reading(0, chance.choice((UTF8, chance.choice(ASCII_BASED))).decoding, misreadings)
-    text = Rendered(found, labels, [reading]).utf8.decode()
-    knowledge().scorer().text_cost(text[:24], _ANY_LANGUAGE)
+    with suppress(UnicodeDecodeError):
+        assert data.decode() == render(data, b"\0", [Reading(UTF8)]).utf8.decode()
+    readings = chance.choices(READINGS, k=2)
+    labels = bytes(chance.getrandbits(1) for _ in range(max(Words(data).count, 1)))
+    text_cost([render(data, labels, readings).utf8.decode()[:24]], knowledge())
 
 
 def code_units(chance):
@@ -234,18 +217,38 @@ def scanning(chance):
     assert _answer(bytetell.detect_stream, chunks_of(data, chance), **options) == verdict
 
 
+def _converting_options(chance):
+    errors = chance.choice(["repair", "repair", "replace", "strict"])
+    options = {
+        "errors": errors,
+        "ungarble": chance.random() < 0.6,
+        "min_confidence": chance.choice([0, 0, 0.5]),
+    }
+    return _some_options(chance, converting=True) | options
+
+
 def converting(chance):
     """Repair, ungarbling and the other conversions write UTF-8, or refuse."""
     data = long_input(chance) if chance.random() < 0.04 else any_input(chance)
-    options = _some_options(chance, converting=True)
-    options |= {"errors": chance.choice(["repair", "repair", "replace", "strict"])}
-    options |= {"ungarble": chance.random() < 0.6}
+    options = _converting_options(chance)
     yield data, options
+    _check_conversion(data, chance, options)
+
+
+def _check_conversion(data, chance, options):
     target = io.BytesIO()
     verdict = _answer(bytetell.convert, chunks_of(data, chance), target, **options)
     _check_verdict(verdict)
     assert isinstance(verdict, bytetell.Verdict) or not target.getvalue()
     target.getvalue().decode()
+
+
+def mail(chance):
+    """Mailboxes, whose labels cut the input into streams, through detection and conversion."""
+    data, options = mail_input(chance), _some_options(chance)
+    yield data, options
+    _check_verdict(_answer(bytetell.detect, data, **options))
+    _check_conversion(data, chance, _converting_options(chance) | options)
 
 
 def ungarbling(chance):
@@ -256,12 +259,13 @@ def ungarbling(chance):
 
 # Each with its share of 10,000 inputs. Those through the public functions take a hundred times as long.
 CHECKS = {
-    decoding: 6500,
+    decoding: 6000,
     counting: 800,
     words: 2100,
-    code_units: 513,
-    detecting: 50,
-    converting: 25,
-    ungarbling: 10,
-    scanning: 2,
+    code_units: 500,
+    detecting: 200,
+    converting: 200,
+    mail: 150,
+    ungarbling: 45,
+    scanning: 5,
 }

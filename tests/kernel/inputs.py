@@ -22,6 +22,7 @@ TOKENS = [
 ]
 MISREAD_IN = ["cp1252", "latin-1", "mac-roman", "cp437", "cp1251", "cp1250", "cp932", "gbk", "utf-16-le"]
 UNICODE = [BY_NAME[name] for name in ("UTF-8", "UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "CESU-8")]
+MAIL_LABELS = ["ISO-8859-1", "UTF-8", "KOI8-R", "ISO-2022-JP", "GBK"]
 ODD_TEXT = "😀 𠮟 か゚ Ê̄ ①髙 µM 80°C ┌─┬─┐ ſİß\ufeff\ufffd\u2028\x85 \U0010ffff"
 TEXTS = [*(text for text, _ in PHRASES.values()), ODD_TEXT, "id,name,amount", "The end.\t12.50"]
 _FIELD_BYTES = 600  # of each field case: the start is where they differ
@@ -86,6 +87,24 @@ def any_input(chance):
     encoding = chance.choice(CATALOGUE) if chance.random() < 0.3 else None
     rows = [short_input(chance, encoding) for _ in range(chance.choice((1, 1, 2, 4)))]
     return b"".join(chance.choices(rows, k=chance.randint(1, 3 * len(rows))))
+
+
+def mail_input(chance):
+    """A mailbox whose parts have any labels and any bodies. Its headers are mutated too."""
+    data = b""
+    for _ in range(chance.choice((1, 1, 2, 5))):
+        data += b"From %b\nSubject: %b\n" % (chance.choice(TOKENS), short_input(chance)[:20])
+        is_multipart = chance.random() < 0.4
+        data += b'Content-Type: multipart/mixed; boundary="b"\n\n' * is_multipart
+        for _ in range(chance.randint(1, 3) if is_multipart else 1):
+            encoding = (
+                chance.choice(CATALOGUE) if chance.random() < 0.4 else BY_NAME[chance.choice(MAIL_LABELS)]
+            )
+            header = b"Content-Type: text/plain; charset=%b\n" % encoding.name.encode()
+            header += chance.choice((b"", b"Content-Transfer-Encoding: 8bit\n"))
+            data += b"--b\n" * is_multipart + header + b"\n" + short_input(chance, encoding) + b"\n"
+    data = data.replace(b"\n", b"\r\n") if chance.random() < 0.2 else data
+    return mutated(data * (SAMPLE_SIZE // len(data) + 2 if chance.random() < 0.01 else 1), chance)
 
 
 def long_input(chance):

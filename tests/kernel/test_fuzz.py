@@ -2,8 +2,10 @@
 
 import pytest
 
+from bytetell.conversion.decode import render
+from bytetell.detector.decide.readings import READINGS
 from bytetell.kernel import COMPILED
-from tests.kernel.checks import CHECKS, scanning, words
+from tests.kernel.checks import CHECKS, scanning
 from tests.kernel.fuzz import fault_in
 
 FEWEST_INPUTS = 60 if COMPILED else 5
@@ -27,6 +29,7 @@ def test_a_fault_is_reported_with_its_input():
     assert fault.report.startswith("Input 7, dividing: (b'the input',)")
 
 
-def test_text_may_grow_manifold_as_misreadings_are_undone():
-    fault = fault_in(114119, words)
-    assert not fault, fault.report
+@pytest.mark.parametrize("piece", ["浠锋牸", "Ã\x83Â©", "\uc3a9", "\xe2"])
+def test_text_may_grow_manifold_as_misreadings_are_undone(piece):
+    data = piece.encode() * 300
+    assert all(render(data, b"\0", [reading]).utf8.decode() for reading in READINGS)

@@ -8,6 +8,7 @@ from bytetell.kernel import scan
 from bytetell.verdict import Basis
 
 _GBK, _GB18030 = BY_NAME["GBK"], BY_NAME["gb18030"]
+SUPERSETS = {_GBK: _GB18030, BY_NAME["Big5"]: BY_NAME["Big5-HKSCS"]}
 _TELLING_ASCII = b"%\\~"  # the only ASCII bytes that some ASCII-based encoding reads otherwise
 ASCII_BASED = sum(e.bit for e in BY_NAME.values() if e.kind in ("utf8", "single", "multi"))
 
@@ -36,6 +37,14 @@ def equivalents_of(encoding: Encoding, values: bytes, facts: Facts, priors: Prio
         if not tally.kinds & (1 << scan.ERROR | 1 << scan.VENDOR_CHARACTER) and not tally.pending:
             return _GBK, _GB18030
     return (encoding,)
+
+
+def wide_enough(encoding: Encoding, facts: Facts, priors: Priors) -> Encoding:
+    """Its superset, if only that can read all of the input. The search sees only the start of a long word."""
+    superset = SUPERSETS.get(encoding)
+    if superset and priors.options.allows(superset) and facts.total(encoding).count(scan.ERROR):
+        return encoding if facts.total(superset).count(scan.ERROR) else superset
+    return encoding
 
 
 def named(encoding: Encoding, values: bytes, facts: Facts, priors: Priors) -> Encoding:

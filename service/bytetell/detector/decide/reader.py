@@ -8,6 +8,7 @@ from bytetell.detector.decide import pieces
 from bytetell.detector.decide.controls import is_binary_block
 from bytetell.detector.decide.escapes import EIGHT_BIT, find_escapes
 from bytetell.detector.decide.layout import Layout
+from bytetell.detector.decide.naming import SUPERSETS
 from bytetell.detector.decide.pieces import Piece
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.decide.readings import PAGES
@@ -17,6 +18,7 @@ from bytetell.detector.facts import Facts, Place, place_in
 from bytetell.detector.model import chance_of
 from bytetell.encodings.catalogue import ASCII, UTF8, Encoding
 from bytetell.kernel.counts import after_high, count_high, high_values, line_ends, skip_ascii
+from bytetell.kernel.scan import ERROR
 from bytetell.kernel.shares import Extent, divide_lines
 
 _MULTI_BYTE = [UTF8, *(page for page in PAGES if page.kind == "multi")]
@@ -99,6 +101,7 @@ class Reader:
             return []
         tracks = [t for (layout, _), stream in self.streams.items() if not layout for t in stream.tracks]
         kept = [track.reading.encoding for track in tracks if track.reading.encoding.kind != "single"][:1]
+        kept += [SUPERSETS[e] for e in kept if e in SUPERSETS and self.facts.tally(e).count(ERROR)]
         self._unsettled += self.facts.piece_high_bytes > 0
         if tracks and tracks[0].reading.encoding is not UTF8 and self._unsettled <= _UNSETTLED_PIECES:
             return [ASCII, *(_MULTI_BYTE if self.facts.counts.high_bytes < _SETTLING_BYTES else kept)]
@@ -181,9 +184,8 @@ class Reader:
         if layout or not labels:
             tally = facts.tally(layout or ASCII) if layout or not self._open else None
             extent = self.extents.setdefault(layout, Extent()) if layout else self.plain
-            ended = (
-                tally.ended_lines + tally.has_open_line() if tally else line + line_ends(data, len(data) - 1)
-            )
+            body = len(data) - 1 - data.endswith(b"\r\n")  # the last line's ending starts no line
+            ended = tally.ended_lines + tally.has_open_line() if tally else line + line_ends(data, body)
             extent.add(offset, offset + len(facts.piece), line, max(ended, line), False)
             self._last = extent if layout else self._last
             self._open = layout or (
@@ -194,6 +196,10 @@ class Reader:
         owners = [firsts.setdefault(track.reading.encoding, track) for track in stream.tracks]
         extents = [self.extents.setdefault(track, Extent()) for track in owners]
         if stream.latest:
+            words, first, _ = stream.latest
+            # The lines are counted from the end of the digest's last word.
+            lead = words.block[words.place(first - 1)[1] : -len(data)] if first else b""
+            offset, line = offset - len(lead), line - line_ends(lead, len(lead))
             self._last = divide_lines(*stream.latest, extents, self._last, offset, line)
             self._open = max(stream.tracks, key=lambda track: track.high_bytes).reading.encoding
             return

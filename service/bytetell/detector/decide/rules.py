@@ -7,7 +7,7 @@ from bytetell.detector import ebcdic
 from bytetell.detector.decide.decision import Decision
 from bytetell.detector.decide.layout import Layout
 from bytetell.detector.decide.mixture import garblings_of, parts_of
-from bytetell.detector.decide.naming import basis_of, equivalents_of, named
+from bytetell.detector.decide.naming import basis_of, equivalents_of, named, wide_enough
 from bytetell.detector.decide.priors import Priors, priors_for
 from bytetell.detector.decide.reader import Reader
 from bytetell.detector.decide.segmentation import Segmentation, language_of_ascii, segment
@@ -123,7 +123,7 @@ def _from_streams(reader: Reader, layout: Layout) -> Decision:
     if forced or encoding is priors.hints.marked or parts:
         same: tuple[Encoding, ...] = (encoding,)
     else:
-        same = equivalents_of(encoding, facts.counts.high_values, facts, priors)
+        same = equivalents_of(wide_enough(encoding, facts, priors), facts.counts.high_values, facts, priors)
         encoding = priors.named(same)
     alternatives = [] if forced else [*_alternatives(found, same, as_laid_out, facts, priors), *layout.rivals]
     words: tuple[bytes, ...] = ()
