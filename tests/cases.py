@@ -10,6 +10,9 @@ import codecs
 import gzip
 import json
 import os
+import re
+import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +23,8 @@ SURE = 0.95
 _FOREIGN_NAMES = {"windows-874": "cp874", "mac-centraleurope": "mac-latin2"}
 # The variants of one CJK code page disagree on a few punctuation marks, which is no misreading.
 _VARIANT_OF = {"cp932": "shift_jis", "gb2312": "gbk", "gb18030": "gbk", "cp950": "big5", "big5hkscs": "big5"}
+
+_UTF8_LABEL, _ASCII = re.compile("utf-?8|65001", re.IGNORECASE), re.compile(r"[\0-\x7f]+")
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,15 @@ class Case:
             return text.count("\ufffd") <= written.count("\ufffd")
         return text == written
 
+    def as_text(self) -> "TextCase":
+        """As a case of conversion, which drops a mark, composes Vietnamese and ends EBCDIC's lines in LF."""
+        text = self.data.decode(self.encoding, "ignore").lstrip("\ufeff")
+        if self.encoding == "cp1258":
+            text = unicodedata.normalize("NFC", text)
+        elif " ".encode(self.encoding) == b"\x40":
+            text = text.replace("\x85", "\n")
+        return TextCase(self.id, self.group, text, self.data)
+
     def _text(self, codec: codecs.CodecInfo) -> str:
         return codec.incrementaldecoder("replace").decode(self.data[:JUDGED_BYTES]).lstrip("\ufeff")
 
@@ -55,6 +69,15 @@ class TextCase:
     group: str
     text: str | None
     data: bytes
+
+    def accepts(self, output: str) -> bool:
+        """Whether this is the text, but for lines that now declare UTF-8."""
+        if output == self.text or self.text is None:
+            return output == self.text
+        ours, written = Counter(output.splitlines(True)), Counter(self.text.splitlines(True))
+        labels = sum(count for line, count in (ours - written).items() if _UTF8_LABEL.search(line))
+        is_same_beyond_ascii = _ASCII.sub("", output) == _ASCII.sub("", self.text)
+        return is_same_beyond_ascii and labels >= max((written - ours).total(), 1)
 
 
 def outside_file(name: str) -> Path | None:

@@ -36,6 +36,11 @@ def text_unless_refused(data, **options):
         return None
 
 
+def outcome(case, **options):
+    text = text_unless_refused(case.data, **options)
+    return "refused" if text is None else "right" if case.accepts(text) else "wrong"
+
+
 def misread(text, *pages, written_in="utf-8"):
     """`text` after each of the pages has misread it. As on Windows, an unassigned byte becomes a control."""
     for page in pages:

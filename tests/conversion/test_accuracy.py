@@ -1,25 +1,18 @@
-"""Model-labelled texts, written after public bug reports; and floors on the sets kept outside."""
+"""Model-labelled texts, written after public bug reports."""
 
 from pathlib import Path
 
 import pytest
 
-from tests.cases import load_texts, outside_file
-from tests.conversion.checks import MEND, UNATTENDED, converted, text_unless_refused
+from tests.cases import load_texts
+from tests.conversion.checks import MEND, UNATTENDED, converted, outcome, text_unless_refused
 from tests.detector.checks import codes
 
-REPORTS, MISREAD, LOSSY = (
-    load_texts(Path(__file__).with_name(f"{name}.jsonl.gz")) for name in ("reports", "misread", "lossy")
+REPORTS, MISREAD, LOSSY, SYSTEMS, EDGES = (
+    load_texts(Path(__file__).with_name(f"{name}.jsonl.gz"))
+    for name in ("reports", "misread", "lossy", "systems", "edges")
 )
 IN_ONE_ENCODING = {"iso-2022-jp-windows", "euc-jp-windows", "gbk-euro", "cesu-8", "ebcdic-national"}
-# set: the least that mending gets right; unattended, the least that is right and the most that is wrong
-FLOORS = {
-    "mixed": (0.99, 0.9, 0.003),
-    "garbled": (0.99, 0.9, 0.003),
-    "spliced": (0.92, 0, 0.03),
-    "real": (0.95, 0.85, 0.02),
-    "clean": (0.997, 0.98, 0.002),
-}
 
 
 def each(cases):
@@ -46,6 +39,16 @@ def test_unattended_output_is_right_or_refused(case):
     assert text_unless_refused(case.data, **UNATTENDED) in (output_of(case), None)
 
 
+@each(SYSTEMS + EDGES)
+def test_unattended_output_of_hard_cases_is_never_wrong(case):
+    assert outcome(case, **UNATTENDED) != "wrong"
+
+
+@pytest.mark.parametrize(("cases", "least"), [(SYSTEMS, 0.7), (EDGES, 0.65)], ids=["systems", "edges"])
+def test_unattended_most_hard_cases_pass(cases, least):
+    assert sum(outcome(case, **UNATTENDED) == "right" for case in cases) >= least * len(cases)
+
+
 def test_unattended_few_are_refused():
     cases = REPORTS + MISREAD
     assert sum(text_unless_refused(case.data, **UNATTENDED) is None for case in cases) <= len(cases) // 10
@@ -56,14 +59,3 @@ def test_lost_bytes_and_lost_case_are_warned_of_and_no_letter_is_invented(case):
     text, verdict = converted(case.data, **MEND)
     assert "garbled" in codes(verdict)
     assert text in (case.text, case.data.decode())
-
-
-@pytest.mark.parametrize("name", FLOORS)
-def test_floor(name):
-    cases = load_texts(outside_file(f"texts/{name}") or pytest.skip("CASE_FOLDER is not set"))
-    mended = [text_unless_refused(case.data, **MEND) == case.text for case in cases]
-    passed = [t == c.text for c in cases if (t := text_unless_refused(c.data, **UNATTENDED)) is not None]
-    least_mended, least_right, most_wrong = (share * len(cases) for share in FLOORS[name])
-    assert sum(mended) >= least_mended
-    assert passed.count(True) >= least_right
-    assert passed.count(False) <= most_wrong

@@ -2,6 +2,7 @@ from email.message import EmailMessage
 
 import pytest
 
+from bytetell import detect
 from bytetell.detector.sniff.declarations import find_declaration
 from bytetell.detector.sniff.escaped import find_escaped_text
 from bytetell.detector.sniff.mail import part_labels
@@ -22,6 +23,11 @@ MAILBOX = (
     + message("Γεια", "iso-8859-7", "base64")
     + message("Rūta", "windows-1257")
 )
+
+
+def test_a_label_with_no_body_after_bytes_in_the_headers():
+    verdict = detect(b"From \xa1\nn:\xd20\nContent-Type:;charset=iso-8859-1\n")
+    assert (verdict.kind, verdict.text.lines) == ("text", 3)
 
 
 def test_a_mailbox_declares_by_its_first_part_beyond_ascii():

@@ -64,6 +64,8 @@ class _Sample:
         high_bytes = facts.counts.high_bytes
         in_doubt = marked_wide or controls > numbers.SUSPICIOUS_CONTROLS * facts.size
         with_ebcdic = self._priors.hints_at_layout or ebcdic.may_be_ebcdic(facts.counts)
+        if controls and high_bytes and not with_ebcdic:  # East Asian text may have no blank or Latin letter
+            with_ebcdic = layouts.has_double_byte_ebcdic(opening.body)
         if with_ebcdic and high_bytes and not controls and not facts.tally(UTF8).count(ERROR):
             with_ebcdic = False  # it is valid UTF-8
         if may_be_text and not in_doubt and not with_ebcdic:

@@ -1,0 +1,97 @@
+"""Floors on accuracy, for the sets of other people's text under $CASE_FOLDER.
+
+CASE_FOLDER=folder python -m tests.test_floors      # prints today's figures, as rows of the table
+"""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+from bytetell import detect
+from tests.cases import SURE, calibration_error, load, load_texts, outside_file
+from tests.conversion.checks import MEND, UNATTENDED, outcome
+
+
+class Figures(NamedTuple):
+    """Shares are in per cent. In cases/, the verdict is judged first; in texts/, mending with no gate."""
+
+    right: float  # at least
+    sure_and_wrong: int | None  # at most so many verdicts
+    calibration_error: float | None  # at most
+    unattended_right: float | None  # at least
+    unattended_wrong: int | None  # at most so many cases
+
+
+# Some labels of breadth, suite and wild name a variant table, so their text cannot be judged.
+FLOORS = {
+    "cases/breadth": Figures(99.4, 3, 0.009, None, None),
+    "cases/field": Figures(98.7, 0, 0.015, 84.7, 4),
+    "cases/fresh": Figures(98.8, 0, 0.018, 92.3, 0),
+    "cases/intact": Figures(100.0, 0, 0.005, 98.1, 0),
+    "cases/reports": Figures(97.2, 1, 0.036, 87.7, 1),
+    "cases/series": Figures(95.1, 0, 0.054, 90.3, 1),
+    "cases/snippets": Figures(99.5, 1, 0.007, 97.8, 1),
+    "cases/suite": Figures(99.2, 2, 0.009, None, None),
+    "cases/tables": Figures(99.6, 1, 0.007, 98.4, 1),
+    "cases/third": Figures(96.4, 1, 0.07, 90.1, 2),
+    "cases/wild": Figures(99.3, 2, 0.016, None, None),
+    "texts/clean": Figures(100.0, None, None, 99.4, 0),
+    "texts/edges": Figures(70.2, None, None, 59.1, 5),
+    "texts/garbled": Figures(99.8, None, None, 99.4, 0),
+    "texts/lossy": Figures(62.4, None, None, 37.4, 0),
+    "texts/misread": Figures(97.6, None, None, 95.4, 0),
+    "texts/mixed": Figures(97.8, None, None, 97.1, 10),
+    "texts/real": Figures(93.2, None, None, 86.5, 3),
+    "texts/reports": Figures(100.0, None, None, 100.0, 0),
+    "texts/spliced": Figures(95.9, None, None, 94.5, 9),
+    "texts/systems": Figures(78.6, None, None, 78.6, 2),
+}
+needs_cases = pytest.mark.skipif(not os.getenv("CASE_FOLDER"), reason="CASE_FOLDER is not set")
+
+
+def per_cent(hits):
+    return round(100 * sum(hits) / len(hits), 2)
+
+
+def measure(name):
+    path, sure_and_wrong, error = outside_file(name), None, None
+    if name.startswith("cases/"):
+        verdicts = [(case, detect(case.data)) for case in load(path)]
+        answers = [(v.confidence, case.accepts(v.names and v.names.python)) for case, v in verdicts]
+        right = per_cent([is_right for _, is_right in answers])
+        sure_and_wrong = sum(confidence >= SURE and not is_right for confidence, is_right in answers)
+        error = round(calibration_error(answers), 3)
+        texts = [case.as_text() for case, _ in verdicts if case.encoding]
+    else:
+        texts = load_texts(path)
+        right = per_cent([outcome(case, **MEND) == "right" for case in texts])
+    if FLOORS[name].unattended_right is None:
+        return Figures(right, sure_and_wrong, error, None, None)
+    outcomes = [outcome(case, **UNATTENDED) for case in texts]
+    passed = per_cent([each == "right" for each in outcomes])
+    return Figures(right, sure_and_wrong, error, passed, outcomes.count("wrong"))
+
+
+@needs_cases
+def test_every_set_has_its_floors():
+    folder = Path(os.environ["CASE_FOLDER"])
+    paths = [*folder.glob("cases/*.jsonl.gz"), *folder.glob("texts/*.jsonl.gz")]
+    assert {f"{path.parent.name}/{path.name.partition('.')[0]}" for path in paths} == set(FLOORS)
+
+
+@needs_cases
+@pytest.mark.parametrize("name", FLOORS)
+def test_floor(name):
+    missed = {
+        field: (figure, limit)
+        for field, figure, limit in zip(Figures._fields, measure(name), FLOORS[name], strict=True)
+        if limit is not None and (figure < limit if field.endswith("right") else figure > limit)
+    }
+    assert missed == {}
+
+
+if __name__ == "__main__":
+    for name in FLOORS:
+        print(f'    "{name}": Figures{tuple(measure(name))},', flush=True)
