@@ -28,6 +28,7 @@ SENDERS = [
     ("ja_JP", "cp932"),
 ]
 FAULTS = {"mixed": 3, "garbled": 3, "binary": 1, "none": 93}  # in a hundred files
+PAIRS = 3  # runs without and with --senders, in turn, of which the best count
 STARTS = 20  # runs of each command on one small file, of which the best counts
 
 
@@ -144,7 +145,8 @@ def main() -> None:
             f"--jobs 2: {one.seconds / two.seconds:.2f}× by the clock (aim: 1.6), "
             f"for {two.processor_seconds / one.processor_seconds:.2f}× the processor time"
         )
-        heard = convert(folder / "drop", 1, senders=True)
+        pairs = [[convert(folder / "drop", 1, senders=each) for each in (False, True)] for _ in range(PAIRS)]
+        one, heard = (min(runs, key=lambda run: run.processor_seconds) for runs in zip(*pairs, strict=True))
         print(f"--senders: {one.processor_seconds / heard.processor_seconds:.0%} of the rate (aim: 70%)")
         for copy in range(arguments.times):
             for sender in (folder / "drop").iterdir():
