@@ -199,6 +199,16 @@ def test_a_mailbox_in_five_encodings():
     assert converted(data, errors="repair").text == "".join(mail("UTF-8", text) for text in mails.values())
 
 
+def test_a_long_mailbox_with_a_mislabelled_message_among_many():
+    mails = [("koi8-r", RU, "koi8-r"), ("iso-8859-1", DE, "latin-1"), ("iso-8859-2", PL, "iso8859-2")] * 400
+    mails[700] = "iso-8859-1", RU, "cp1251"
+    text, verdict = converted(
+        b"".join(mail(label, body).encode(codec) for label, body, codec in mails), **UNATTENDED
+    )
+    assert text == "".join(mail("UTF-8", body) for _, body, _ in mails)
+    assert {part.encoding: part.lines for part in verdict.parts}["windows-1251"] == ((8 * 700 + 7,) * 2,)
+
+
 def test_a_file_may_be_both_mixed_and_garbled():
     garbled = misread(DE, "cp1252")
     data = (garbled * 3).encode() + RU.encode("cp1251")

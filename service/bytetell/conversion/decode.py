@@ -1,11 +1,14 @@
 """Makes the UTF-8 text: all of it in one encoding, or each word in the reading that the path gave it."""
 
+import codecs
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, compress
 
 from bytetell.conversion.plan import Body, Plan
+from bytetell.conversion.spool import BLOCK_SIZE
 from bytetell.detector.decide.reader import Reader, Record
 from bytetell.detector.decide.readings import DAMAGED, NUMBERS, Reading, text_for
 from bytetell.detector.facts import Place, place_in
@@ -135,8 +138,25 @@ class PathDecoder:
             key: [as_asked(track.reading, key[0]) for track in stream.tracks]
             for key, stream in reader.streams.items()
         }
+        # Each label with its encoding, if decoding in that is all that its reading does.
+        self._plain = {
+            key: list(
+                enumerate(None if r.misreadings or r.fault == "strays" else r.encoding for r in readings)
+            )
+            for key, readings in self._readings.items()
+        }
 
     def texts(self, body: Body, plan: Plan, losses: Losses | None = None) -> Iterator[bytes]:
+        """Small pieces are joined, since each chunk costs the later steps some time."""
+        waiting = bytearray()
+        for utf8 in self._pieces(body, plan, losses):
+            waiting += utf8
+            if len(waiting) >= BLOCK_SIZE // 2:
+                yield bytes(waiting)
+                waiting.clear()
+        yield bytes(waiting)
+
+    def _pieces(self, body: Body, plan: Plan, losses: Losses | None) -> Iterator[bytes]:
         lines, offset = _Lines(False), body.start
         previous: Encoding | None = None
         escapes = {
@@ -166,12 +186,12 @@ class PathDecoder:
     def _in_readings(self, data: bytes, record: Record, here: Place, losses: Losses | None) -> bytes:
         """`data` is bytewise: as the input has it, or the UTF-8 of its layout."""
         readings = self._readings[record.stream]
-        used = {readings[label] for label in set(record.labels)}
-        if not any(reading.misreadings or reading.fault == "strays" for reading in used):
-            if record.stream[0] or not used:
+        plain = {encoding for label, encoding in self._plain[record.stream] if label in record.labels}
+        if None not in plain:
+            if record.stream[0] or not plain:
                 return data
-            if len(encodings := {reading.encoding for reading in used}) == 1:
-                return _transcoded(encodings.pop(), data, here, losses)
+            if len(plain) == 1 and (encoding := plain.pop()):
+                return _transcoded(encoding, data, here, losses)
         rendered = render(data, record.labels, readings)
         if losses is not None and rendered.lost:
             losses.add(rendered.lost, rendered.lost_bytes, *place_in(data, here, rendered.first_lost))
@@ -179,6 +199,9 @@ class PathDecoder:
 
 
 def _transcoded(encoding: Encoding, data: bytes, here: Place, losses: Losses | None) -> bytes:
+    if encoding.kind == "single":  # on a short piece, Python's own loop is quicker than the kernel's
+        with suppress(UnicodeDecodeError):
+            return codecs.charmap_decode(data, "strict", encoding.table)[0].encode()
     text = encoding.decoding.transcode(data)
     if losses is not None and text.bad_places:
         losses.add(text.bad_places, text.bad_bytes, *place_in(data, here, text.first_bad))

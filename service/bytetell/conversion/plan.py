@@ -8,9 +8,9 @@ from bytetell.conversion.spool import Spool
 from bytetell.detector.decide.reader import Record
 from bytetell.encodings.catalogue import CATALOGUE
 
-_HEADER = struct.Struct(
-    "<IhhI"
-)  # a Record: its size, the indexes of its stream's key or -1, and its labels' size
+# A Record: its size, the indexes of its stream's key or -1, and its labels' size.
+_HEADER = struct.Struct("<IhhI")
+_BY_INDEX = (*CATALOGUE, None)
 
 
 class Body(NamedTuple):
@@ -36,20 +36,19 @@ class Plan:
     def pieces(self, body: Body) -> Iterator[tuple[bytes, Record]]:
         take_plan, take_input = _taker(self._spool.blocks(0, self._spool.size)), _taker(body.blocks())
         while header := take_plan(_HEADER.size):
-            size, *key, labels = _HEADER.unpack(header)
-            layout, label = (CATALOGUE[index] if index >= 0 else None for index in key)
-            yield take_input(size), Record(size, (layout, label), take_plan(labels))
+            size, layout, label, labels = _HEADER.unpack(header)
+            yield take_input(size), Record(size, (_BY_INDEX[layout], _BY_INDEX[label]), take_plan(labels))
 
 
 def _taker(chunks: Iterable[bytes]) -> Callable[[int], bytes]:
     """A function that gives the next so many bytes."""
-    rest, waiting = iter(chunks), bytearray()
+    rest, waiting, at = iter(chunks), b"", 0
 
     def take(size: int) -> bytes:
-        while len(waiting) < size and (chunk := next(rest, b"")):
-            waiting.extend(chunk)
-        taken = bytes(waiting[:size])
-        del waiting[:size]
-        return taken
+        nonlocal waiting, at
+        while len(waiting) < at + size and (chunk := next(rest, b"")):
+            waiting, at = waiting[at:] + chunk, 0
+        at += size
+        return waiting[at - size : at]
 
     return take

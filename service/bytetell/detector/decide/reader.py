@@ -89,11 +89,28 @@ class Reader:
         return sum(len(piece.data) for piece in found)
 
     def read_pieces(self, found: list[Piece], *, is_last: bool) -> None:
+        if len(found) > 2:
+            self._foresee(found)
         for number, piece in enumerate(found, 1):
             if self._open:
                 self.facts.advance(self._open, self._worth_a_tally())
             self.facts.take(piece.data, is_last=is_last and number == len(found))
             self.read_piece(piece)
+
+    def _foresee(self, found: list[Piece]) -> None:
+        """Shows each bytewise stream all of its pieces of a block at once."""
+        by_key: dict[Key, list[bytes]] = {}
+        for data, unit, label in found:
+            if not unit and not data.isascii() and b"\x1b$" not in data and 0 not in data:
+                by_key.setdefault(self._key(None, label), []).append(data)
+        for key, own in by_key.items():
+            self._stream(key).foresee(own, is_open=not self.facts.complete)
+
+    def _key(self, unit: Encoding | None, label: Encoding | None) -> Key:
+        return unit, label if label and not unit and self.priors.options.allows(label) else None
+
+    def _stream(self, key: Key) -> Stream:
+        return self.streams.get(key) or self.streams.setdefault(key, Stream(self.priors.for_piece(*key)))
 
     def _worth_a_tally(self) -> list[Encoding]:
         """The encodings that may still win, and count characters otherwise than the last piece's does."""
@@ -116,8 +133,8 @@ class Reader:
         if unit and any(twin.decode(data) != unit.decode(data) for twin in self._twins):
             self.escape_chance = 1 / (1 + len(self._twins))
         facts.layout = self._unit = unit
-        key = unit, label if label and not unit and self.priors.options.allows(label) else None
-        stream = self.streams.get(key) or self.streams.setdefault(key, Stream(self.priors.for_piece(*key)))
+        key = self._key(unit, label)
+        stream = self._stream(key)
         if unit:
             data = self._bytewise(data, unit)
             high_bytes, values = count_high(data), high_values(data)

@@ -14,7 +14,7 @@ from bytetell.detector.decide.segmentation import Hypothesis, Segmentation, segm
 from bytetell.detector.facts import Place, place_in
 from bytetell.encodings.catalogue import Encoding
 from bytetell.kernel.context import REACH
-from bytetell.kernel.counts import high_values, skip_ascii
+from bytetell.kernel.counts import count_high, high_values, skip_ascii
 from bytetell.kernel.familiar import Familiar
 from bytetell.kernel.shares import Share, certainty
 from bytetell.kernel.words import SCORED_BYTES, Digest, Words
@@ -49,6 +49,7 @@ class Stream:
     def __init__(self, priors: Priors) -> None:
         self.priors = priors
         self.tracks: list[Track] = []
+        self._foreseen: dict[bytes, Segmentation | None] = {}  # by piece
         self.latest: tuple[Words, int, bytes] | None = None  # the last labels, their words and first span
 
     @property
@@ -86,28 +87,54 @@ class Stream:
         `is_whole`, no other follows; if it `is_open`, its last character may be cut.
         """
         self.latest = None
+        if data in self._foreseen:
+            found, first, size = self._foreseen[data], 0, 0
+        else:
+            found, first, size = self._weigh(data, values, high_bytes, is_open)
+        if found and not (is_whole and self._is_uniform()):
+            return self._share_out(found, first, size, place)
+        number = self._track_for(self.hypotheses[0].readings[0])
+        self.tracks[number].high_bytes += high_bytes
+        return bytes([number])
+
+    def foresee(self, pieces: list[bytes], *, is_open: bool) -> None:
+        """Weighs in one search the pieces that `follow` will get next. One search for each would be slow."""
+        block = b"\n".join(pieces)
+        found, first, _ = self._weigh(block, high_values(block), count_high(block), is_open)
+        self._foreseen = dict.fromkeys(pieces)
+        if not found:
+            return
+        for piece in pieces:
+            words = Words(piece)
+            end = first + words.count
+            weighed = [span - first for span in found.weighed if first <= span < end]
+            self._foreseen[piece] = found._replace(
+                words=words, labels=found.labels[first:end], doubts=found.doubts[first:end], weighed=weighed
+            )
+            first = end
+
+    def _weigh(
+        self, data: bytes, values: bytes, high_bytes: int, is_open: bool
+    ) -> tuple[Segmentation | None, int, int]:
+        """The segmentation that has a block, and how many spans and bytes come before the block in it.
+
+        There is none if the block is in the stream's one reading, like all before it.
+        """
+        self._foreseen = {}
         if not self.segmentation:
-            found = self.segmentation = segment(Words(data, is_open), self.priors, values, high_bytes)
-            if is_whole and not found.labels and not found.readings[0].misreadings:
-                self.tracks.append(Track(found.readings[0], high_bytes))
-                return b"\0"
-            return self._share_out(found, 0, 0, place)
+            self.segmentation = segment(Words(data, is_open), self.priors, values, high_bytes)
+            return self.segmentation, 0, 0
         if self._is_uniform():
             self._familiar = self._familiar or Familiar()
-            strange = self._familiar.strange_lines(data)
-            if strange:
-                self._familiar.learn(strange)
-                first, _ = self._search(strange, values, high_bytes, is_open)
-                if self._is_uniform():
-                    self._keep_words(
-                        self.segmentation, first, self._track_for(self.segmentation.readings[0]), 0
-                    )
+            if not (strange := self._familiar.strange_lines(data)):
+                return None, 0, 0
+            self._familiar.learn(strange)
+            first, _ = self._search(strange, values, high_bytes, is_open)
             if self._is_uniform():
-                number = self._track_for(self.segmentation.readings[0])
-                self.tracks[number].high_bytes += high_bytes
-                return bytes([number])
+                self._keep_words(self.segmentation, first, self._track_for(self.segmentation.readings[0]), 0)
+                return None, 0, 0
         first, size = self._search(data, values, high_bytes, is_open)
-        return self._share_out(self.segmentation, first, size, place)
+        return self.segmentation, first, size
 
     def _is_uniform(self) -> bool:
         """Then lines like those that were weighed need no weighing."""
