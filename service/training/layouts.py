@@ -46,6 +46,7 @@ _SIGNED_DIGITS = "{{{{ABCDEFGHI}JKLMNOPQR"  # amounts are mostly round
 _COLUMNS = _ROWS = 6
 _POOL = 100_000  # weighted choices, drawn ahead because that is quicker
 _RARE_SIGN, _COMMON_SIGN = 8, 1000  # uses. A rarer sign is more often named than used
+_LISTED_FRAMES, _CLOCKWISE = 0.3, (0, 1, 3, 4, 10, 1, 8, 4)
 _ROUNDS_A_SIGN, _ROUNDS_A_DRAWING = 4, 20
 _STAND_IN_CHANCE = 0.1  # that a text with a sign has it in another form
 _EXCERPT = re.compile(r"(?<![^ \n])[^ \n]{1,16}(?: [^ \n]{1,16}){0,2}(?![^ \n])")
@@ -207,6 +208,9 @@ class _Writer:
         cells = [self._any(["", " "]) + self._column()() for _ in widths]
         row = corners[4].join(["", *map(str.ljust, cells, widths), ""])
         lines = [rule(corners[0], *corners[2:4]), row, rule(*corners[5:8]), row, rule(*corners[8:])]
+        if self._random.random() < _LISTED_FRAMES:  # programs name a frame's pieces, in their own order
+            pieces = self._random.sample(corners, 8)
+            lines.append(f'"{"".join(self._any([pieces, [corners[at] for at in _CLOCKWISE]]))}"')
         forms: list[Callable[[str], str]] = [str, self._commented]
         return self._ranked(forms)("\n".join(lines))
 

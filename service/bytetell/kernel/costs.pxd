@@ -7,7 +7,8 @@ from bytetell.kernel.score cimport Scorer
 from bytetell.kernel.types cimport FAILED, Bytes, Flag, Float, Int, Ints, Longs, Short, Shorts
 from bytetell.kernel.words cimport SCORED_BYTES, Words, ends_colour_code
 
-cdef Int _keep(Shorts rows, Int at, Shorts row, Shorts rarity) except FAILED nogil
+cdef Int _least(Shorts rows, Int at, Shorts rarity, Int start) except FAILED nogil
+cdef int _copy(Shorts rows, Int at, Shorts row) except -1 nogil
 
 @cython.final
 cdef class Table:
@@ -15,6 +16,7 @@ cdef class Table:
     cdef Text text
     cdef Scorer scorer
     cdef Words words
+    cdef Shorts home  # as the priors have it
     cdef Shorts rows
     cdef Longs keys
     cdef Ints leasts
@@ -30,5 +32,6 @@ cdef class Table:
     cdef Flag read(self, Int reading, Int span, Int most) except -1 nogil
     cdef Int cost(self, Int reading, Int span, Int most) except FAILED nogil
     cdef Int _unknown_bytes(self, Int span, Int most) except FAILED nogil
+    cdef Int at_home(self, Int reading, Int span) except FAILED nogil
     cdef Int excess(self, Int reading, Int span) except FAILED nogil
     cdef inline Int _look_up(self, Bytes data, Int span, Int most, Flag is_masked) except FAILED nogil

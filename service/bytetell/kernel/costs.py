@@ -26,26 +26,33 @@ _UNSEEN_TENTHS = cython.declare(
 
 
 @cython.boundscheck(False)
-def _keep(rows: Shorts, at: Int, row: Shorts, rarity: Shorts) -> Int:
-    """Copies a row, and returns its least cost with that language's rarity."""
-    if not 0 <= at <= len(rows) - COLUMNS or len(row) < COLUMNS or len(rarity) < COLUMNS:
+def _least(rows: Shorts, at: Int, rarity: Shorts, start: Int) -> Int:
+    """A row's least cost with that language's rarity."""
+    if not (0 <= at <= len(rows) - COLUMNS and 0 <= start <= len(rarity) - COLUMNS):
         raise IndexError
     least: Short = 2 * IMPOSSIBLE
     column: Int
     for column in range(COLUMNS):
-        cost: Short = row[column] + rarity[column]
+        cost: Short = rows[at + column] + rarity[start + column]
         least = min(least, cost)
+    return least
+
+
+@cython.boundscheck(False)
+def _copy(rows: Shorts, at: Int, row: Shorts) -> None:
+    if not 0 <= at <= len(rows) - COLUMNS or len(row) < COLUMNS:
+        raise IndexError
+    column: Int
     for column in range(COLUMNS):
         rows[at + column] = row[column]
-    return least
 
 
 class Table:
     """After `cost`, `at` is the place of the word's row in `rows`, and `extra` is to be added to it."""
 
-    def __init__(self, model: Model, text: Text) -> None:
+    def __init__(self, model: Model, text: Text, home: Shorts) -> None:
         self.model, self.text, self.scorer = model, text, Scorer(model)
-        self.words = Words(b"")
+        self.words, self.home = Words(b""), home
         self.rows = ONE_SHORT * (COLUMNS * _SLOTS)
         self.keys = ONE_LONG * _SLOTS
         self.leasts = ONE_INT * _SLOTS
@@ -122,9 +129,15 @@ class Table:
                 total += _ANY_BYTE if is_utf8 else self._byte_cost(byte)
         return total
 
+    def at_home(self, reading: Int, span: Int) -> Int:
+        """The cost of a word in its best language, with that language's rarity in the reading."""
+        if self.cost(reading, span, SCORED_BYTES) == IMPOSSIBLE:
+            return IMPOSSIBLE
+        return _least(self.rows, self.at, self.home, COLUMNS * reading) + self.extra
+
     def excess(self, reading: Int, span: Int) -> Int:
-        """How much more a word costs than it would if its characters beyond ASCII were the usual ones."""
-        excess: Int = self.cost(reading, span, SCORED_BYTES)
+        """How much more that is than if its characters beyond ASCII were the usual ones of any language."""
+        excess: Int = self.at_home(reading, span)
         if excess == IMPOSSIBLE:
             return excess
         excess -= self.model.usual_word
@@ -162,5 +175,6 @@ class Table:
             self.scorer.lead, self.scorer.second_lead, self.scorer.trail = lead, second_lead, trail
             self.scorer.score(self.text.points, self.text.length, is_masked)
             self.keys[slot] = key
-            self.leasts[slot] = _keep(self.rows, self.at, self.scorer.row, self.model.rarity)
+            _copy(self.rows, self.at, self.scorer.row)
+            self.leasts[slot] = _least(self.rows, self.at, self.model.rarity, 0)
         return self.leasts[slot]

@@ -263,7 +263,7 @@ class Decoding:
             at += step >> LENGTH_SHIFT
         return found
 
-    def inverse(self) -> "array[int]":
+    def inverse(self) -> Any:
         """For each code point to FFFF, its one or two bytes in this trie, or 0. The first code wins."""
         codes = array("H", bytes(0x20000))
         table: Units = codes

@@ -66,6 +66,8 @@ cdef class Model:
     cdef Int another_page
     cdef Int another_garbling
     cdef Int few_bytes
+    cdef Int vowel_mark
+    cdef Int only_damaged
     cdef Int usual_word
     cdef Int usual_latin
     cdef Int usual_letter

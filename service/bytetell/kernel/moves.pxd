@@ -15,6 +15,7 @@ cdef class Moves:
     cdef Table table
     cdef Ints bounds  # by reading
     cdef Ints suspects
+    cdef Ints homes  # what those cost the leader
 
     cdef int improve(self) except -1 nogil
     cdef inline Flag _has(self, Int reading, Int step) except -1 nogil

@@ -33,7 +33,7 @@ class Moves:
     def __init__(self, contest: Contest, readings: Int) -> None:
         self.contest, self.path, self.table = contest, contest.path, contest.path.table
         self.bounds = ONE_INT * readings
-        self.suspects = ONE_INT * (_SUSPECTS + 1)
+        self.suspects, self.homes = ONE_INT * (_SUSPECTS + 1), ONE_INT * _SUSPECTS
 
     def improve(self) -> None:
         """Makes moves until none of them gives a new leader."""
@@ -162,7 +162,9 @@ class Moves:
         potential: Int = 0
         index: Int
         for index in range(count):
-            potential += self.contest.excesses[self.suspects[index]]
+            step: Int = self.suspects[index]
+            potential += self.contest.excesses[step]
+            self.homes[index] = self.table.at_home(member(leader, self.contest.labels[step]), self.path.spans[step])
         limit: Int = STEPS_PER_NAT * _ADDITION_BEAM
         reading: Int
         for reading in range(self.path.priors.count):
@@ -192,9 +194,7 @@ class Moves:
             if bound > limit or (index == _SEEDS and not gains):
                 return NEVER
             step: Int = self.suspects[index]
-            gain: Int = self.contest.leasts[step] - self.table.cost(
-                reading, self.path.spans[step], SCORED_BYTES
-            )
+            gain: Int = self.homes[index] - self.table.at_home(reading, self.path.spans[step])
             gains += gain > 0
             bound += self.contest.excesses[step] - max(gain, 0)
         return bound if gains else NEVER

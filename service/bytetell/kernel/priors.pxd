@@ -11,6 +11,7 @@ cpdef enum:
     NEEDS_UTF8 = 4
     NOT_KNOWN = 8
     BYTEWISE = 16
+    FAULTY = 32
 
 cdef Int member(Int hypothesis, Int index) except FAILED nogil
 cdef Int size(Int hypothesis) except FAILED nogil

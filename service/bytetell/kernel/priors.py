@@ -18,6 +18,7 @@ if not cython.compiled:  # else the .pxd file has these
     NEEDS_UTF8 = 4  # it can have only words that are valid UTF-8
     NOT_KNOWN = 8  # it stands for all the encodings that we lack
     BYTEWISE = 16  # each byte is one character, and nothing is undone
+    FAULTY = 32  # it is for the words of UTF-8 that are not valid
 
 
 def member(hypothesis: Int, index: Int) -> Int:
@@ -89,6 +90,8 @@ class Priors:
             main = min(main, self.first[reading] - self.second[reading])
             pages += self.traits[reading] & GUESSED != 0
             garblings += self.traits[reading] & (GUESSED | GARBLED) == GARBLED
+        if size(hypothesis) > 1 and self.count_with(hypothesis, FAULTY):
+            total += 0 if self.count_with(hypothesis, NEEDS_UTF8) else model.only_damaged
         return (
             total
             + main

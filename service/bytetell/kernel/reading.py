@@ -209,7 +209,8 @@ class Text:
         """How many characters are what is left of one letter that lost a byte, as in `Ã?` and `€™`; or 0."""
         lead: Int = self._code(inverse, start)
         has_lead: Flag = 0xC2 <= lead <= 0xF4
-        if not (has_lead or 0x80 <= lead < 0xC0 or self.points[start] in (0x3F, REPLACEMENT)):
+        # Of the characters that have lost their lead with no trace, only quotes and dashes can be told.
+        if not (has_lead or lead == 0x80 or self.points[start] in (0x3F, REPLACEMENT)):
             return 0
         size: Int = 4 if lead >= 0xF0 or not has_lead else 3 if lead >= 0xE0 else 2
         at: Int = start + 1

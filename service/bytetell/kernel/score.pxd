@@ -8,6 +8,7 @@ from bytetell.kernel.types cimport FAILED, Bytes, Flag, Int, Ints, Longs, Short,
 cdef Int _scattered(Int key) except FAILED nogil
 cdef Int _last_letters(Int count) except FAILED nogil
 cdef Int _with_point(Int notation, Int point) except FAILED nogil
+cdef Flag _is_vowel_mark(Int point) except -1 nogil
 cdef Flag _is_ascii_letter(Int point) except -1 nogil
 cdef int _add_row(Shorts row, Bytes costs, Int start) except -1 nogil
 
@@ -24,6 +25,7 @@ cdef class Scorer:
     cdef Int trail
     cdef Int ending  # the cost of the word's last shape, and of the one after it
     cdef Int after
+    cdef Int marks  # what its vowel marks cost
     cdef Int odd  # what it costs as mere characters
 
     cdef int score(self, Ints points, Int length, Flag is_masked) except -1 nogil

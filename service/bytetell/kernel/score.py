@@ -59,6 +59,11 @@ def _is_ascii_letter(point: Int) -> Flag:
     return 0x61 <= point | 0x20 <= 0x7A
 
 
+def _is_vowel_mark(point: Int) -> Flag:
+    """Those of Hebrew and Arabic, and the stroke that lengthens an Arabic word."""
+    return 0x5B0 <= point <= 0x5BC or point in (0x5C1, 0x5C2, 0x640) or 0x64B <= point <= 0x652
+
+
 def slot_and_check(key: Int, slots: Int) -> tuple[int, int]:
     """For the trainer: where the search for a key starts, and what its slot holds above the row."""
     return _scattered(key) & slots - 1, _scattered(key + 1) >> 18
@@ -91,12 +96,13 @@ class Scorer:
         self.points = ONE_INT * _MOST_POINTS
         self.grams = ONE_LONG * _MOST_POINTS
         self.lead = self.second_lead = self.trail = self.length = self.count = 0
-        self.ending = self.after = self.odd = 0
+        self.ending = self.after = self.odd = self.marks = 0
 
     def score(self, points: Ints, length: Int, is_masked: Flag) -> None:
         """Fills `row`. A masked word has a wildcard letter for each character beyond ASCII."""
         self._compose(points, length, is_masked)
         shapes: Int = self._spell_masked() if is_masked else self._spell()
+        self.after += self.marks
         self._find_rows()
         start: Short = min(shapes + self.after, _DEAREST) - ZERO_COST * self.count
         index: Int
@@ -110,10 +116,16 @@ class Scorer:
         self.row[NO_LANGUAGE] = IMPOSSIBLE if is_masked else min(self.odd + self.after, 3 * _DEAREST)
 
     def _compose(self, points: Ints, length: Int, is_masked: Flag) -> None:
+        """Joins accents to their letters, and sets apart the vowel marks, which word lists leave out."""
+        self.marks = 0
         count: Int = 0
         index: Int
         for index in range(min(length, _MOST_POINTS)):
             point: Int = points[index]
+            if _is_vowel_mark(point) and not is_masked:
+                is_on_letter: Flag = count > 0 and self.points[count - 1] >> 8 == point >> 8
+                self.marks += self.model.vowel_mark if is_on_letter else self.model.odd_near
+                continue
             if 0x300 <= point < 0x340 and count and not is_masked:
                 letter: Int = self.points[count - 1]
                 letter = (
@@ -207,8 +219,8 @@ class Scorer:
             return self.model.odd_ascii if _is_ascii_letter(point) else self.ending
         if point < 0xA0:
             return self.ending
-        if shape == self._shape(0xE000):  # unassigned, or for private use
-            return 2 * self.model.odd_far
+        if shape == self._shape(0xE000):  # for private use, as icons are, or unassigned
+            return 2 * self.model.odd_far if 0xE000 <= point <= 0xF8FF else 2 * self.ending
         if 0 < point - previous <= 2:
             return self.model.odd_next
         if FIRST_WIDE <= point <= 0xFFFF:

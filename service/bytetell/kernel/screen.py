@@ -29,6 +29,7 @@ _WORDS_A_SUSPECT = cython.declare(cython.const[cython.int], 32)
 _MOST_WORST = cython.declare(cython.const[cython.int], 32)
 
 # In steps: somewhat more than most such characters of real text cost, so that clean text scores below 0.
+_USUAL_ASCII = cython.declare(cython.const[cython.int], 16)
 _USUAL_LATIN = cython.declare(cython.const[cython.int], 36)
 _USUAL_LETTER = cython.declare(cython.const[cython.int], 24)
 _USUAL_WIDE = cython.declare(cython.const[cython.int], 51)
@@ -79,6 +80,7 @@ class Screen:
         before: Int = 0
         last: Int = self.model.shape_ids[0x20]
         previous: Int = 0
+        plain: Int = 0
         score: Int = self.text.left_over * self.model.left_over
         index: Int
         for index in range(self.text.length):
@@ -95,8 +97,10 @@ class Screen:
                     )
                 else:
                     score += self._letter_score(point, alone)
+            if 0x61 <= point | 0x20 <= 0x7A and alone >= 0:  # they show a word of another language
+                plain += self.model.alone[alone + self.model.letter_ids[point]] - ZERO_COST - _USUAL_ASCII
             before, last, previous = last, shape, point
-        return score
+        return score + min(max(plain, 0), _ABROAD)
 
     def _letter_score(self, point: Int, alone: Int) -> Int:
         letter: Int = self.model.letter_ids[min(point, 0xFFFF)]

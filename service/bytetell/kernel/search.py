@@ -48,7 +48,7 @@ class Search:
     """Working space for one search after another. No two threads may share it."""
 
     def __init__(self, model: Model, text: Text, priors: Priors) -> None:
-        self.table = Table(model, text)
+        self.table = Table(model, text, priors.home)
         self.context = Context(self.table.scorer)
         self.path = Path(self.table, priors, self.context.costs)
         self.contest = Contest(self.path)
@@ -149,8 +149,9 @@ class Search:
                     first: Int = self.places[self.contest.rivals[at + FIRST]]
                     last: Int = self.places[self.contest.rivals[at + LAST]]
                     self.sample.take_around(first, last, 2 * min(disputes, _RUN_WORDS), 2)
-                continue
-            label: Int = _first_not_in(leader, other)
+                if disputes or size(other) < size(leader):
+                    continue
+            label: Int = _first_not_in(leader, other) % size(leader)
             new: Int = member(other, _first_not_in(other, leader))
             is_exact: Flag = self.sample.want(member(leader, label), new, self.occurring)
             self.contest.rivals[at + IS_SETTLED] = not (

@@ -6,18 +6,20 @@ import gzip
 import io
 import json
 import math
+import unicodedata
 import zlib
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import bytetell
 from bytetell.detector import SAMPLE_SIZE
-from bytetell.encodings.catalogue import BY_NAME, Encoding
+from bytetell.encodings.catalogue import Encoding, lookup
 
 FOLDS = 4
+GATE = 0.95
 _FAMILIES = ({"shift_jis", "cp932"}, {"gb2312", "gbk", "gb18030"}, {"big5", "cp950", "big5hkscs"})
-_LEAST_DOUBT = 1e-4  # confidences are rounded to this
-_MISS = 2.0  # nats added to the loss of a wrong answer, however unsure: refusing everything is no answer
+_REAL_WEIGHT = 3.0  # of a set of real files against a generated one, in which every page is equally common
 
 
 class Case(NamedTuple):
@@ -27,9 +29,11 @@ class Case(NamedTuple):
     id: str
     data: bytes
     codec: str | None
-    text: str | None
+    text: str | None  # None where only a refusal is right
     weight: float
     is_conversion: bool = False
+    is_unknown: bool = False  # no reading that we have is right
+    left_out: frozenset[Encoding] = frozenset()
 
     @property
     def fold(self) -> int:
@@ -40,57 +44,64 @@ class Case(NamedTuple):
 
 
 class Answer(NamedTuple):
+    """Of the verdict, or of a conversion with no gate. Then whether an unattended one is right, or None."""
+
     is_right: bool
     confidence: float
-
-    @property
-    def loss(self) -> float:
-        chance = self.confidence if self.is_right else 1 - self.confidence
-        return -math.log(max(chance, _LEAST_DOUBT if not self.is_right else 0.05)) + _MISS * (
-            not self.is_right
-        )
+    is_right_unattended: bool | None
 
 
 def load(path: Path) -> list[Case]:
-    """A file's cases weigh the square root of their number together, so that small real sets are heard."""
+    """A file's cases weigh the square root of their number together, so that small sets are heard.
+
+    Real files are known by their ids, which name a repository and a path in it.
+    """
     with gzip.open(path, "rt") as lines:
         rows = list(map(json.loads, lines))
-    name, weight = f"{path.parent.name}/{path.name.partition('.')[0]}", math.sqrt(1000 / len(rows))
+    name, weight = f"{path.parent.name}/{path.name.partition('.')[0]}", math.sqrt(1000 / max(len(rows), 200))
     cases = []
     for row in rows:
-        data = base64.b64decode(row["data"])
+        data, codec = base64.b64decode(row["data"]), row.get("encoding")
+        own = weight * (_REAL_WEIGHT if row["id"].count("/") > 1 else 1)
         if "text" in row:
-            cases.append(Case(name, row["id"], data, None, row["text"], weight, is_conversion=True))
+            cases.append(Case(name, row["id"], data, None, row["text"], own, is_conversion=True))
         else:
-            text = sample_text(data, row["encoding"]) if row["encoding"] else None
-            cases.append(Case(name, row["id"], data, row["encoding"], text, weight))
+            encoding = lookup(codec) if codec else None
+            text = encoding.decode(data) if encoding else data.decode(codec, "ignore") if codec else None
+            cases.append(Case(name, row["id"], data, codec, text, own))
     return cases
 
 
-def sample_text(data: bytes, codec: str) -> str:
+def _sample_text(data: bytes, codec: str) -> str:
     return codecs.getincrementaldecoder(codec)("replace").decode(data[:SAMPLE_SIZE]).lstrip("\ufeff")
 
 
-def reads_right(case: Case, encoding: Encoding, codec: str | None = None) -> bool:
+def _reads_right(case: Case, codec: str | None) -> bool:
     """Variants of one East Asian page map a few signs differently, so any of them that decodes is right."""
-    codec = None if case.is_conversion else codec or encoding.names.python  # conversion has its own tables
-    text = sample_text(case.data, codec) if codec else encoding.decode(case.data[:SAMPLE_SIZE])
-    if text == case.text or not (codec and case.codec and case.text):
-        return text == case.text
+    if not codec or not case.codec:
+        return codec == case.codec
+    got, wanted = _sample_text(case.data, codec), _sample_text(case.data, case.codec)
     names = {codecs.lookup(codec).name, codecs.lookup(case.codec).name}
-    return any(names <= family for family in _FAMILIES) and text.count("\ufffd") <= case.text.count("\ufffd")
+    return got == wanted or (any(names <= each for each in _FAMILIES) and got.count("\ufffd") <= wanted.count("\ufffd"))
+
+
+def _is_same(got: str, wanted: str | None) -> bool:
+    """A conversion may change labels and line ends, which are ASCII or NL, and may compose accents."""
+
+    def rest(text: str) -> list[str]:
+        return [each for each in unicodedata.normalize("NFC", text) if each > "\x7f" and each not in "\x85\ufeff"]
+
+    return wanted is not None and (got == wanted or rest(got) == rest(wanted))
 
 
 def answer(case: Case) -> Answer:
-    """A conversion that is refused has confidence 0."""
+    unattended = None
+    with suppress(bytetell.Error):
+        text = bytetell.decode(case.data, errors="repair", ungarble=True, min_confidence=GATE, fail_on="damage")
+        unattended = _is_same(text, case.text)
     if not case.is_conversion:
         verdict = bytetell.detect(case.data)
-        if not verdict.encoding or not verdict.names:
-            return Answer(case.text is None, verdict.confidence)
-        return Answer(reads_right(case, BY_NAME[verdict.encoding], verdict.names.python), verdict.confidence)
-    target = io.BytesIO()
-    try:
-        verdict = bytetell.convert(case.data, target, errors="repair", ungarble=True, fail_on="damage")
-    except bytetell.Error:
-        return Answer(False, 0.0)
-    return Answer(target.getvalue().decode() == case.text, verdict.confidence)
+        return Answer(_reads_right(case, verdict.names and verdict.names.python), verdict.confidence, unattended)
+    with suppress(bytetell.Error), bytetell.open_text(io.BytesIO(case.data), newline="", errors="repair", ungarble=True, min_confidence=0) as file:
+        return Answer(_is_same(file.read(), case.text), file.verdict.confidence, unattended)
+    return Answer(False, 0.0, unattended)

@@ -1,19 +1,21 @@
-"""Cases of the kinds that labelled sets leave out: unknown encodings, rare characters, and no language."""
+"""Cases of the kinds that labelled sets leave out, each weighted by a guess at how rare it is."""
 
 import random
 import subprocess
-import unicodedata
 from collections.abc import Callable, Iterator
 from functools import partial
 
 from babel import Locale
 
-from bytetell import detect
-from bytetell.kernel.counts import count_high
+from bytetell.encodings.catalogue import lookup
+from bytetell.encodings.equivalence import members, same_text
+from bytetell.kernel.counts import count_high, high_values
 from training.calibration.cases import Case
 
 _WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
 _RARE_WEIGHT = 0.4  # that of a case in a large set
+_UNHARMED_WEIGHT, _FAULT_WEIGHTS = 1.0, {"garbled": 0.3, "stray": 0.3, "flattened": 0.2, "collapsed": 0.2}
+_LEFT_OUT_BYTES = 100  # above 7F
 _CASES_EACH = 30
 _TWINNED, _LONGEST_TWIN = 0.2, 1024
 _LATIN_LANGUAGES = ("de", "fr", "es", "pt", "sv", "da", "is", "it", "cs", "pl", "hu", "tr", "lt", "ro")
@@ -30,26 +32,6 @@ _KINDRED = {
     "cp1252": ["cp1250", "cp1251", "cp437", "cp850", "mac_roman"],
     **{codec: ["cp1252"] for codec in ("cp1250", "cp1254", "cp1257", "cp850", "mac_roman")},
 }
-# MARC-8 puts each accent before its letter.
-_MARC_ACCENTS = dict(
-    zip(
-        "\u0309\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030c\u030a\u0327",
-        b"\xe0\xe1\xe2\xe3\xe4\xe5\xe6\xe7\xe8\xe9\xea\xf0",
-        strict=True,
-    )
-)
-
-
-def _marc8(text: str) -> bytes:
-    data = bytearray()
-    for character in text:
-        letter, *accents = list(unicodedata.normalize("NFD", character))
-        if not letter.isascii() or not set(accents) <= set(_MARC_ACCENTS):
-            raise ValueError(character)
-        data += bytes(map(_MARC_ACCENTS.__getitem__, accents)) + letter.encode()
-    return bytes(data)
-
-
 def _iconv(name: str, text: str) -> bytes:
     done = subprocess.run(
         ["iconv", "-f", "UTF-8", "-t", name], input=text.encode(), capture_output=True, check=False
@@ -57,10 +39,6 @@ def _iconv(name: str, text: str) -> bytes:
     if done.returncode:
         raise ValueError(name)
     return done.stdout
-
-
-def _python(codec: str) -> Callable[[str], bytes]:
-    return partial(str.encode, encoding=codec)
 
 
 def _moved(data: bytes, places: int) -> bytes:
@@ -73,28 +51,14 @@ def _rotated(codec: str, text: str) -> bytes:
 
 
 _KINDS: list[tuple[str, str, Callable[[str], bytes]]] = [
-    # Encodings that we lack.
-    ("TCVN3", "vi", partial(_iconv, "TCVN5712-1")),
-    ("VISCII", "vi", partial(_iconv, "VISCII")),
     ("ArmSCII-8", "hy", partial(_iconv, "ARMSCII-8")),
     ("Georgian", "ka", partial(_iconv, "GEORGIAN-PS")),
-    ("ISO-6937", "cs", partial(_iconv, "ISO_6937")),
     ("MIK", "bg", partial(_iconv, "MIK")),
-    ("MARC-8", "fr", _marc8),
-    ("MARC-8", "es", _marc8),
-    ("MARC-8", "de", _marc8),
-    ("Mac Croatian", "hr", _python("mac_croatian")),
     ("rotated", "ru", partial(_rotated, "iso8859_5")),
     ("rotated", "el", partial(_rotated, "iso8859_7")),
     ("rotated", "th", partial(_rotated, "cp874")),
     ("rotated", "ko", partial(_rotated, "euc_kr")),
     ("rotated", "zh", partial(_rotated, "gb2312")),
-    # Languages that we lack.
-    ("cp1252", "fo", _python("cp1252")),
-    ("cp1252", "lb", _python("cp1252")),
-    ("cp1250", "hsb", _python("cp1250")),
-    ("cp1254", "ku", _python("cp1254")),
-    ("cp1251", "ce", _python("cp1251")),
 ]
 
 
@@ -115,7 +79,7 @@ def _lacking() -> Iterator[Case]:
                 f"{row};{each}\n" for row, each in enumerate(chance.sample(names, chance.choice([2, 4, 12])))
             )
             try:
-                yield Case("lacking", f"{name}-{language}-{number}", encode(text), None, text, _WEIGHT)
+                yield Case("lacking", f"{name}-{language}-{number}", encode(text), None, text, _WEIGHT, is_unknown=True)
             except ValueError:  # the encoding lacks one of its letters
                 continue
 
@@ -176,23 +140,63 @@ def _moved_twins(labelled: list[Case]) -> Iterator[Case]:
         if is_dense and case.codec and "utf" not in case.codec and chance.random() < _TWINNED:
             data = _moved(case.data, chance.randrange(1, 94))
             if data != case.data:
-                yield Case("lacking", f"moved-{case.id}", data, None, case.text, _WEIGHT / 2)
+                yield Case("lacking", f"moved-{case.id}", data, None, case.text, _WEIGHT / 2, is_unknown=True)
 
 
-def misread_twins(labelled: list[Case]) -> Iterator[Case]:
-    """Short Latin text that was misread in a kindred page, each beside the same text unharmed.
-
-    These are scored, and not fitted on: so much garbling makes a fit bold enough to harm right text.
-    """
+def _left_out_twins(labelled: list[Case]) -> Iterator[Case]:
+    """Longer texts with their own page left out. A relative that differs in a few letters must not pass."""
     for case in labelled:
-        chance, pages = random.Random(case.id), _KINDRED.get(case.codec or "")
-        if pages and case.text and len(case.data) < _LONGEST_TWIN and chance.random() < _TWINNED:
-            garbled = case.data.decode(chance.choice(pages), "replace")
-            is_relabelled = detect(case.data).declared  # a conversion rightly changes that text
-            if garbled != case.text and "\ufffd" not in garbled and not is_relabelled:
-                for name, text in (("misread", garbled), ("unharmed", case.text)):
-                    yield Case(name, case.id, text.encode(), None, case.text, 0.0, is_conversion=True)
+        page = lookup(case.codec) if case.codec else None
+        is_long = count_high(case.data) > _LEFT_OUT_BYTES and len(case.data) < 8 * _LONGEST_TWIN
+        if page and page.kind == "single" and is_long and random.Random(case.id).random() < _TWINNED:
+            same = frozenset(members(same_text(page, high_values(case.data))))
+            yield case._replace(set="left out", weight=_WEIGHT, is_unknown=True, left_out=same)
+
+
+def _faults(text: str, chance: random.Random) -> Iterator[tuple[str, bytes, str]]:
+    """A text as UTF-8 with one fault of each kind: its name, the bytes, and the best that can be made of them."""
+    at = chance.choice([at for at, character in enumerate(text) if not character.isascii()])
+    before, letter, after = text[:at].encode(), text[at].encode(), text[at + 1 :].encode()
+    if not (text[:at] + text[at + 1 :]).isascii():
+        rest = text[at:].partition("\n")[2]
+        if text[at].isalpha() and at and text[at - 1].isalpha() and not (text[:at] + rest).isascii():
+            yield "cut", before + letter[:-1] + f"\n{rest}".encode(), f"{text[:at]}\ufffd\n{rest}"
+        place = chance.randrange(len(text))
+        junk = bytes([chance.randrange(0x80, 0x100)])
+        yield "junk", text[:place].encode() + junk + text[place:].encode(), f"{text[:place]}\ufffd{text[place:]}"
+        if _fits(text[at], "cp1252"):
+            yield "stray", before + text[at].encode("cp1252") + after, text
+    garbled = _as_western(text.encode())
+    yield "garbled", garbled.encode(), text
+    yield "twice", _as_western(garbled.encode()).encode(), text
+    gap = _as_western(before + letter[:-1]) + chance.choice("?\ufffd") + _as_western(after)
+    yield "gap", gap.encode(), f"{text[:at]}\ufffd{text[at + 1 :]}"
+    if "\xa0" in garbled:
+        yield "flattened", garbled.replace("\xa0", " ").encode(), text
+        yield "collapsed", garbled.replace("\xa0 ", " ").replace("\xa0", " ").encode(), text
+
+
+def _as_western(data: bytes) -> str:
+    return "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in data)
+
+
+def _twins(labelled: list[Case]) -> Iterator[Case]:
+    """Short texts as UTF-8: all unharmed, and some with each fault. Far more text is right than is not."""
+    for case in labelled:
+        chance, text = random.Random(case.id), case.text
+        if not (case.codec and text and len(case.data) < _LONGEST_TWIN) or text.isascii() or case.weight > 1:
+            continue
+        twin = case._replace(set="unharmed", data=text.encode(), codec=None, is_conversion=True)
+        yield twin._replace(weight=_UNHARMED_WEIGHT)
+        if chance.random() < _TWINNED:
+            for name, data, best in _faults(text, chance):
+                yield twin._replace(set=name, data=data, text=best, weight=_FAULT_WEIGHTS.get(name, _WEIGHT / 2))
+            if pages := _KINDRED.get(case.codec):
+                misread = case.data.decode(chance.choice(pages), "replace")
+                if misread != text and "\ufffd" not in misread:
+                    yield twin._replace(set="misread", data=misread.encode(), weight=_WEIGHT)
 
 
 def generated_cases(labelled: list[Case]) -> list[Case]:
-    return [*_lacking(), *_moved_twins(labelled), *_lists_of_characters(), *_rare_characters(), *_damaged()]
+    own = [*_lacking(), *_lists_of_characters(), *_rare_characters(), *_damaged()]
+    return [*own, *_moved_twins(labelled), *_left_out_twins(labelled), *_twins(labelled)]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from bytetell.detector.decide.readings import LATIN_1, OFTEN_READ_AS, PAGES, READINGS, Reading, traits
+from bytetell.detector.decide.readings import OFTEN_READ_AS, PAGES, READINGS, Reading, traits
 from bytetell.detector.model import Knowledge, numbers, steps
 from bytetell.encodings.catalogue import ASCII, BY_NAME, CATALOGUE, CESU8, UTF8, WINDOWS_1252, Encoding
 from bytetell.encodings.languages import COLUMN, LANGUAGES, iso_code
@@ -85,12 +85,11 @@ class _Usage:
     def _garbling(self, reading: Reading) -> float:
         """Nats against a reading's misreadings."""
         fitted, layers = self._fitted, reading.misreadings
-        if layers[0].read_as is LATIN_1:
+        if layers[0].read_as is layers[0].written_in:
             return fitted.controls
         nats = fitted.garbled
-        if reading.written_in is not UTF8:
-            is_own_page = reading.written_in is reading.encoding
-            nats = fitted.misread_page - (0 if is_own_page else math.log(self.weights[reading.written_in]))
+        if reading.written_in is not UTF8 and not reading.is_in_own_page:
+            nats = fitted.misread_page - math.log(self.weights[reading.written_in])
         rarest = max(
             0.0
             if each.read_as is WINDOWS_1252

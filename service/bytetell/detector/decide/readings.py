@@ -76,6 +76,11 @@ class Reading(NamedTuple):
         return any(misreading.is_beyond_mending for misreading in self.misreadings)
 
     @property
+    def is_in_own_page(self) -> bool:
+        """Whether it was misread, and yet there is no page to guess."""
+        return any(each.written_in in (each.read_as, self.encoding) for each in self.misreadings if each.written_in is not UTF8)
+
+    @property
     def as_it_is(self) -> "Reading":
         return self._replace(misreadings=())
 
@@ -106,7 +111,7 @@ def _garbled_utf8() -> Iterator[Reading]:
 
 
 def _misread_pages() -> Iterator[Reading]:
-    yield Reading(UTF8, (Misreading(WINDOWS_1252, LATIN_1),))  # its quotes and dashes became controls
+    yield Reading(UTF8, (Misreading(WINDOWS_1252, WINDOWS_1252),))  # as Latin-1, so its quotes are controls
     yield from (
         Reading(UTF8, (Misreading(page, WINDOWS_1252),))
         for page in PAGES
@@ -136,12 +141,13 @@ def traits(reading: Reading) -> int:
     """What the search needs to know of a row, as the kernel's bits."""
     is_plain = not reading.misreadings and not reading.fault
     is_guessed = reading.written_in.kind != "utf8" and reading.fault != "strays"
-    is_guessed = is_guessed and not any(each.read_as is LATIN_1 for each in reading.misreadings)
+    is_guessed = is_guessed and not reading.is_in_own_page
     return (
         priors.GUESSED * is_guessed
         | priors.GARBLED * bool(reading.misreadings)
         | priors.NEEDS_UTF8 * (reading.encoding is UTF8 and not reading.fault)
         | priors.NOT_KNOWN * (reading.fault == "unknown")
+        | priors.FAULTY * (reading.fault in ("damaged", "strays"))
         | priors.BYTEWISE * (is_plain and reading.encoding.has_table)
     )
 
@@ -156,7 +162,7 @@ def _inverse(page: Encoding, has_lost_case: bool) -> "array[int]":
     if page is UTF8:  # by accident, so only in pairs
         pairs = (int.from_bytes(chr(point).encode()) for point in range(0x80, 0x800))
         return array("H", [0]) * 0x80 + array("H", pairs) + array("H", [0]) * (0x10000 - 0x800)
-    codes = page.decoding.inverse()
+    codes = array("H", page.decoding.inverse())
     if page.has_table:
         # Programs keep a byte with no character as the control of that number, as Latin-1 does with all.
         codes[0x80:0xA0] = array("H", range(0x80, 0xA0))

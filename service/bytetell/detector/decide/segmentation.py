@@ -10,6 +10,7 @@ from bytetell.detector.decide.readings import NUMBERS, READINGS, Reading, text_f
 from bytetell.detector.model import Knowledge, numbers
 from bytetell.encodings.catalogue import Encoding
 from bytetell.encodings.languages import LANGUAGES, iso_code
+from bytetell.kernel.counts import count_high, high_values
 from bytetell.kernel.priors import packed
 from bytetell.kernel.search import Search
 from bytetell.kernel.words import SCORED_BYTES, Words
@@ -101,6 +102,15 @@ def segment(
     weighed = search.weighed()
     labels, doubts = search.labels_in(leader)
     return Segmentation(found, labels, doubts, _give_back(search, priors), words, weighed)
+
+
+def labels_in(words: Words, priors: Priors, readings: Sequence[Reading]) -> bytes:
+    """The labels that the words would have, if these were their readings."""
+    search = _take_search(priors)
+    search.run(words, priors.costs, high_values(words.block), count_high(words.block), 0, 0)
+    labels, _ = search.labels_in(packed([NUMBERS[reading] for reading in readings]))
+    _give_back(search, priors)
+    return labels
 
 
 def language_of_ascii(text: bytes, priors: Priors) -> str | None:

@@ -63,8 +63,9 @@ class Fitted:
     notation = 0.0  # added to a unit's or a currency's own cost
     unreadable = 16.0  # a byte that is no character in its code page
     replacement = 8.0  # a U+FFFD that was written
-    lost = 3.5  # a letter that the reading knows to be missing
+    lost = 3.0  # a letter that the reading knows to be missing
     repeat = 2.5  # each letter of a run, from the third
+    vowel_mark = 2.5  # on a Hebrew or Arabic letter
     latin_letter = 0.3  # an ASCII letter in a word of another script, beside its cost in English
     script_change = 12.0  # between the two
     wide_change = 3.0  # the same in East Asian text, which has no spaces
@@ -80,7 +81,7 @@ class Fitted:
     left_over = 3.0  # a character that stands unharmed in a garbled word
     flattened = 3.0  # a no-break space that became a space
     gap = 3.0  # a byte that a misreading lost
-    junk = 6.0  # a byte in UTF-8 that was never a letter
+    junk = 7.0  # a byte in UTF-8 that was never a letter
     cut = 0.5  # a field that ends inside a letter, beside the cost of that byte
     unknown_byte = 1.0  # each byte above 7F in an encoding that we lack, beside its rarity in the input
 
@@ -100,7 +101,7 @@ class Fitted:
     second = 5.0  # any reading as a further one, beside its rarity
     another_page = 3.0  # more, for each code page after the first
     damaged = 1.0  # more, for junk or cut letters
-    only_damaged = 6.0  # more again, if no word of the UTF-8 is sound
+    only_damaged = 8.0  # more again, if no word of the UTF-8 is sound
     strays = 2.0  # more, for a page's bytes inside words of UTF-8
     delimited = 9.0  # that a letter parts the fields
     garbled = 6.0  # UTF-8 that was misread as Western

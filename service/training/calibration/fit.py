@@ -1,0 +1,174 @@
+"""Fits the model's numbers, so that the posterior gives each case's right text as high a chance as it can.
+
+A case's log odds are nearly linear in each number. So a round moves one number at a time to find the slopes,
+and then solves a logistic regression, in which each number is held near its starting value.
+"""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from bytetell.conversion.decode import render
+from bytetell.detector import SAMPLE_SIZE
+from bytetell.detector.decide.priors import Hints, priors_for
+from bytetell.detector.decide.readings import PAGES, Reading
+from bytetell.detector.decide.segmentation import Hypothesis, labels_in, segment
+from bytetell.detector.model import Knowledge, mapped_arrays, numbers
+from bytetell.detector.pipeline import examine_for
+from bytetell.encodings.catalogue import Encoding
+from bytetell.encodings.languages import LANGUAGES
+from bytetell.errors import Error
+from bytetell.kernel.counts import count_high, high_values
+from bytetell.kernel.shares import certainty
+from bytetell.kernel.words import Words
+from bytetell.options import Options
+from training.calibration.cases import Case
+
+Numbers = NDArray[np.float64]
+
+_ARRAYS = mapped_arrays()
+_SHAPES = round(len(_ARRAYS["shape_costs"]) ** (1 / 3))
+_SURE = 9.0  # log odds. The search drops rivals beyond these, so a case there has no slope.
+_STEEPEST = 8.0  # log odds for one step. More than that is the search taking another way.
+_ROUNDS = 3
+_MOST_STEPS = 3.0  # in one round, beyond which the slopes do not hold
+# Word lists treat the two spellings of Romanian alike, and so do its pages' bytes.
+_SAME_LETTERS = str.maketrans("șțȘȚ", "şţŞŢ", "\ufeff")
+
+
+class Parameter(NamedTuple):
+    group: str  # of fitted.json
+    name: str | int
+    start: float
+    step: float  # by which it is moved to find a slope
+    spread: float  # how far from its start it may be expected to lie
+
+
+def _parameters() -> list[Parameter]:
+    scales = {"temperature": 0.1, "temperature_growth": 0.05, "independent_words": 0.5, "context_temperature": 0.25}
+    values = {name: value for name, value in vars(numbers.Fitted).items() if isinstance(value, float)}
+    signs = sorted(set(_ARRAYS["shape_ids"][0x80:]))
+    return [
+        *(Parameter("numbers", name, value, scales.get(name, 0.5), 2 * scales.get(name, 0.5)) for name, value in values.items()),
+        *(Parameter("shapes", shape, 0.0, 0.5, 0.7) for shape in signs),
+        *(Parameter("languages", language, 0.0, 0.5, 0.3) for language in LANGUAGES),
+        *(Parameter("encodings", page.name, 0.0, 0.5, 0.5) for page in PAGES),
+    ]
+
+
+PARAMETERS = _parameters()
+START = np.array([each.start for each in PARAMETERS])
+_STEPS = np.array([each.step for each in PARAMETERS])
+_SPREADS = np.array([each.spread for each in PARAMETERS])
+
+
+def as_fitted(values: Numbers) -> dict[str, Any]:
+    """The values as fitted.json has them."""
+    fitted: dict[str, Any] = {"numbers": {}, "shapes": [0.0] * _SHAPES, "languages": {}, "encodings": {}}
+    for parameter, value in zip(PARAMETERS, values.tolist(), strict=True):
+        fitted[parameter.group][parameter.name] = round(value, 2) + 0.0
+    return fitted
+
+
+def knowledge_of(values: Numbers) -> Knowledge:
+    return Knowledge(_ARRAYS, as_fitted(values))
+
+
+def _beyond_ascii(text: str) -> str:
+    """What is compared of a text, since a conversion may change its labels and line ends."""
+    return re.sub("[\0-\x7f]+", "", unicodedata.normalize("NFC", text)).translate(_SAME_LETTERS)
+
+
+@dataclass
+class Example:
+    """The words of a case, ready to be searched."""
+
+    case: Case
+    words: Words
+    options: Options
+    hints: Hints
+    layout: Encoding | None
+    values: bytes
+    high_bytes: int
+    _known: dict[tuple[Reading, ...], bool] = field(default_factory=dict)
+
+    def log_odds(self, knowledge: Knowledge) -> float:
+        """Of the right text."""
+        priors = priors_for(knowledge, self.options, self.hints, self.layout)
+        found = segment(self.words, priors, self.values, self.high_bytes)
+        chance = sum(each.chance for each in found.hypotheses if self._is_right(each, knowledge))
+        chance *= certainty(self.words, 0, found.doubts)
+        return max(min(math.log((chance + 1e-9) / (1 - chance + 1e-9)), _SURE), -_SURE)
+
+    def _is_right(self, hypothesis: Hypothesis, knowledge: Knowledge) -> bool:
+        if self.case.is_unknown or hypothesis.is_unknown:
+            return self.case.is_unknown and hypothesis.is_unknown
+        if hypothesis.readings not in self._known:
+            priors = priors_for(knowledge, self.options, self.hints, self.layout)
+            labels = labels_in(self.words, priors, hypothesis.readings) or b"\0"
+            text = render(self.words.block, labels, list(hypothesis.readings)).utf8.decode()
+            is_cut = len(self.case.data) > SAMPLE_SIZE
+            got, wanted = _beyond_ascii(text), _beyond_ascii(self.case.text or "")
+            self._known[hypothesis.readings] = wanted.startswith(got[:-1]) if is_cut else got == wanted
+        return self._known[hypothesis.readings]
+
+
+def examples_of(cases: Iterable[Case]) -> list[Example]:
+    """Those cases whose answer the search decides. EBCDIC pages differ in ASCII too, and are not fitted."""
+    found = []
+    for case in cases:
+        with suppress(Error):
+            scan = examine_for([case.data], Options(exclude=case.left_out), None)[1]
+            streams = [each for each in scan.reader.streams.values() if each.segmentation] if scan and scan.reader else []
+            if case.text and case.weight and len(streams) == 1 and (first := streams[0].segmentation):
+                priors, block = streams[0].priors, first.words.block
+                if not (priors.layout and priors.layout.kind == "ebcdic"):
+                    found.append(Example(case, first.words, priors.options, priors.hints, priors.layout, high_values(block), count_high(block)))
+    return found
+
+
+def _log_odds(examples: list[Example], values: Numbers) -> Numbers:
+    knowledge = knowledge_of(values)
+    return np.array([example.log_odds(knowledge) for example in examples])
+
+
+def fit(examples: list[Example], report: Callable[[str], object]) -> Numbers:
+    """The value of each of PARAMETERS."""
+    values, weights = START.copy(), np.array([each.case.weight for each in examples])
+    for _ in range(_ROUNDS):
+        odds = _log_odds(examples, values)
+        is_open = np.abs(odds) < _SURE - 1
+        report(f"loss {weights @ np.logaddexp(0, -odds):.1f}, with {is_open.sum()} of {len(odds)} cases in doubt")
+        doubtful = [each for each, is_in in zip(examples, is_open, strict=True) if is_in]
+        slopes = np.column_stack([_log_odds(doubtful, values + move) - odds[is_open] for move in np.diag(_STEPS)])
+        slopes[np.abs(slopes) > _STEEPEST] = 0
+        move = _STEPS * _best_move(odds[is_open], slopes, weights[is_open], values)
+        # The cases that were sure have had no say, so the move is shortened if that serves them all better.
+        values = min((values + part * move for part in (1, 0.5, 0)), key=lambda each: _loss(examples, weights, each))
+    return values
+
+
+def _loss(examples: list[Example], weights: Numbers, values: Numbers) -> float:
+    distance = (values - START) / _SPREADS
+    return float(weights @ np.logaddexp(0, -_log_odds(examples, values)) + distance @ distance / 2)
+
+
+def _best_move(odds: Numbers, slopes: Numbers, weights: Numbers, values: Numbers) -> Numbers:
+    """In steps."""
+
+    def loss(move: Numbers) -> tuple[float, Numbers]:
+        moved, distance = odds + slopes @ move, (values + move * _STEPS - START) / _SPREADS
+        gradient = distance * _STEPS / _SPREADS - slopes.T @ (weights * expit(-moved))
+        return float(weights @ np.logaddexp(0, -moved) + distance @ distance / 2), gradient
+
+    bounds = [(-_MOST_STEPS, _MOST_STEPS)] * len(values)
+    return np.asarray(minimize(loss, np.zeros(len(values)), jac=True, bounds=bounds).x)
