@@ -168,7 +168,23 @@ class Contest:
         for field in range(FIELDS):
             self.rivals[FIELDS * rival + field] = self.rivals[FIELDS * self.count + field]
 
-    def posterior(self) -> list[tuple[float, int, int, int]]:
+    def elect(self) -> list[tuple[float, int, int, int]]:
+        """The posterior. Many hypotheses may give one text, so a rival's may prove likeliest; it then leads."""
+        found = self._posterior()
+        best: Int = 0
+        index: Int
+        for index in range(1, len(found)):
+            if found[index][0] > found[best][0] and not self.path.priors.count_with(found[index][1], NOT_KNOWN):
+                best = index
+        if not best:
+            return found
+        self.leaders = _MOST_LEADERS
+        self.lead(found[best][1])
+        self.challenge(found[0][1])
+        self.update()
+        return self._posterior()
+
+    def _posterior(self) -> list[tuple[float, int, int, int]]:
         """For each text, the leader's first: its probability and its simplest hypothesis.
 
         Then a bit for each of the leader's members whose words it reads otherwise, and the same before any

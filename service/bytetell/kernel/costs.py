@@ -144,7 +144,7 @@ class Table:
         index: Int
         for index in range(self.text.length):
             point: Int = self.text.points[index]
-            if FIRST_WIDE <= point < UNREADABLE:
+            if FIRST_WIDE <= point < UNREADABLE and not 0xFF61 <= point <= 0xFF9F:  # not half-width
                 excess -= self.model.usual_wide
             elif point > 0x7F:
                 excess -= (

@@ -42,7 +42,7 @@ _LONGEST_SEQUENCE = cython.declare(cython.const[cython.int], 6)
 
 def _may_be_flattened(point: Int) -> Flag:
     """The common characters whose UTF-8 ends in A0. For any other, a space there is likelier a lost byte."""
-    return point in (0xA0, 0xE0, 0x160, 0x3A0, 0x420, 0x5E0, 0xE20, 0x2020)  # the space, àŠΠРנภ†
+    return point in (0xA0, 0xE0, 0x160, 0x3A0, 0x420, 0x5E0, 0xE20)  # the space, àŠΠРנภ
 
 
 class Text:
@@ -212,7 +212,7 @@ class Text:
         # Of the characters that have lost their lead with no trace, only quotes and dashes can be told.
         if not (has_lead or lead == 0x80 or self.points[start] in (0x3F, REPLACEMENT)):
             return 0
-        size: Int = 4 if lead >= 0xF0 or not has_lead else 3 if lead >= 0xE0 else 2
+        size: Int = 4 if lead >= 0xF0 or lead < 0x80 else 3 if lead >= 0xE0 else 2
         at: Int = start + 1
         while at < min(start + size, length):
             is_mark: Flag = self.points[at] in (0x3F, 0x5F, REPLACEMENT)
@@ -220,8 +220,9 @@ class Text:
                 is_mark = 0x80 <= self._code(inverse, at + 1) < 0xC0
             if not (0x80 <= self._code(inverse, at) < 0xC0 or (is_mark and has_lead)):
                 break
+            self.left_over += not is_mark  # the lost letter does not explain which byte this is
             at += 1
-        if at == start + 1 and size > 2:
+        if at == start + 1 and not 0xC2 <= lead < 0xE0:
             return 0
         self.gaps += 1 + (not has_lead or at == start + 1)  # with no trace of the lost byte, it is less sure
         return at - start

@@ -64,8 +64,8 @@ class Search:
 
     def run(
         self, words: Words, priors: Priors, occurring: Bytes, high_bytes: Int, earlier: Int, start: Int
-    ) -> int:
-        """Returns the leader. `earlier` words came before these, and `start` was their hypothesis, or 0."""
+    ) -> list[tuple[float, int, int, int]]:
+        """Returns the posterior. `earlier` words came before these, and `start` was their hypothesis, or 0."""
         self.table.words = self.sample.words = words
         self.path.priors, self.path.population = priors, earlier + words.distinct
         self.occurring = occurring
@@ -75,8 +75,10 @@ class Search:
         with cython.nogil:
             self._begin(high_bytes, start)
             self._go_on()
-            self._name_language()
-        return self.contest.leader
+            self.sample.put_in_path()
+        found = self.contest.elect()
+        self._name_language()
+        return found
 
     def _begin(self, high_bytes: Int, start: Int) -> None:
         value: Int
@@ -237,7 +239,6 @@ class Search:
                     self.languages[label] = column
 
     def _name_language(self) -> None:
-        self.sample.put_in_path()
         self._find_languages()
         self.length = self.context.letters
         step: Int

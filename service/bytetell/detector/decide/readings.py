@@ -96,8 +96,8 @@ def _garbled_utf8() -> Iterator[Reading]:
         yield Reading(UTF8, (once,))
         if page.name.startswith("windows") or page.kind == "multi":  # these have bytes with no character
             yield Reading(UTF8, (once._replace(loss="gaps"),))
-        if page is WINDOWS_1252 or page in OFTEN_READ_AS:
-            yield from (Reading(UTF8, layers) for layers in [(once, once), (western, once), (once, western)])
+    layers = [Misreading(UTF8, page) for page in [WINDOWS_1252, *OFTEN_READ_AS]]
+    yield from (Reading(UTF8, (later, earlier)) for later in layers for earlier in layers)
     losses: list[Loss] = ["collapsed", "case", "accents"]
     yield from (Reading(UTF8, (western._replace(loss=loss),)) for loss in losses)
     yield Reading(UTF8, (western, western._replace(loss="gaps")))
@@ -131,7 +131,7 @@ READINGS = (
     UNKNOWN,
     DAMAGED,
     *[Reading(page, (), "strays") for page in _COMMON if page.has_table],
-    *dict.fromkeys(_garbled_utf8()),
+    *_garbled_utf8(),
     *_misread_pages(),
 )
 NUMBERS = {reading: number for number, reading in enumerate(READINGS)}
