@@ -174,7 +174,9 @@ class Contest:
         best: Int = 0
         index: Int
         for index in range(1, len(found)):
-            if found[index][0] > found[best][0] and not self.path.priors.count_with(found[index][1], NOT_KNOWN):
+            if found[index][0] > found[best][0] and not self.path.priors.count_with(
+                found[index][1], NOT_KNOWN
+            ):
                 best = index
         if not best:
             return found

@@ -140,7 +140,8 @@ class Table:
         excess: Int = self.at_home(reading, span)
         if excess == IMPOSSIBLE:
             return excess
-        excess -= self.model.usual_word
+        # A space that was taken into a letter may have ended the word too, which a mask does not show.
+        excess += self.text.flattened * 2 * self.model.flattened - self.model.usual_word
         index: Int
         for index in range(self.text.length):
             point: Int = self.text.points[index]

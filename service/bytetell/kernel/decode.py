@@ -214,9 +214,13 @@ class Decoding:
     def transcode(self, data: Bytes, final: Flag = True) -> Transcoded:
         """`data` as UTF-8. Unless it is final, an unfinished last character is left unused."""
         end: Int = len(data)
-        written = bytearray(3 * end + 4)
+        most: Int = 3  # bytes of UTF-8 for one of the input
+        at: Int
+        for at in range(0x100 if self.scheme == TRIE else 0):
+            most = 6 if self.codes[at] & TWO else most
+        written = bytearray(most * end + 4)
         out: Buffer = written
-        at: Int = 0
+        at = 0
         size: Int = 0
         bad_places: Int = 0
         bad_bytes: Int = 0

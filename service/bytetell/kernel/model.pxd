@@ -66,6 +66,7 @@ cdef class Model:
     cdef Int another_page
     cdef Int another_garbling
     cdef Int few_bytes
+    cdef Int odd_alone
     cdef Int vowel_mark
     cdef Int only_damaged
     cdef Int usual_word

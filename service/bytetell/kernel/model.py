@@ -77,6 +77,7 @@ class Model:
         self.another_page = steps["another_page"]
         self.another_garbling = steps["another_garbling"]
         self.few_bytes = steps["few_bytes"]
+        self.odd_alone = steps["odd_alone"]
         self.vowel_mark = steps["vowel_mark"]
         self.only_damaged = steps["only_damaged"]
         self.usual_word = steps["usual_word"]

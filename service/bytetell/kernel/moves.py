@@ -164,7 +164,9 @@ class Moves:
         for index in range(count):
             step: Int = self.suspects[index]
             potential += self.contest.excesses[step]
-            self.homes[index] = self.table.at_home(member(leader, self.contest.labels[step]), self.path.spans[step])
+            self.homes[index] = self.table.at_home(
+                member(leader, self.contest.labels[step]), self.path.spans[step]
+            )
         limit: Int = STEPS_PER_NAT * _ADDITION_BEAM
         reading: Int
         for reading in range(self.path.priors.count):

@@ -183,15 +183,16 @@ class Path:
             self._load_changes()
 
     def _load_changes(self) -> None:
-        """Code pages seldom change inside a line. UTF-8 shows itself, so it needs no such caution."""
-        is_between_pages: Flag = self.priors.count_with(self.hypothesis, GUESSED) > 1
+        """A code page seldom starts or ends inside a field, and seldom gives way to another inside a line."""
+        pages: Int = self.priors.count_with(self.hypothesis, GUESSED)
+        is_between_pages: Flag = pages > 1
         is_between_pages |= self.priors.count_with(self.hypothesis, GUESSED | GARBLED) > 0
         step: Int
         for step in range(self.length):
             gap: Int = NEW_LINE
-            if step and is_between_pages:
+            if step and pages:
                 gap = self.table.words.gap(self.spans[step - 1], self.spans[step])
-            self.surcharges[step] = self.model.change_in_line * (gap != NEW_LINE)
+            self.surcharges[step] = self.model.change_in_line * (gap != NEW_LINE and is_between_pages)
             self.surcharges[step] += self.model.change_in_field * (gap == SAME_FIELD)
         for step in range(COLUMNS * self.count):
             home: Int = self.priors.home[self._home(step // COLUMNS) + step % COLUMNS]

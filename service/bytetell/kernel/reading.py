@@ -170,6 +170,8 @@ class Text:
         length: Int = self.length
         at: Int = 0
         done: Int = 0
+        is_bare: Flag = False  # a lead with nothing after it is a lost letter only among other letters
+        has_letters: Flag = False
         index: Int
         self.length, self.decoding.scheme = 0, CESU_8  # which reads surrogate pairs too
         while at < length:
@@ -195,15 +197,17 @@ class Text:
                     keeps_space = flags & COLLAPSED != 0 and at + good + 1 < length and step & POINT != 0xA0
             if not step & BAD:
                 self.add(step & POINT)
-                at += (step >> LENGTH_SHIFT) - keeps_space
+                at, has_letters = at + (step >> LENGTH_SHIFT) - keeps_space, True
                 done += keeps_space or not flags & (GAPS | COLLAPSED)
                 continue
             remains: Int = self._remains(inverse, at, length) if flags & GAPS else 0
+            has_letters |= 0x61 <= point | 0x20 <= 0x7A
+            is_bare |= remains == 1
             self.add(LOST if remains else point)
             self.left_over += point > 0x7F and not remains
             done += remains
             at += max(remains, 1)
-        return done > 0
+        return done > 0 and (has_letters or not is_bare)
 
     def _remains(self, inverse: Int, start: Int, length: Int) -> Int:
         """How many characters are what is left of one letter that lost a byte, as in `Ã?` and `€™`; or 0."""
@@ -213,6 +217,7 @@ class Text:
         if not (has_lead or lead == 0x80 or self.points[start] in (0x3F, REPLACEMENT)):
             return 0
         size: Int = 4 if lead >= 0xF0 or lead < 0x80 else 3 if lead >= 0xE0 else 2
+        marks: Int = lead < 0x80
         at: Int = start + 1
         while at < min(start + size, length):
             is_mark: Flag = self.points[at] in (0x3F, 0x5F, REPLACEMENT)
@@ -220,11 +225,12 @@ class Text:
                 is_mark = 0x80 <= self._code(inverse, at + 1) < 0xC0
             if not (0x80 <= self._code(inverse, at) < 0xC0 or (is_mark and has_lead)):
                 break
+            marks += is_mark
             self.left_over += not is_mark  # the lost letter does not explain which byte this is
             at += 1
         if at == start + 1 and not 0xC2 <= lead < 0xE0:
             return 0
-        self.gaps += 1 + (not has_lead or at == start + 1)  # with no trace of the lost byte, it is less sure
+        self.gaps += 1 if marks else 2  # with no trace of the lost byte, it is less sure
         return at - start
 
     def _undo_whole(self, inverse: Int, flags: Int, is_cut: Flag) -> Flag:

@@ -35,6 +35,7 @@ _DEAREST = cython.declare(
 )  # for all the shapes of a word, so that no text costs as much as IMPOSSIBLE
 _MOST_POINTS = cython.declare(cython.const[cython.int], 100)
 _LATIN_ADDITIONAL = cython.declare(cython.const[cython.int], 0x1E)  # the block 1E00 to 1EFF
+_UNASSIGNED_PLANES = cython.declare(cython.const[cython.int], 0x40000)
 _CYRILLIC = cython.declare(cython.const[cython.int], 0x04)
 
 
@@ -62,6 +63,11 @@ def _is_ascii_letter(point: Int) -> Flag:
 def _is_vowel_mark(point: Int) -> Flag:
     """Those of Hebrew and Arabic, and the stroke that lengthens an Arabic word."""
     return 0x5B0 <= point <= 0x5BC or point in (0x5C1, 0x5C2, 0x640) or 0x64B <= point <= 0x652
+
+
+def _is_wide(point: Int) -> Flag:
+    """Whether it is East Asian. The joined forms of Arabic lie among those."""
+    return point >= FIRST_WIDE and not 0xFB00 <= point < 0xFF00
 
 
 def slot_and_check(key: Int, slots: Int) -> tuple[int, int]:
@@ -139,6 +145,7 @@ class Scorer:
         self.length, self.count = count, 0
 
     def _shape(self, point: Int) -> Int:
+        point = 0xE000 if _UNASSIGNED_PLANES <= point < 0xE0000 else point
         return self.model.shape_ids[max(min(point, 0xFFFF), 1)]
 
     def _letter(self, point: Int) -> Int:
@@ -209,7 +216,7 @@ class Scorer:
                 if is_latin == 1:  # at its cost in the first language
                     shapes += self.model.alone[letter] - ZERO_COST + self.model.latin_letter
                 letter, was_latin = BOUNDARY if is_latin == 1 else letter, is_latin
-            key = self._with_letter(key, letter, point >= FIRST_WIDE)
+            key = self._with_letter(key, letter, _is_wide(point))
         self.after = self._shape_cost(before, last, self._shape(self.trail)) if self.trail else 0
         return shapes
 
@@ -223,8 +230,10 @@ class Scorer:
             return 2 * self.model.odd_far if 0xE000 <= point <= 0xF8FF else 2 * self.ending
         if 0 < point - previous <= 2:
             return self.model.odd_next
-        if FIRST_WIDE <= point <= 0xFFFF:
+        if _is_wide(point) and point <= 0xFFFF:
             return self.model.odd_wide
+        if self.length == 2:
+            return self.model.odd_alone
         cost: Int = self.model.odd_near if point >> 7 == previous >> 7 else self.model.odd_far
         return (
             (cost + self.ending) // 2 if self._letter(point) == BOUNDARY else cost
@@ -294,7 +303,7 @@ class Scorer:
                 and point >> 8 != _LATIN_ADDITIONAL
                 and self._letter(point) != BOUNDARY
             ):
-                return self.model.wide_change if point >= FIRST_WIDE else self.model.script_change
+                return self.model.wide_change if _is_wide(point) else self.model.script_change
         return 0
 
     def _is_cyrillic_in_disguise(self) -> Flag:
@@ -329,7 +338,7 @@ class Scorer:
             points[index] = ord(text[index])
         self.lead, self.second_lead, self.trail = 10, 0, 0
         self.score(points, len(text), False)
-        least: Int = IMPOSSIBLE
+        least: Int = self.row[NO_LANGUAGE] + self.model.rarity[NO_LANGUAGE]
         for index in range(MANY):
             least = min(least, self.row[index])
         return least

@@ -100,19 +100,14 @@ def divide_lines(
     return extent
 
 
-def certainty(words: Words, first: Int, doubts: Floats) -> float:
-    """The probability that no label from the span `first` on is wrong.
+def note_doubts(words: Words, first: Int, doubts: Floats, worst: dict[int, float]) -> None:
+    """Keeps the greatest doubt of each distinct word from the span `first` on, by the word's hash.
 
-    Each distinct word counts once, and so does a run of words that would change together.
+    A run of words that would change together has one doubt, and so counts once.
     """
-    worst: dict[int, float] = {}
     before: Float = 0.0
     span: Int
     for span in range(first, len(doubts)):
         if doubts[span] and doubts[span] != before:
             worst[words.keys[span]] = max(worst.get(words.keys[span], 0.0), doubts[span])
             before = doubts[span]
-    chance: Float = 1.0
-    for doubt in worst.values():
-        chance *= 1 - doubt
-    return chance

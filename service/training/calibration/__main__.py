@@ -51,8 +51,12 @@ def main() -> None:
         fits = dict(zip(folds, pool.map(_fitted, folds), strict=True))
     if None in fits:
         paths = [MODEL_PATH, *arguments.sets]
-        checksums = {f"{path.parent.name}/{path.name}": hashlib.sha256(path.read_bytes()).hexdigest() for path in paths}
-        FITTED_PATH.write_text(json.dumps(as_fitted(fits.pop(None)) | {"fitted_on": checksums}, indent=1) + "\n")
+        checksums = {
+            f"{path.parent.name}/{path.name}": hashlib.sha256(path.read_bytes()).hexdigest() for path in paths
+        }
+        FITTED_PATH.write_text(
+            json.dumps(as_fitted(fits.pop(None)) | {"fitted_on": checksums}, indent=1) + "\n"
+        )
 
     by_set = defaultdict(list)
     for fold, values in fits.items():

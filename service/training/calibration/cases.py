@@ -82,14 +82,18 @@ def _reads_right(case: Case, codec: str | None) -> bool:
         return codec == case.codec
     got, wanted = _sample_text(case.data, codec), _sample_text(case.data, case.codec)
     names = {codecs.lookup(codec).name, codecs.lookup(case.codec).name}
-    return got == wanted or (any(names <= each for each in _FAMILIES) and got.count("\ufffd") <= wanted.count("\ufffd"))
+    return got == wanted or (
+        any(names <= each for each in _FAMILIES) and got.count("\ufffd") <= wanted.count("\ufffd")
+    )
 
 
 def _is_same(got: str, wanted: str | None) -> bool:
     """A conversion may change labels and line ends, which are ASCII or NL, and may compose accents."""
 
     def rest(text: str) -> list[str]:
-        return [each for each in unicodedata.normalize("NFC", text) if each > "\x7f" and each not in "\x85\ufeff"]
+        return [
+            each for each in unicodedata.normalize("NFC", text) if each > "\x7f" and each not in "\x85\ufeff"
+        ]
 
     return wanted is not None and (got == wanted or rest(got) == rest(wanted))
 
@@ -97,11 +101,20 @@ def _is_same(got: str, wanted: str | None) -> bool:
 def answer(case: Case) -> Answer:
     unattended = None
     with suppress(bytetell.Error):
-        text = bytetell.decode(case.data, errors="repair", ungarble=True, min_confidence=GATE, fail_on="damage")
+        text = bytetell.decode(
+            case.data, errors="repair", ungarble=True, min_confidence=GATE, fail_on="damage"
+        )
         unattended = _is_same(text, case.text)
     if not case.is_conversion:
         verdict = bytetell.detect(case.data)
-        return Answer(_reads_right(case, verdict.names and verdict.names.python), verdict.confidence, unattended)
-    with suppress(bytetell.Error), bytetell.open_text(io.BytesIO(case.data), newline="", errors="repair", ungarble=True, min_confidence=0) as file:
+        return Answer(
+            _reads_right(case, verdict.names and verdict.names.python), verdict.confidence, unattended
+        )
+    with (
+        suppress(bytetell.Error),
+        bytetell.open_text(
+            io.BytesIO(case.data), newline="", errors="repair", ungarble=True, min_confidence=0
+        ) as file,
+    ):
         return Answer(_is_same(file.read(), case.text), file.verdict.confidence, unattended)
     return Answer(False, 0.0, unattended)

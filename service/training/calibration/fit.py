@@ -28,7 +28,7 @@ from bytetell.encodings.catalogue import Encoding
 from bytetell.encodings.languages import LANGUAGES
 from bytetell.errors import Error
 from bytetell.kernel.counts import count_high, high_values
-from bytetell.kernel.shares import certainty
+from bytetell.kernel.shares import note_doubts
 from bytetell.kernel.words import Words
 from bytetell.options import Options
 from training.calibration.cases import Case
@@ -39,7 +39,7 @@ _ARRAYS = mapped_arrays()
 _SHAPES = round(len(_ARRAYS["shape_costs"]) ** (1 / 3))
 _SURE = 9.0  # log odds. The search drops rivals beyond these, so a case there has no slope.
 _STEEPEST = 8.0  # log odds for one step. More than that is the search taking another way.
-_ROUNDS = 3
+_ROUNDS, _SAMPLED = 3, 900
 _MOST_STEPS = 3.0  # in one round, beyond which the slopes do not hold
 # Word lists treat the two spellings of Romanian alike, and so do its pages' bytes.
 _SAME_LETTERS = str.maketrans("șțȘȚ", "şţŞŢ", "\ufeff")
@@ -54,11 +54,19 @@ class Parameter(NamedTuple):
 
 
 def _parameters() -> list[Parameter]:
-    scales = {"temperature": 0.1, "temperature_growth": 0.05, "independent_words": 0.5, "context_temperature": 0.25}
+    scales = {
+        "temperature": 0.1,
+        "temperature_growth": 0.05,
+        "independent_words": 0.5,
+        "context_temperature": 0.25,
+    }
     values = {name: value for name, value in vars(numbers.Fitted).items() if isinstance(value, float)}
     signs = sorted(set(_ARRAYS["shape_ids"][0x80:]))
     return [
-        *(Parameter("numbers", name, value, scales.get(name, 0.5), 2 * scales.get(name, 0.5)) for name, value in values.items()),
+        *(
+            Parameter("numbers", name, value, scales.get(name, 0.5), 2 * scales.get(name, 0.5))
+            for name, value in values.items()
+        ),
         *(Parameter("shapes", shape, 0.0, 0.5, 0.7) for shape in signs),
         *(Parameter("languages", language, 0.0, 0.5, 0.3) for language in LANGUAGES),
         *(Parameter("encodings", page.name, 0.0, 0.5, 0.5) for page in PAGES),
@@ -106,7 +114,9 @@ class Example:
         priors = priors_for(knowledge, self.options, self.hints, self.layout)
         found = segment(self.words, priors, self.values, self.high_bytes)
         chance = sum(each.chance for each in found.hypotheses if self._is_right(each, knowledge))
-        chance *= certainty(self.words, 0, found.doubts)
+        doubts: dict[int, float] = {}
+        note_doubts(self.words, 0, found.doubts, doubts)
+        chance *= math.prod(1 - doubt for doubt in doubts.values())
         return max(min(math.log((chance + 1e-9) / (1 - chance + 1e-9)), _SURE), -_SURE)
 
     def _is_right(self, hypothesis: Hypothesis, knowledge: Knowledge) -> bool:
@@ -128,11 +138,25 @@ def examples_of(cases: Iterable[Case]) -> list[Example]:
     for case in cases:
         with suppress(Error):
             scan = examine_for([case.data], Options(exclude=case.left_out), None)[1]
-            streams = [each for each in scan.reader.streams.values() if each.segmentation] if scan and scan.reader else []
+            streams = (
+                [each for each in scan.reader.streams.values() if each.segmentation]
+                if scan and scan.reader
+                else []
+            )
             if case.text and case.weight and len(streams) == 1 and (first := streams[0].segmentation):
                 priors, block = streams[0].priors, first.words.block
                 if not (priors.layout and priors.layout.kind == "ebcdic"):
-                    found.append(Example(case, first.words, priors.options, priors.hints, priors.layout, high_values(block), count_high(block)))
+                    found.append(
+                        Example(
+                            case,
+                            first.words,
+                            priors.options,
+                            priors.hints,
+                            priors.layout,
+                            high_values(block),
+                            count_high(block),
+                        )
+                    )
     return found
 
 
@@ -144,16 +168,26 @@ def _log_odds(examples: list[Example], values: Numbers) -> Numbers:
 def fit(examples: list[Example], report: Callable[[str], object]) -> Numbers:
     """The value of each of PARAMETERS."""
     values, weights = START.copy(), np.array([each.case.weight for each in examples])
+    sizes, random = np.array([20 + each.words.distinct for each in examples]), np.random.default_rng(0)
     for _ in range(_ROUNDS):
         odds = _log_odds(examples, values)
-        is_open = np.abs(odds) < _SURE - 1
-        report(f"loss {weights @ np.logaddexp(0, -odds):.1f}, with {is_open.sum()} of {len(odds)} cases in doubt")
+        # Most cases are too sure to matter. The others are sampled by how much they do, and weighted to match.
+        pull = weights * expit(-odds) ** 0.5 * (np.abs(odds) < _SURE - 1) / np.sqrt(sizes)
+        chances = np.minimum(pull * _SAMPLED / pull.sum(), 1)
+        is_open = random.random(len(odds)) < chances
+        report(
+            f"loss {weights @ np.logaddexp(0, -odds):.1f}, with {is_open.sum()} of {len(odds)} cases sampled"
+        )
         doubtful = [each for each, is_in in zip(examples, is_open, strict=True) if is_in]
-        slopes = np.column_stack([_log_odds(doubtful, values + move) - odds[is_open] for move in np.diag(_STEPS)])
+        slopes = np.column_stack(
+            [_log_odds(doubtful, values + move) - odds[is_open] for move in np.diag(_STEPS)]
+        )
         slopes[np.abs(slopes) > _STEEPEST] = 0
-        move = _STEPS * _best_move(odds[is_open], slopes, weights[is_open], values)
+        move = _STEPS * _best_move(odds[is_open], slopes, weights[is_open] / chances[is_open], values)
         # The cases that were sure have had no say, so the move is shortened if that serves them all better.
-        values = min((values + part * move for part in (1, 0.5, 0)), key=lambda each: _loss(examples, weights, each))
+        values = min(
+            (values + part * move for part in (1, 0.5)), key=lambda each: _loss(examples, weights, each)
+        )
     return values
 
 

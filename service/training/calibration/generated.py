@@ -19,6 +19,7 @@ _LEFT_OUT_BYTES = 100  # above 7F
 _CASES_EACH = 30
 _TWINNED, _LONGEST_TWIN = 0.2, 1024
 _LATIN_LANGUAGES = ("de", "fr", "es", "pt", "sv", "da", "is", "it", "cs", "pl", "hu", "tr", "lt", "ro")
+_CLOSING = ["’s", "”", "“", "»", "™", "®", "…", "\xa0!", "—"]
 _SIGNS = "¢£¤¥§©®«»¬°±²³µ¶·¹¼½¾×÷€™•–—…‰"
 # A language, a page for it, and a commoner or smaller page that reads its letters alike.
 _SUPERSETS = [
@@ -32,6 +33,8 @@ _KINDRED = {
     "cp1252": ["cp1250", "cp1251", "cp437", "cp850", "mac_roman"],
     **{codec: ["cp1252"] for codec in ("cp1250", "cp1254", "cp1257", "cp850", "mac_roman")},
 }
+
+
 def _iconv(name: str, text: str) -> bytes:
     done = subprocess.run(
         ["iconv", "-f", "UTF-8", "-t", name], input=text.encode(), capture_output=True, check=False
@@ -79,7 +82,15 @@ def _lacking() -> Iterator[Case]:
                 f"{row};{each}\n" for row, each in enumerate(chance.sample(names, chance.choice([2, 4, 12])))
             )
             try:
-                yield Case("lacking", f"{name}-{language}-{number}", encode(text), None, text, _WEIGHT, is_unknown=True)
+                yield Case(
+                    "lacking",
+                    f"{name}-{language}-{number}",
+                    encode(text),
+                    None,
+                    text,
+                    _WEIGHT,
+                    is_unknown=True,
+                )
             except ValueError:  # the encoding lacks one of its letters
                 continue
 
@@ -98,6 +109,37 @@ def _lists_of_characters() -> Iterator[Case]:
             text = f"id,value\n1,plain\n2,{odd}\n3,end\n" if chance.random() < 0.5 else odd
             yield Case(
                 "characters", f"{language}-{number}", text.encode(), None, text, 1.0, is_conversion=True
+            )
+
+
+def _tables_of_characters() -> Iterator[Case]:
+    """Characters of one block in UTF-8, one by one; and words in capitals before a sign, which look garbled."""
+    chance = random.Random(0)
+    for number in range(10 * _CASES_EACH):
+        first = chance.choice(
+            [0xA1, 0xC0, 0x100, 0x250, 0x391, 0x410, 0x2190, 0x2200, 0x2500]
+        ) + chance.randrange(40)
+        points = range(first, first + chance.choice([4, 12, 40]))
+        characters = [
+            c for c in map(chr, chance.sample(points, 4) if number % 2 else points) if c.isprintable()
+        ]
+        form = chance.choice(["'{}', ", "{} ", "{}\n", "1\t{}\n", "{}"])
+        text = "".join(map(form.format, characters))
+        yield Case(
+            "characters", f"block-{number}", text.encode(), None, text, _RARE_WEIGHT, is_conversion=True
+        )
+    for language in _LATIN_LANGUAGES:
+        names = sorted({name.upper() for name in _names_in(language) if not name[-1].isascii()})
+        for number, name in enumerate(chance.choices(names, k=_CASES_EACH // 3) if names else ()):
+            text = f"The name {name}{chance.choice(_CLOSING)} is here\n"
+            yield Case(
+                "characters",
+                f"{language}-closed-{number}",
+                text.encode(),
+                None,
+                text,
+                1.0,
+                is_conversion=True,
             )
 
 
@@ -163,7 +205,11 @@ def _faults(text: str, chance: random.Random) -> Iterator[tuple[str, bytes, str]
             yield "cut", before + letter[:-1] + f"\n{rest}".encode(), f"{text[:at]}\ufffd\n{rest}"
         place = chance.randrange(len(text))
         junk = bytes([chance.randrange(0x80, 0x100)])
-        yield "junk", text[:place].encode() + junk + text[place:].encode(), f"{text[:place]}\ufffd{text[place:]}"
+        yield (
+            "junk",
+            text[:place].encode() + junk + text[place:].encode(),
+            f"{text[:place]}\ufffd{text[place:]}",
+        )
         if _fits(text[at], "cp1252"):
             yield "stray", before + text[at].encode("cp1252") + after, text
     garbled = _as_western(text.encode())
@@ -190,7 +236,9 @@ def _twins(labelled: list[Case]) -> Iterator[Case]:
         yield twin._replace(weight=_UNHARMED_WEIGHT)
         if chance.random() < _TWINNED:
             for name, data, best in _faults(text, chance):
-                yield twin._replace(set=name, data=data, text=best, weight=_FAULT_WEIGHTS.get(name, _WEIGHT / 2))
+                yield twin._replace(
+                    set=name, data=data, text=best, weight=_FAULT_WEIGHTS.get(name, _WEIGHT / 2)
+                )
             if pages := _KINDRED.get(case.codec):
                 misread = case.data.decode(chance.choice(pages), "replace")
                 if misread != text and "\ufffd" not in misread:
@@ -198,5 +246,5 @@ def _twins(labelled: list[Case]) -> Iterator[Case]:
 
 
 def generated_cases(labelled: list[Case]) -> list[Case]:
-    own = [*_lacking(), *_lists_of_characters(), *_rare_characters(), *_damaged()]
+    own = [*_lacking(), *_lists_of_characters(), *_tables_of_characters(), *_rare_characters(), *_damaged()]
     return [*own, *_moved_twins(labelled), *_left_out_twins(labelled), *_twins(labelled)]

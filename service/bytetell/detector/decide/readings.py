@@ -78,7 +78,11 @@ class Reading(NamedTuple):
     @property
     def is_in_own_page(self) -> bool:
         """Whether it was misread, and yet there is no page to guess."""
-        return any(each.written_in in (each.read_as, self.encoding) for each in self.misreadings if each.written_in is not UTF8)
+        return any(
+            each.written_in in (each.read_as, self.encoding)
+            for each in self.misreadings
+            if each.written_in is not UTF8
+        )
 
     @property
     def as_it_is(self) -> "Reading":

@@ -96,9 +96,7 @@ def segment(
     search = _take_search(priors)
     first = packed([NUMBERS[reading] for reading in start]) if start else 0
     posterior = search.run(words, priors.costs, values, high_bytes, earlier, first)
-    found = [
-        Hypothesis(p, _members(each), text, plain) for p, each, text, plain in posterior
-    ]
+    found = [Hypothesis(p, _members(each), text, plain) for p, each, text, plain in posterior]
     weighed = search.weighed()
     labels, doubts = search.labels_in(posterior[0][1])
     return Segmentation(found, labels, doubts, _give_back(search, priors), words, weighed)

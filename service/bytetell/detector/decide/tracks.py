@@ -4,6 +4,7 @@ A *track* is one of the stream's readings, with all that has been gathered for i
 together with a digest of the earlier words, so the latest segmentation is that of the whole stream.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -16,11 +17,12 @@ from bytetell.encodings.catalogue import Encoding
 from bytetell.kernel.context import REACH
 from bytetell.kernel.counts import count_high, high_values, skip_ascii
 from bytetell.kernel.familiar import Familiar
-from bytetell.kernel.shares import Share, certainty
+from bytetell.kernel.shares import Share, note_doubts
 from bytetell.kernel.words import SCORED_BYTES, Digest, Words
 
 _WORDS_A_BYTE = 24  # kept for each byte value: enough to settle any two pages that can be
 _MOST_KEPT = 4000  # words of one track, with those that were weighed
+_MOST_DOUBTS = 50_000  # words. Beyond these, a word may count again.
 _MOST_EXAMPLES = 12
 _MOST_TRACKS = 256  # a label is one byte
 _DOUBTFUL = 1e-3  # the chance of a rival from which the words that it was weighed on are kept
@@ -49,6 +51,7 @@ class Stream:
     def __init__(self, priors: Priors) -> None:
         self.priors = priors
         self.tracks: list[Track] = []
+        self._doubts: dict[int, float] = {}
         self._foreseen: dict[bytes, Segmentation | None] = {}  # by piece
         self.latest: tuple[Words, int, bytes] | None = None  # the last labels, their words and first span
 
@@ -63,7 +66,9 @@ class Stream:
     @property
     def certainty(self) -> float:
         """Given the leader, the probability that every word has its right reading."""
-        return self._certainty * self.is_consistent
+        return (
+            self._certainty * self.is_consistent * math.prod([1 - doubt for doubt in self._doubts.values()])
+        )
 
     @property
     def text_chance(self) -> float:
@@ -209,7 +214,10 @@ class Stream:
             self._keep_words(found, first, numbers[label], label)
         if not found.labels:
             return bytes(numbers[:1])
-        self._certainty *= certainty(words, first, found.doubts)
+        note_doubts(words, first, found.doubts, self._doubts)
+        if len(self._doubts) > _MOST_DOUBTS:
+            self._certainty *= math.prod([1 - doubt for doubt in self._doubts.values()])
+            self._doubts.clear()
         labels = found.labels.translate(numbers)
         self.latest = words, first, labels
         return labels[first:]

@@ -74,6 +74,7 @@ class Fitted:
     odd_next = 2.0  # a character that follows the last, as in an alphabet,
     odd_near = 6.0  # another from its block,
     odd_far = 8.0  # one from elsewhere,
+    odd_alone = 5.5  # one that is the whole word, as in a table of characters,
     odd_wide = 12.0  # an East Asian one,
     odd_change = 4.0  # and a change of script
 
