@@ -5,7 +5,7 @@ KERNEL_SOURCES := setup.py $(wildcard $(KERNEL)/*.py $(KERNEL)/*.pxd)
 
 .PHONY: serve wheel lint openapi model tables calibrate
 .PHONY: test test-uncompiled test-package test-lowest test-image fuzz stress
-.PHONY: bench bench-scan bench-mend bench-drops bench-http
+.PHONY: bench bench-scan bench-mend bench-values bench-drops bench-http
 
 serve: .venv/.run
 	$(BIN)/bytetell serve
@@ -76,6 +76,9 @@ bench-scan: .venv/.run
 
 bench-mend: .venv/.bench
 	$(BIN)/python -m benchmarks.mend $(CASES) $(ARGS)
+
+bench-values: .venv/.bench
+	$(BIN)/python -m benchmarks.values $(CASES) $(ARGS)
 
 bench-http: .venv/.dev .venv/.bench
 	$(BIN)/python -m benchmarks.http_throughput

@@ -1519,6 +1519,126 @@ paths:
               examples:
                 no_space:
                   $ref: '#/components/examples/no_space'
+  /v1/mend:
+    post:
+      operationId: mend
+      summary: Mend a column of short texts
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MendRequest'
+            example:
+              values:
+              - KÃ¶ln
+              - Zürich
+              - null
+      security:
+      - token: []
+      - {}
+      responses:
+        '200':
+          description: OK
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Values'
+              example:
+                values:
+                - status: mended
+                  text: Köln
+                  guess: Köln
+                  confidence: 0.9991
+                  lost: 0
+                - status: clean
+                  text: Zürich
+                  guess: Zürich
+                  confidence: 1.0
+                  lost: 0
+                - status: clean
+                  text: null
+                  guess: null
+                  confidence: 1.0
+                  lost: 0
+        '400':
+          description: '`broken_body`: The request is cut off or malformed.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                broken_body:
+                  $ref: '#/components/examples/broken_body'
+        '401':
+          description: '`unauthorized`: The bearer token is missing or wrong.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unauthorized:
+                  $ref: '#/components/examples/unauthorized'
+          headers:
+            WWW-Authenticate:
+              schema:
+                type: string
+              example: Bearer
+        '408':
+          description: '`too_slow`: The upload did not arrive in time.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_slow:
+                  $ref: '#/components/examples/too_slow'
+        '413':
+          description: '`too_large`: The input is over a limit.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                too_large:
+                  $ref: '#/components/examples/too_large'
+        '415':
+          description: '`unsupported_coding`: The content or transfer coding is not supported.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                unsupported_coding:
+                  $ref: '#/components/examples/unsupported_coding'
+          headers:
+            Accept-Encoding:
+              schema:
+                type: string
+              example: gzip
+        '422':
+          description: '`invalid_option`: An option is unknown or has a bad value.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                invalid_option:
+                  $ref: '#/components/examples/invalid_option'
+        '503':
+          description: '`busy`: The service has no room for this request now.'
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+              examples:
+                busy:
+                  $ref: '#/components/examples/busy'
+          headers:
+            Retry-After:
+              schema:
+                type: string
+              example: '5'
   /v1/encodings:
     get:
       operationId: listEncodings
@@ -2744,6 +2864,89 @@ components:
       required:
       - url
       additionalProperties: false
+    MendRequest:
+      type: object
+      properties:
+        values:
+          type: array
+          description: Short texts with one origin, such as a column. At most 16 MiB in all.
+          maxItems: 100000
+          items:
+            type:
+            - string
+            - 'null'
+        fallback:
+          type: string
+          description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
+        include:
+          type: array
+          description: Consider only these encodings. Comma-separated or repeated.
+          items:
+            type: string
+        exclude:
+          type: array
+          description: Never answer with these encodings. Comma-separated or repeated.
+          items:
+            type: string
+        language:
+          type: array
+          description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or
+            repeated.
+          items:
+            type: string
+        min_confidence:
+          type: number
+          description: A less certain value is `unsure`. The default is 0.95.
+          minimum: 0
+          maximum: 1
+      required:
+      - values
+      additionalProperties: false
+    Value:
+      type: object
+      properties:
+        status:
+          type: string
+          description: '`unsure` is below `min_confidence`, or has lost letters.'
+          enum:
+          - clean
+          - mended
+          - unsure
+        text:
+          type:
+          - string
+          - 'null'
+          description: The result. If unsure, the value as it came. Null for a null.
+        guess:
+          type:
+          - string
+          - 'null'
+          description: The best text, however unsure.
+        confidence:
+          type: number
+          description: The probability that `guess` is right.
+          minimum: 0
+          maximum: 1
+        lost:
+          type: integer
+          description: How many letters of `guess` could not be brought back.
+          minimum: 0
+      required:
+      - confidence
+      - guess
+      - lost
+      - status
+      - text
+    Values:
+      type: object
+      properties:
+        values:
+          description: One for each value, in the order sent.
+          type: array
+          items:
+            $ref: '#/components/schemas/Value'
+      required:
+      - values
     Encoding:
       type: object
       properties:

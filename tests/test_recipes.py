@@ -4,6 +4,7 @@ import gzip
 import os
 import re
 import shutil
+import struct
 import subprocess
 import sys
 from pathlib import Path
@@ -108,6 +109,47 @@ def test_fixed_width_records_are_cut_by_their_bytes(codec, rows):
     lines = (b"%-20b%-12b%8b\r\n" % tuple(field.encode(codec) for field in row) for row in rows)
     records = run("Fixed-width records")["read_records"](write("records", b"".join(lines)))
     assert [tuple(record.values()) for record in records] == rows
+
+
+NAMES = ["Jürgen Müller", "Zoë Köhler", "Björn Größer", "Anna Lang", None]
+COLUMN = [*(name.encode().decode("cp1252") for name in NAMES[:2]), *NAMES[2:], "M\ufffdller"]
+
+
+@pytest.mark.parametrize("library", ["pandas", "Polars"])
+def test_a_data_frames_column_is_mended(library):
+    write("customers.csv", "".join(f"1,{name or ''}\n" for name in ["name", *COLUMN]).encode())
+    names = run(f"Mend a {library} column")
+    assert [name if isinstance(name, str) else None for name in names["table"]["name"]] == [
+        *NAMES,
+        COLUMN[-1],
+    ]
+    assert list(names["to_review"]["name"]) == COLUMN[-1:]
+
+
+def test_a_postgresql_column_is_mended(postgresql, monkeypatch):
+    import psycopg
+
+    monkeypatch.setenv("DATABASE_URL", postgresql.address)
+    with psycopg.connect(postgresql.address, autocommit=True) as database:
+        database.execute("CREATE TABLE customers (id serial, name text)")
+        database.cursor().executemany(
+            "INSERT INTO customers (name) VALUES (%s)", [[each] for each in COLUMN * 2]
+        )
+        to_review = run("Mend a PostgreSQL column")["to_review"]
+        stored = [name for (name,) in database.execute("SELECT name FROM customers ORDER BY id")]
+        database.execute("DROP TABLE customers")
+    assert (stored, to_review) == ([*NAMES, COLUMN[-1]] * 2, COLUMN[-1:])
+
+
+@pytest.mark.parametrize("codec", ["cp866", "cp1251", "utf-8"])
+def test_the_text_fields_of_a_dbase_table_are_read(codec):
+    rows = [("Иванов Пётр", "Москва", 12), ("Смирнова Ольга", "Нижний Новгород", 7), ("Ян", "Уфа", 1)]
+    fields = [(b"NAME", b"C", 40), (b"TOWN", b"C", 40), (b"ORDERS", b"N", 4)]
+    header = struct.pack("<4BIHH20x", 3, 124, 1, 1, len(rows), 33 + 32 * len(fields), 85)
+    header += b"".join(struct.pack("<11sc4xB15x", *field) for field in fields) + b"\r"
+    records = (b" %-40b%-40b%4d" % (name.encode(codec), town.encode(codec), n) for name, town, n in rows)
+    write("customers.dbf", header + b"".join(records) + b"\x1a")
+    assert [tuple(row.values()) for row in run("Read a dBASE table")["rows"]] == rows
 
 
 @pytest.mark.parametrize("heading", ["From chardet", "From ftfy"])

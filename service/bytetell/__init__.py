@@ -8,18 +8,20 @@ from bytetell.library import (
     detect,
     detect_many,
     detect_stream,
+    mend_values,
     open_text,
     release,
     review,
     ungarble,
 )
-from bytetell.results import Held, Result
+from bytetell.results import Held, Result, Value
 from bytetell.verdict import Verdict
 
 __all__ = [
     "Error",
     "Held",
     "Result",
+    "Value",
     "Verdict",
     "convert",
     "convert_many",
@@ -27,6 +29,7 @@ __all__ = [
     "detect",
     "detect_many",
     "detect_stream",
+    "mend_values",
     "open_text",
     "release",
     "review",

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Unpack
 from bytetell.detector import examine
 from bytetell.errors import Error
 from bytetell.files.content import judge, prepare
-from bytetell.options import ConvertKeywords, DetectKeywords, Options, parse_options
+from bytetell.options import (
+    ConvertKeywords,
+    DetectKeywords,
+    Options,
+    ValueKeywords,
+    parse_options,
+    parse_value_options,
+)
 from bytetell.streams import Data, Source, Writable, check_target, chunks_of, split, write_all
 from bytetell.verdict import Verdict
 
@@ -18,7 +25,7 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from bytetell.files.places import PathLike
-    from bytetell.results import Held, Result
+    from bytetell.results import Held, Result, Value
 
 _DEFAULTS = Options()
 _TEXT_IN_MEMORY = 1024 * 1024  # bytes; `open_text` keeps a longer text in a temporary file
@@ -58,6 +65,17 @@ def ungarble(text: str) -> str:
     from bytetell import conversion
 
     return conversion.ungarble(text)
+
+
+def mend_values(values: Iterable[object], **options: Unpack[ValueKeywords]) -> list[Value]:
+    """A result for each of many short texts with one origin, such as a column of a table.
+
+    A `str` is ungarbled, `bytes` are decoded first, and anything else passes through. The values share their
+    evidence, and each is judged by itself.
+    """
+    from bytetell.conversion import values as mending
+
+    return mending.mend_values(values, parse_value_options(options))
 
 
 class TextFile(io.TextIOWrapper):

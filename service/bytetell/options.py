@@ -1,6 +1,6 @@
 """The caller's options. Each is declared once, as a field of `Options`.
 
-The HTTP schemas and the command's flags are made from these declarations. The two `TypedDict`s only give
+The HTTP schemas and the command's flags are made from these declarations. The `TypedDict`s only give
 the library's keywords their types.
 """
 
@@ -21,6 +21,7 @@ LineEndingMode = Literal["auto", "keep", "lf", "crlf"]
 # Norwegian is written `no` as often as `nb`, and the other two are read with their neighbour's model.
 _SAME_LANGUAGE = {"no": "nb", "nn": "nb", "bs": "hr", "iw": "he"}
 _MORE_LIKELY_RIGHT = 0.5  # the least confidence of a conversion, unless the caller takes the risk
+_SURE = 0.95  # the least confidence of a value, as of a file in an unattended drop
 _LANGUAGE_TAG = re.compile(r"([a-z]{2})(?:[-_][a-z0-9]{2,8})*")
 
 
@@ -184,6 +185,11 @@ CONVERT_OPTIONS: dict[str, Option] = {
     each.name: each.metadata["option"] for each in fields(Options) if each.metadata
 }
 DETECT_OPTIONS = {name: option for name, option in CONVERT_OPTIONS.items() if not option.convert_only}
+VALUE_OPTIONS = {name: CONVERT_OPTIONS[name] for name in ("fallback", "include", "exclude", "language")} | {
+    "min_confidence": CONVERT_OPTIONS["min_confidence"]._replace(
+        help=f"A less certain value is `unsure`. The default is {_SURE}."
+    )
+}
 
 
 class DetectKeywords(TypedDict, total=False):
@@ -213,9 +219,32 @@ class ConvertKeywords(DetectKeywords, total=False):
     fail_on: str | Iterable[str] | None
 
 
+class ValueKeywords(TypedDict, total=False):
+    """The keywords of `mend_values`."""
+
+    fallback: str | None
+    include: str | Iterable[str] | None
+    exclude: str | Iterable[str] | None
+    language: str | Iterable[str] | None
+    min_confidence: float | None
+
+
+def parse_value_options(keywords: Mapping[str, object]) -> Options:
+    """As `parse_options`, for `mend_values`."""
+    parsed = _parsed(keywords, VALUE_OPTIONS)
+    parsed.setdefault("min_confidence", _SURE)
+    return Options(**parsed)
+
+
 def parse_options(keywords: Mapping[str, object], *, converting: bool = False) -> Options:
     """Checks the keywords, raising `invalid_option` with the name of a bad one. None means unset."""
-    accepted = CONVERT_OPTIONS if converting else DETECT_OPTIONS
+    parsed = _parsed(keywords, CONVERT_OPTIONS if converting else DETECT_OPTIONS)
+    if converting and "encoding" not in parsed and parsed.get("errors") != "replace":
+        parsed.setdefault("min_confidence", _MORE_LIKELY_RIGHT)
+    return Options(**parsed)
+
+
+def _parsed(keywords: Mapping[str, object], accepted: Mapping[str, Option]) -> dict[str, Any]:
     parsed: dict[str, Any] = {}
     for name, value in keywords.items():
         if name not in accepted:
@@ -225,6 +254,4 @@ def parse_options(keywords: Mapping[str, object], *, converting: bool = False) -
                 parsed[name] = accepted[name].parse(value)
         except ValueError as problem:
             raise Error("invalid_option", f"Option {name!r}: {problem}.") from None
-    if converting and "encoding" not in parsed and parsed.get("errors") != "replace":
-        parsed.setdefault("min_confidence", _MORE_LIKELY_RIGHT)
-    return Options(**parsed)
+    return parsed

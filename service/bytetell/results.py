@@ -5,7 +5,7 @@ import os
 from binascii import b2a_base64
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from bytetell.errors import Error
 from bytetell.verdict import Verdict
@@ -148,3 +148,16 @@ def encode_json(document: object) -> bytes:
     """`document` may hold results, verdicts and their parts at any depth."""
     # A lone surrogate, which a caller's JSON can bring into a message, becomes its JSON escape.
     return _ENCODER.encode(document).encode(errors="backslashreplace")
+
+
+ValueStatus = Literal["clean", "mended", "unsure"]
+
+
+class Value(NamedTuple):
+    """What `mend_values` makes of one value. One that is neither `str` nor `bytes` is `clean`, as it came."""
+
+    status: ValueStatus  # `mended` if a misreading was undone
+    text: Any  # the result. If unsure, a `str` as it came, and None for `bytes`.
+    guess: Any  # the best text, however unsure
+    confidence: float  # that `guess` is right
+    lost: int  # letters of `guess` that could not be brought back. Each is U+FFFD there.

@@ -5,11 +5,8 @@ import email.policy
 import gettext
 import io
 import mailbox
-import os
 import shutil
 import subprocess
-import tempfile
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -146,39 +143,6 @@ def test_email(tmp_path):
 def test_email_reads_a_single_message(codec, words):
     data = f"Subject: a\r\nContent-Type: text/plain; charset={codec}\r\n\r\n{words}".encode(codec)
     assert email.message_from_bytes(converted(data), policy=email.policy.default).get_content() == words
-
-
-@pytest.fixture(scope="module")
-def postgresql():
-    """Runs one of PostgreSQL's programs against a server of our own, which has only a private socket."""
-    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
-    if not initdb:
-        pytest.skip("PostgreSQL is not installed")
-    user = "nobody" if os.geteuid() == 0 else None  # the server refuses to run as root
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
-        settings = {
-            "PGDATA": f"{folder}/data",
-            "PGHOST": folder,
-            "PGDATABASE": "postgres",
-            "PATH": os.defpath,
-        }
-
-        def run(program, *arguments, script=b""):
-            command = [Path(initdb).resolve().with_name(program), *arguments]
-            done = subprocess.run(
-                command, input=script, capture_output=True, user=user, cwd=folder, env=settings
-            )
-            assert done.returncode == 0, done.stderr
-            return done.stdout
-
-        run("initdb", "--encoding=UTF8", "--no-locale", "--no-sync")
-        run("pg_ctl", "start", "--log=log", f"--options=-k {folder} -c listen_addresses= -c fsync=off")
-        try:
-            yield run
-        finally:
-            run("pg_ctl", "stop", "--mode=immediate")
 
 
 def load(postgresql, script):

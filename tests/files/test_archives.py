@@ -87,6 +87,12 @@ def test_names_are_read_by_one_guess(pack, codec, names):
     assert 0.5 < guessed(data).confidence <= 1
 
 
+def test_names_in_utf8_beside_a_code_page_are_each_read_in_their_own():
+    old, new = ["Счет 12.csv", "Отчет о продажах.csv", "Список клиентов.csv"], ["Договор поставки.csv"]
+    stored = [name.encode("cp866") for name in old] + [name.encode() for name in new]
+    assert list(contents(zipped(dict.fromkeys(stored, b"x")))) == old + new
+
+
 def test_the_guess_can_be_overridden_but_not_the_flag():
     data = zipped({"Счет.csv".encode("cp866"): b"", "Köln.csv": b""})
     override = {"filename_encoding": lookup("cp437")}

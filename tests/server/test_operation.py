@@ -20,6 +20,7 @@ def test_the_token_guards_v1_and_nothing_else(start_server):
             "detect/batch",
             "detect/archive",
             "convert/url",
+            "mend",
             "encodings",
         ):
             response = requests.post(f"{server.url}/v1/{path}", LEGACY, headers={"Authorization": given})

@@ -57,6 +57,7 @@ def test_with_every_place_taken_long_jobs_are_refused_and_short_ones_answered(st
         ("/v1/detect/batch?scan=full", {"data": None, "files": files}),
         ("/v1/detect/url", {"data": None, "json": {"url": url, "scan": "full"}}),
         ("/v1/convert/url", {"data": None, "json": {"url": url}}),
+        ("/v1/mend", {"data": None, "json": {"values": ["a"]}}),
     ]
     assert post(server, "/v1/detect?explain=true").ok
     with ThreadPoolExecutor(len(long_jobs)) as pool:

@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import chain
 
 from bytetell.conversion.plan import Body, Plan
 from bytetell.conversion.spool import BLOCK_SIZE
@@ -104,17 +104,15 @@ def render(data: bytes, labels: bytes, readings: list[Reading]) -> Rendered:
     )
 
 
-def word_texts(words: Words, labels: bytes, readings: Sequence[Reading], first: int = 0) -> dict[int, str]:
-    """By span from `first` on, the text of each word that does not stay the UTF-8 that it is.
-
-    The labels are as `render` takes them, and so is the text.
-    """
+def word_texts(
+    words: Words, labels: bytes, readings: Sequence[Reading], spans: Iterable[int]
+) -> dict[int, str]:
+    """The text of each of these spans, unless it stays the UTF-8 that it is. All else is as in `render`."""
     text, found = text_for(words.longest), {}
-    labels = labels if len(labels) == words.count else (labels or b"\0") * words.count
-    is_plain = [each.encoding is UTF8 and not each.misreadings and not each.fault for each in readings]
+    labels = labels if len(labels) == words.count else labels * words.count
+    is_other = [each.encoding is not UTF8 or bool(each.misreadings or each.fault) for each in readings]
     numbers = [(NUMBERS[each], NUMBERS[each.as_it_is]) for each in readings]
-    others = labels.translate(bytes(not plain for plain in is_plain).ljust(256))
-    for span in compress(range(first, words.count), others[first:]):
+    for span in [span for span in spans if is_other[labels[span]]]:
         start, end = words.place(span)
         word, (number, as_it_is) = words.block[start:end], numbers[labels[span]]
         new = text.of(number, word) or text.of(as_it_is, word) or word.decode(errors="replace")

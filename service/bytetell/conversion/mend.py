@@ -20,6 +20,8 @@ from bytetell.kernel.words import Words
 from bytetell.options import Options
 
 _NO_OPTIONS = Options()
+# `ungarble` has no gate, and harming right text is taken to be nine times as bad as leaving garbled text.
+_WORTH_THE_RISK = 0.9
 _REPLACEMENT = "\ufffd"
 
 
@@ -34,7 +36,7 @@ def ungarble(text: str) -> str:
     except UnicodeEncodeError:  # lone surrogates stay, and the text between them is mended
         return re.sub("[^\ud800-\udfff]+", lambda stretch: ungarble(stretch[0]), text)
     mending = Mending(lambda _: [data], _NO_OPTIONS, with_json=True)
-    if not mending.is_needed:
+    if not mending.is_needed or mending.chance_of_garbling < _WORTH_THE_RISK:
         return text
     mended = b"".join(mending.texts()).decode()
     return mended if data.startswith(MARK) else mended.lstrip("\ufeff")
@@ -70,6 +72,19 @@ class Mending:
         self._readings = [each.as_it_is if each.is_beyond_mending else each for each in readings]
         self.is_needed = any(track.changed and not track.reading.is_beyond_mending for track in stream.tracks)
 
+    @property
+    def confidence(self) -> float:
+        """The probability that the mended text is the one that was written."""
+        tracks = self._stream.tracks
+        if any(track.changed and track.reading.is_beyond_mending for track in tracks):
+            return 0.0
+        return self._stream.text_chance if tracks else 1.0
+
+    @property
+    def chance_of_garbling(self) -> float:
+        """The probability that any of the text was misread."""
+        return self._stream.chance(lambda each: any(reading.misreadings for reading in each.readings))
+
     def _blocks(self, losses: Losses | None) -> Iterator[tuple[Unescaped, Place, bool]]:
         """Each with its place, and whether it is the only one. Chunks have no say in where they end."""
         waiting, place = bytearray(), self._start
@@ -99,7 +114,7 @@ class Mending:
                 losses.add(rendered.lost, rendered.lost_bytes, *first)
             if block.has_escapes:
                 words = Words(block.text)
-                changes = word_texts(words, labels, self._readings).items()
+                changes = word_texts(words, labels, self._readings, range(words.count)).items()
                 yield block.edited([(*words.place(span), text) for span, text in changes])
             else:
                 yield rendered.utf8

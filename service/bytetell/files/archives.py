@@ -13,11 +13,11 @@ from itertools import chain
 from typing import IO, NamedTuple, cast
 
 from bytetell.conversion.spool import Reserve
-from bytetell.encodings.catalogue import BY_NAME, UTF8, Encoding
+from bytetell.encodings.catalogue import Encoding
 from bytetell.errors import Error
 from bytetell.files.archive_formats import Entry, tar_entries, too_many_members, zip_entries
 from bytetell.files.compression import CutOff, compression_of, decompress, peek, unpack
-from bytetell.files.member_names import FilenameEncoding, decode_name, guess_encoding, path_inside
+from bytetell.files.member_names import FilenameEncoding, Names, decode_name, path_inside
 from bytetell.files.members import Member
 from bytetell.files.rewindable import Rewindable
 from bytetell.options import Options
@@ -100,13 +100,10 @@ class Archive:
         self._depth = depth
         self._is_zip = is_zip
         self.is_document = is_zip and any(self._is_of_a_document(entry.name) for entry in entries)
-        if job.filename_encoding:
-            self.filename_encoding: FilenameEncoding | None = FilenameEncoding(
-                job.filename_encoding.name, 1.0
-            )
-        else:
-            unmarked = (entry.name for entry in entries if isinstance(entry.name, bytes))
-            self.filename_encoding = guess_encoding(unmarked, job.options, in_zip=is_zip)
+        given = job.filename_encoding
+        unmarked = (entry.name for entry in entries if isinstance(entry.name, bytes) and not given)
+        self._names = Names(unmarked, job.options, job.pause, in_zip=is_zip)
+        self.filename_encoding = FilenameEncoding(given.name, 1.0) if given else self._names.encoding
 
     @staticmethod
     def _is_of_a_document(name: str | bytes) -> bool:
@@ -129,8 +126,8 @@ class Archive:
 
     def _decode(self, name: str | bytes) -> str:
         if isinstance(name, bytes):
-            guess = self.filename_encoding
-            name = decode_name(name, BY_NAME[guess.encoding] if guess else UTF8)
+            given = self._job.filename_encoding
+            name = decode_name(name, given) if given else self._names.text(name)
         # Only now, because a backslash's byte can also be the second of a character.
         return name.replace("\\", "/") if self._is_zip else name
 

@@ -6,16 +6,20 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from bytetell.conversion.column import edited, judge_column
 from bytetell.detector import examine
-from bytetell.encodings.catalogue import CATALOGUE, Encoding, lookup
+from bytetell.detector.decide.priors import Hints, priors_for, usual_weight
+from bytetell.detector.model import knowledge
+from bytetell.encodings.catalogue import BY_NAME, CATALOGUE, UTF8, Encoding, lookup
 from bytetell.options import Options
 from bytetell.results import valid_text
+from bytetell.streams import Pause
 
 # No archiver writes names in these.
 _IMPOSSIBLE = frozenset(each for each in CATALOGUE if each.kind in ("wide", "ebcdic", "escape"))
 # Windows writes a zip's names in the code page of its console, and most other systems in UTF-8.
-_USUAL_IN_ZIP = frozenset(
-    encoding.name
+_USUAL_IN_ZIP = tuple(
+    encoding
     for page in (437, 720, 737, 775, 850, 852, 855, 857, 862, 866, 874, 932, 936, 949, 950, 1258, 65001)
     if (encoding := lookup(f"cp{page}"))
 )
@@ -33,26 +37,36 @@ class FilenameEncoding:
     confidence: float
 
 
-def guess_encoding(names: Iterable[bytes], hints: Options, *, in_zip: bool) -> FilenameEncoding | None:
-    """One guess from all the names, or None if they are all ASCII."""
-    # A folder's name counts once, however many members lie in it.
-    parts = dict.fromkeys(part for name in names for part in name.split(b"/") if not part.isascii())
-    if not parts:
-        return None
-    options = Options(fallback=hints.fallback, language=hints.language, exclude=_IMPOSSIBLE)
-    verdict = examine([b"\n".join(parts) + b"\n"], options)
-    if verdict.encoding is None:  # they are noise, so the zip standard's page is as good as any
-        return FilenameEncoding("IBM437", 0.0)
+class Names:
+    """Reads the names that are not marked as UTF-8, as the values of one column.
 
-    def weight(*same_text: str) -> int:
-        return _ZIP_ODDS if in_zip and not _USUAL_IN_ZIP.isdisjoint(same_text) else 1
+    `encoding` is that of most of them, or None if they are all ASCII. Garbled names stay as they are stored.
+    """
 
-    odds = {verdict.encoding: verdict.confidence * weight(verdict.encoding, *verdict.equivalents)}
-    odds |= {other.encoding: other.confidence * weight(other.encoding) for other in verdict.alternatives}
-    best = max(odds, key=odds.__getitem__)
-    unlisted = max(0.0, 1 - verdict.confidence - sum(other.confidence for other in verdict.alternatives))
-    total = sum(odds.values()) + unlisted * weight(*_USUAL_IN_ZIP)
-    return FilenameEncoding(best, round(odds[best] / total, 4))
+    encoding: FilenameEncoding | None = None
+
+    def __init__(self, names: Iterable[bytes], hints: Options, pause: Pause | None, *, in_zip: bool) -> None:
+        # A folder's name counts once, however many members lie in it.
+        parts = list(dict.fromkeys(part for name in names for part in name.split(b"/") if not part.isascii()))
+        self._texts: dict[bytes, str] = {}
+        if not parts:
+            return
+        usual = tuple((each, _ZIP_ODDS * usual_weight(knowledge(), each)) for each in _USUAL_IN_ZIP if in_zip)
+        options = Options(fallback=hints.fallback, language=hints.language, exclude=_IMPOSSIBLE, usual=usual)
+        verdict = examine([b"\n".join(parts) + b"\n"], options)
+        if verdict.encoding is None:  # they are noise, so the zip standard's page is as good as any
+            self.encoding = FilenameEncoding("IBM437", 0.0)
+            self._texts = {part: decode_name(part, BY_NAME["IBM437"]) for part in parts}
+            return
+        self.encoding = FilenameEncoding(verdict.encoding, verdict.confidence)
+        priors = priors_for(knowledge(), options, Hints())
+        for number, edits, _, _ in judge_column(parts, priors, pause, ungarble=False):
+            if "\ufffd" not in (text := edited(parts[number], edits)):
+                self._texts[parts[number]] = text
+
+    def text(self, name: bytes) -> str:
+        """What cannot be read keeps its bytes, as it would on disk."""
+        return "/".join(self._texts.get(part) or decode_name(part, UTF8) for part in name.split(b"/"))
 
 
 def decode_name(name: bytes, encoding: Encoding) -> str:

@@ -2,6 +2,7 @@
 
 from bytetell.encodings.catalogue import WINDOWS_1252
 from bytetell.errors import Error
+from bytetell.results import Value
 from bytetell.server.problems import dump_problem
 from bytetell.server.responses import as_json
 from bytetell.server.sources.body import unsupported_coding
@@ -50,6 +51,14 @@ ARCHIVE = {
         {"filename": "café/menu.txt", "verdict": VERDICT, "error": None},
         {"filename": "wages.csv", "verdict": None, "error": dump_problem(_BAD_MEMBER)},
     ],
+}
+MEND_REQUEST = {"values": ["KÃ¶ln", "Zürich", None]}
+VALUES = {
+    "values": [
+        Value("mended", "Köln", "Köln", 0.9991, 0)._asdict(),
+        Value("clean", "Zürich", "Zürich", 1.0, 0)._asdict(),
+        Value("clean", None, None, 1.0, 0)._asdict(),
+    ]
 }
 ENCODINGS = {
     "encodings": [{"encoding": WINDOWS_1252.name, "names": VERDICT["names"], "languages": ["de", "fr"]}]

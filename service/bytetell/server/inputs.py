@@ -14,7 +14,7 @@ from bytetell.files.compression import compression_of
 from bytetell.options import Options
 from bytetell.server.capacity import Job
 from bytetell.server.context import current_settings
-from bytetell.server.options import url_request
+from bytetell.server.options import MAX_VALUES, mend_request, url_request
 from bytetell.server.sources.body import request_body
 from bytetell.server.sources.location import Location
 from bytetell.server.sources.multipart import form_files, only_file
@@ -23,6 +23,8 @@ from bytetell.server.sources.url import Origin, fetch
 from bytetell.streams import take_head
 
 MAX_JSON = 16 * 1024
+MAX_VALUES_JSON = 16 * 1024 * 1024
+_MOST_OPTION_ITEMS = 1000  # beside the values
 FORM = "multipart/form-data"
 _SIGNATURE_BYTES = 16
 
@@ -73,14 +75,40 @@ def requested_url(*, converting: bool = False) -> tuple[Location, Options]:
     settings = current_settings()
     if not settings.url_fetch:
         raise Error("url_not_allowed", "This service fetches no URLs: BYTETELL_URL_FETCH is off.")
+    document = _parsed(_json_body(upload_transfer(None, whole=False, max_bytes=MAX_JSON)))
+    return url_request(document, settings.fallback, converting=converting)
+
+
+def requested_values(job: Job) -> tuple[list[str | None], Options, Transfer]:
+    """The values and the options in the request's JSON."""
+    settings = current_settings()
+    transfer = upload_transfer(job, whole=True, max_bytes=min(MAX_VALUES_JSON, settings.max_body))
+    body = _json_body(transfer)
+    # Parsing takes one step, and up to 25 times the body's size. So what has too many items is not parsed.
+    if _has_more_items(body, MAX_VALUES + _MOST_OPTION_ITEMS):
+        raise Error("too_large", f"The body has more values than the limit of {MAX_VALUES:,}.")
+    return *mend_request(_parsed(body), settings.fallback), transfer
+
+
+def _has_more_items(body: bytes, most: int) -> bool:
+    """Whether JSON has more than so many commas and opening brackets outside its strings."""
+    if sum(map(body.count, b",[{")) <= most:
+        return False
+    parts = body.replace(b"\\\\", b"").replace(b'\\"', b"").split(b'"', 4 * most)
+    return len(parts) > 4 * most or sum(map(b"".join(parts[::2]).count, b",[{")) > most
+
+
+def _json_body(transfer: Transfer) -> bytes:
     for name in request.args:
         raise Error("invalid_option", f"Option {name!r} belongs in the JSON body, not in the query.")
-    body = b"".join(request_body(request.environ, upload_transfer(None, whole=False, max_bytes=MAX_JSON)))
+    return b"".join(request_body(request.environ, transfer))
+
+
+def _parsed(body: bytes) -> object:
     try:
-        document = json.loads(body)
+        return json.loads(body)
     except (ValueError, RecursionError) as error:
         raise Error("broken_body", f"The body is not JSON: {error}.") from None
-    return url_request(document, settings.fallback, converting=converting)
 
 
 @contextmanager

@@ -17,6 +17,7 @@ from bytetell.server.options import (
     CONVERT_URL_BODY,
     DETECT_QUERY,
     DETECT_URL_BODY,
+    MEND_BODY,
 )
 from bytetell.server.problems import PROBLEM_HEADERS, PROBLEM_JSON, PROBLEMS, dump_problem
 from bytetell.server.responses import as_json
@@ -161,6 +162,13 @@ def _posts() -> dict[str, Document]:
             converted,
             _ONE_FILE | _FETCHING | _CONVERTING,
             requestBody={"required": True, "content": _json(CONVERT_URL_BODY, examples.CONVERT_URL_REQUEST)},
+        ),
+        "/v1/mend": _operation(
+            "mend",
+            "Mend a column of short texts",
+            {"content": _json(schemas.ValuesSchema, examples.VALUES)},
+            _ANY_BODY,
+            requestBody={"required": True, "content": _json(MEND_BODY, examples.MEND_REQUEST)},
         ),
     }
 

@@ -9,9 +9,19 @@ from marshmallow import INCLUDE, Schema, ValidationError, fields
 
 from bytetell.encodings.catalogue import Encoding
 from bytetell.errors import Error
-from bytetell.options import CONVERT_OPTIONS, DETECT_OPTIONS, Option, Options, parse_options
+from bytetell.options import (
+    CONVERT_OPTIONS,
+    DETECT_OPTIONS,
+    VALUE_OPTIONS,
+    Option,
+    Options,
+    parse_options,
+    parse_value_options,
+)
 from bytetell.server.schemas import about
 from bytetell.server.sources.location import Location
+
+MAX_VALUES = 100_000
 
 
 class _Strings(fields.List[str]):
@@ -66,6 +76,15 @@ _FOR_EACH_MEMBER = {name: option for name, option in DETECT_OPTIONS.items() if n
 ARCHIVE_QUERY = _schema("ArchiveOptions", _FOR_EACH_MEMBER | {"filename_encoding": _FILENAME_ENCODING})
 DETECT_URL_BODY = _schema("UrlRequest", DETECT_OPTIONS, url=_url())
 CONVERT_URL_BODY = _schema("ConvertUrlRequest", CONVERT_OPTIONS, url=_url())
+MEND_BODY = _schema(
+    "MendRequest",
+    VALUE_OPTIONS,
+    values=fields.List(
+        fields.String(allow_none=True),
+        required=True,
+        **about("Short texts with one origin, such as a column. At most 16 MiB in all.", maxItems=MAX_VALUES),
+    ),
+)
 
 
 def _load(schema: Schema, given: Mapping[str, object], fallback: str | None) -> dict[str, Any]:
@@ -122,3 +141,18 @@ def url_request(
     except ValueError as problem:
         raise Error("invalid_option", f"Option 'url' {problem}.") from None
     return location, parse_options(keywords, converting=converting)
+
+
+def mend_request(document: object, fallback: str | None) -> tuple[list[str | None], Options]:
+    """The values and the options of a parsed JSON body. A null is an option left unset."""
+    if not isinstance(document, dict) or not isinstance(values := document.get("values"), list):
+        raise Error("invalid_option", "The body must be a JSON object with a list of 'values'.")
+    if len(values) > MAX_VALUES:
+        raise Error("too_large", f"The body has {len(values):,} values, over the limit of {MAX_VALUES:,}.")
+    for number, value in enumerate(values):  # the schema would take far longer, and not name the place
+        if value is not None and not isinstance(value, str):
+            raise Error("invalid_option", f"Option 'values': item {number} is neither a string nor null.")
+    given = {name: value for name, value in document.items() if value is not None}
+    keywords = _load(MEND_BODY, {**given, "values": ()}, fallback)
+    del keywords["values"]
+    return values, parse_value_options(keywords)

@@ -7,6 +7,7 @@ from typing import IO, cast
 
 from flask import Blueprint, Response, request
 
+from bytetell.conversion.values import mend_values
 from bytetell.detector import examine
 from bytetell.encodings.catalogue import CATALOGUE
 from bytetell.errors import Error
@@ -14,6 +15,7 @@ from bytetell.files.archives import Limits, open_archive
 from bytetell.files.content import content_of, prepare
 from bytetell.files.rewindable import Rewindable
 from bytetell.options import Options
+from bytetell.results import encode_json
 from bytetell.server import inputs
 from bytetell.server.batches import File, batch_response
 from bytetell.server.capacity import Job
@@ -25,10 +27,12 @@ from bytetell.server.schemas import EncodingsSchema
 from bytetell.server.sources.transfer import Source, Transfer
 from bytetell.server.sources.turns import in_thread
 from bytetell.server.telemetry import record_verdict
+from bytetell.streams import pausing
 from bytetell.verdict import Verdict
 
 # A zip's list of members is read in one step, during which the worker does nothing else.
 MAX_MEMBERS = 10_000
+_VALUES_A_STEP = 2000
 
 v1 = Blueprint("v1", __name__, url_prefix="/v1")
 
@@ -140,6 +144,18 @@ def convert_url() -> Response:
     limit = current_settings().largest_conversion
     with inputs.fetched_file(location, job, whole=True, max_bytes=limit) as (source, transfer, _):
         return _convert(source, options, transfer, job)
+
+
+@v1.post("/mend")
+def mend() -> Response:
+    values, options, transfer = inputs.requested_values(start_job(long=True))
+    results = mend_values(values, options, transfer.pause)
+    # In steps, and never joined: the answer is several times as large as the request.
+    chunks = [b'{"values":[']
+    for at in pausing(range(0, len(results), _VALUES_A_STEP), transfer.pause):
+        step = encode_json([value._asdict() for value in results[at : at + _VALUES_A_STEP]])
+        chunks.append(b"," * bool(at) + step[1:-1])
+    return Response([*chunks, b"]}\n"], content_type="application/json")
 
 
 @v1.get("/encodings")

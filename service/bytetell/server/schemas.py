@@ -4,6 +4,7 @@ from typing import Any, get_args
 
 from marshmallow import Schema, fields
 
+from bytetell.results import ValueStatus
 from bytetell.verdict import Basis, DeclarationSource, Ending, Kind, NoteCode, Severity
 
 
@@ -264,6 +265,18 @@ class ArchiveSchema(Schema):
     )
     profile = fields.String(**_PROFILE_OF_ALL)
     results = _many(BatchResultSchema, "One for each member that is not a folder, in the archive's order.")
+
+
+class ValueSchema(Schema):
+    status = _choice(ValueStatus, "`unsure` is below `min_confidence`, or has lost letters.")
+    text = fields.String(**_or_null("The result. If unsure, the value as it came. Null for a null."))
+    guess = fields.String(**_or_null("The best text, however unsure."))
+    confidence = _probability("The probability that `guess` is right.")
+    lost = fields.Integer(**_always("How many letters of `guess` could not be brought back.", minimum=0))
+
+
+class ValuesSchema(Schema):
+    values = _many(ValueSchema, "One for each value, in the order sent.")
 
 
 class EncodingSchema(Schema):

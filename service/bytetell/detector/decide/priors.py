@@ -107,6 +107,11 @@ class _Usage:
 _usage = lru_cache(maxsize=2)(_Usage)
 
 
+def usual_weight(knowledge: Knowledge, encoding: Encoding) -> float:
+    """An encoding's prior weight with no hints, in the unit of `Options.usual`."""
+    return _usage(knowledge).weights.get(encoding, 0.0)
+
+
 class Priors:
     """`layout` is None for bytewise text. Wide and escaped text is UTF-8 by the time its words are read."""
 

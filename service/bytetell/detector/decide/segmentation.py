@@ -16,6 +16,7 @@ from bytetell.kernel.search import Search
 from bytetell.kernel.words import SCORED_BYTES, Words
 
 _ISO_CODES = list(map(iso_code, LANGUAGES))
+_LEAST_LABELLED = 0.0005  # a rival with less of a chance is not worth a pass over all the words
 
 
 class Hypothesis(NamedTuple):
@@ -109,6 +110,31 @@ def labels_in(words: Words, priors: Priors, readings: Sequence[Reading]) -> byte
     labels, _ = search.labels_in(packed([NUMBERS[reading] for reading in readings]))
     _give_back(search, priors)
     return labels
+
+
+class Labelling(NamedTuple):
+    """A hypothesis with its posterior probability, and each span's label and doubt given that it holds."""
+
+    chance: float
+    readings: tuple[Reading, ...]
+    labels: bytes
+    doubts: "array[float]"  # empty for one reading
+
+
+def labellings(words: Words, priors: Priors, earlier: int, start: Sequence[Reading]) -> list[Labelling]:
+    """As `segment`, but the rivals label the words too. The leader is first."""
+    search = _take_search(priors)
+    first = packed([NUMBERS[reading] for reading in start]) if start else 0
+    posterior = search.run(
+        words, priors.costs, high_values(words.block), count_high(words.block), earlier, first
+    )
+    found: list[Labelling] = []
+    for chance, hypothesis, _, _ in posterior:
+        if not found or chance > _LEAST_LABELLED:
+            labels, doubts = search.labels_in(hypothesis)
+            found.append(Labelling(chance, _members(hypothesis), labels or bytes(words.count), doubts))
+    _give_back(search, priors)
+    return found
 
 
 def language_of_ascii(text: bytes, priors: Priors) -> str | None:
