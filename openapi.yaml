@@ -3,7 +3,7 @@ openapi: 3.1.0
 info:
   description: Tells an ingestion pipeline how a file is encoded. Every error is application/problem+json with a
     stable `code`; any route may answer `not_found`, `method_not_allowed` or `internal_error`. Every answer has
-    an X-Request-ID, which is the request's own if it sent one.
+    an X-Request-ID, which is the request's own if it sent one. Later releases may add fields and note codes.
   license:
     name: MIT
     identifier: MIT
@@ -14,6 +14,10 @@ paths:
     post:
       operationId: detect
       summary: Tell how a file is encoded
+      description: With `scan=sample` the verdict is sent once 64 KB are in, and the rest is discarded, so the first
+        65,537 bytes give the same verdict. In a form, a file is a part that has a filename, a field name such as
+        `file`, `files[]` or `file2`, or more than 64 KB. Other fields are ignored, unless the form has no file.
+        An option sent as a field is refused, and so is a second file, but a sample may end before either.
       parameters:
       - in: query
         name: fallback
@@ -273,6 +277,12 @@ paths:
     post:
       operationId: detectUrl
       summary: Tell how the file at a URL is encoded
+      description: The JSON may be 16 KiB long. The scheme is http or https, certificates are verified, host names
+        follow IDNA 2008, and up to 5 redirects are followed. Addresses that are not public are refused, unless
+        the operator allows them. The path and query go out byte for byte, so presigned URLs work; only spaces,
+        controls and characters beyond ASCII are percent-encoded. `user:password@` is sent as Basic authentication,
+        to that origin alone. A sample is asked for as a range, and again without if that is refused. A gzip Content-Encoding
+        is undone, another compression is a 502, and other values are ignored.
       requestBody:
         required: true
         content:
@@ -474,6 +484,8 @@ paths:
     post:
       operationId: detectBatch
       summary: Tell how each of many files is encoded
+      description: A file's own fault is that file's `error`. A fault of the upload fails the request. With `profile`,
+        the files are one sender's and are judged together.
       parameters:
       - in: query
         name: fallback
@@ -733,6 +745,10 @@ paths:
     post:
       operationId: detectArchive
       summary: Tell how each file in a zip or tar is encoded
+      description: The options apply to each member. With `unpack`, an inner archive gives way to its members, named
+        as `inner.zip/a.csv`. A member that is damaged, encrypted, a link or a device, or named outside the archive,
+        has its own `error`. Where a tar breaks off, the last result has an empty `filename`. The limits, also for
+        the option `member`, are 10,000 members, five levels, and BYTETELL_MAX_BODY unpacked.
       parameters:
       - in: query
         name: fallback
@@ -998,6 +1014,8 @@ paths:
     post:
       operationId: convert
       summary: Convert a whole file to UTF-8
+      description: 'All of the input is checked before any output is sent. Keep reading: an answer that misses a
+        deadline is cut. It then lacks its last chunk, or over HTTP/1.0 falls short of its Content-Length.'
       parameters:
       - in: query
         name: fallback
@@ -1323,6 +1341,7 @@ paths:
     post:
       operationId: convertUrl
       summary: Convert the whole file at a URL to UTF-8
+      description: Fetches as `/v1/detect/url` does, and answers as `/v1/convert` does.
       requestBody:
         required: true
         content:
@@ -2276,7 +2295,7 @@ components:
           description: Its first byte, from the start of the input.
         lines:
           type: array
-          description: Its first 100 ranges of lines, each as its first and last line.
+          description: Its first 100 ranges of lines, each first to last. ASCII lines belong to no part.
           items:
             type: array
             minItems: 2
@@ -2338,7 +2357,7 @@ components:
         confidence:
           type: number
           description: The probability that `encoding` gives the text that was written, for the bytes examined.
-            For binary and empty input, that `kind` is right.
+            For binary and empty input, that `kind` is right. For a conversion, that the output is right.
           minimum: 0
           maximum: 1
         weak:
@@ -2598,7 +2617,7 @@ components:
         confidence:
           type: number
           description: The probability that `encoding` gives the text that was written, for the bytes examined.
-            For binary and empty input, that `kind` is right.
+            For binary and empty input, that `kind` is right. For a conversion, that the output is right.
           minimum: 0
           maximum: 1
         weak:

@@ -1,8 +1,9 @@
-"""Installs the package as a user would and runs all three commands. Run by `make test-package`."""
+"""Installs the package as a user would and runs its commands. Run by `make test-package`."""
 
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,7 +14,10 @@ from pathlib import Path
 import pytest
 import requests
 
+from tests.docs.manual import blocks
+from tests.drops import deliver
 from tests.live import ROOT, free_port, is_listening, service_environment, wait_for
+from tests.senders import SHORT, SHORT_TEXT, long_files
 
 QUICKLY = os.environ | {"CFLAGS": "-O0"}  # an optimised build takes minutes
 TEXT = "Съешь ещё этих мягких французских булок, да выпей же чаю.\n"
@@ -116,17 +120,50 @@ def test_convert(venv):
     assert Path("out.txt").read_text("utf-8") == TEXT
 
 
-def test_serve(venv):
+@blocks("README.md#a-nightly-drop", "command")
+def test_a_drop_with_senders_remembers_them(venv, command):
+    def night(files):
+        deliver(files)
+        environment = os.environ | {"PATH": f"{venv / 'bin'}{os.pathsep}{os.defpath}"}
+        done = subprocess.run(["sh", "-c", command], env=environment, stdout=subprocess.PIPE)
+        return [(each["sender"], each["status"]) for each in map(json.loads, done.stdout.splitlines())]
+
+    first = night({f"acme/{name}": data for name, data in long_files(count=4).items()})
+    assert first == [("acme", "converted")] * 4
+    assert night({"acme/a.csv": SHORT, "berg/a.csv": SHORT}) == [("acme", "converted"), ("berg", "held")]
+    assert Path("ready/acme/a.csv").read_text("utf-8") == SHORT_TEXT
+
+
+def serve_a_verdict(command, seconds):
+    """Returns the exit code after SIGTERM."""
     port = free_port()
     url = f"http://127.0.0.1:{port}"
     environment = service_environment(bind=f"127.0.0.1:{port}")
-    with subprocess.Popen([venv / "bin/bytetell", "serve"], env=environment) as process:
+    with subprocess.Popen(command, env=environment) as process:
         try:
-            wait_for(lambda: process.poll() is not None or is_listening(port))
+            wait_for(lambda: process.poll() is not None or is_listening(port), seconds)
             answer = requests.post(f"{url}/v1/detect", data=TEXT.encode("cp1251"), timeout=30)
             assert answer.json()["encoding"] == "windows-1251"
             pages = {page: requests.get(url + page, timeout=30) for page in ["/", "/docs", "/openapi.yaml"]}
             assert [page for page, answer in pages.items() if not answer.ok] == []
         finally:
             process.terminate()
-    assert process.returncode == 0
+    return process.returncode
+
+
+def test_serve(venv):
+    assert serve_a_verdict([venv / "bin/bytetell", "serve"], 30) == 0
+
+
+@blocks("README.md#bytetell", "commands")
+def test_the_readmes_two_commands_work_in_a_fresh_clone(commands, monkeypatch):
+    subprocess.run(["git", "clone", "--quiet", ROOT, "clone"], check=True)
+    monkeypatch.chdir("clone")
+    monkeypatch.setenv("CFLAGS", QUICKLY["CFLAGS"])
+    serve, test = (shlex.split(line, comments=True) for line in commands.splitlines())
+    serve_a_verdict(serve, 900)
+    # Every test is collected, which needs every package, but only one is run.
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-k test_the_first_verdict")
+    output = subprocess.check_output(test, text=True)
+    assert "kernel: compiled" in output
+    assert " 1 passed" in output

@@ -25,13 +25,6 @@ def test_importing_loads_no_web_server():
     assert not loaded & {"flask", "gevent", "gunicorn", "urllib3"}
 
 
-def test_the_manuals_example_runs():
-    page = (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8")
-    names = {}
-    exec(page.split("```python\n")[1].split("```")[0], names)
-    assert names["utf8"].getvalue().startswith("Größe".encode())
-
-
 def test_a_verdict_is_frozen_and_can_cross_processes():
     verdict = bytetell.detect(LEGACY)
     assert isinstance(verdict, bytetell.Verdict)

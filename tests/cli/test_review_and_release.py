@@ -1,5 +1,4 @@
 import gzip
-import hashlib
 import json
 import os
 import shlex
@@ -11,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import bytetell
-from tests.drops import COMMAND, DAMAGED, GERMAN, PICTURE, RUSSIAN, UNSURE, deliver, files_in, write
+from tests.drops import COMMAND, DAMAGED, GERMAN, PICTURE, RUSSIAN, deliver, files_in, write
 from tests.packing import zipped
 
 NAME = "1;Macioł\n"
@@ -240,14 +239,3 @@ def test_a_drop_goes_on_with_a_quarantine_of_version_1(hold):
     hold({"acme/orders.csv": SHORT, "logo.png": DAMAGED})
     assert files_in("held").items() >= before.items()
     assert sorted(files_in("held").keys() - before.keys()) == ["logo~1.png", "logo~1.png.json"]
-
-
-def test_the_manuals_commands_and_its_sample_of_decisions(run):
-    page = (Path(__file__).parents[2] / "docs/quarantine.md").read_text("utf-8")
-    commands, sample = (page.split(f"```{kind}\n")[1].split("```")[0] for kind in ("sh", "json"))
-    deliver({"acme/orders.csv": UNSURE})
-    assert [run(*line.split()[1:]).code for line in commands.splitlines()] == [1, 0, 0]
-    assert files_in("ready") == {"acme/orders.csv": "xč\n".encode()}
-    shutil.rmtree("ready")
-    write(f"held/{DECISIONS}", sample.replace("0dbe…", hashlib.sha256(UNSURE).hexdigest()).encode())
-    assert (run(*COMMAND).code, files_in("ready")) == (0, {"acme/orders.csv": "xč\n".encode()})

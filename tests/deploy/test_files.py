@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 import subprocess
 from dataclasses import fields
@@ -9,9 +8,7 @@ import pytest
 import yaml
 
 from bytetell.server.settings import Settings
-from bytetell.verdict import DAMAGE
 from tests.live import ROOT, service_environment
-from tests.wire import metrics
 
 MANIFESTS = list(yaml.safe_load_all((ROOT / "deploy/kubernetes.yaml").read_text()))
 
@@ -63,14 +60,6 @@ def test_the_shipped_limits_agree_with_the_default_settings():
         limits["memory"].replace("Gi", "g"),
     )
     assert f"BYTETELL_WORKERS=${{BYTETELL_WORKERS:-{service['cpus']}}}" in service["environment"]
-
-
-def test_the_alert_rules_watch_codes_that_exist_and_all_damage(server):
-    (rules,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/deployment.md").read_text("utf-8"), re.DOTALL)
-    selectors = re.findall(r'(bytetell_\w+)\{code=~?"([^"]+)"', rules)
-    watched = {(name, code) for name, codes in selectors for code in codes.split("|")}
-    assert watched <= set(metrics(server))
-    assert {code for name, code in watched if name == "bytetell_notes_total"} == DAMAGE
 
 
 def test_the_scaled_profile_puts_replicas_behind_nginx(compose):

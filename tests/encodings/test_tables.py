@@ -1,4 +1,4 @@
-"""Every possible code of every table, against another decoder. docs/encodings.md explains the differences."""
+"""Every possible code of every table, against another decoder. SOURCES.md explains the differences."""
 
 import shutil
 import subprocess

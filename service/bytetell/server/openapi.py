@@ -28,7 +28,36 @@ Document = dict[str, Any]
 _DESCRIPTION = (
     "Tells an ingestion pipeline how a file is encoded. Every error is application/problem+json with a "
     "stable `code`; any route may answer `not_found`, `method_not_allowed` or `internal_error`. "
-    "Every answer has an X-Request-ID, which is the request's own if it sent one."
+    "Every answer has an X-Request-ID, which is the request's own if it sent one. "
+    "Later releases may add fields and note codes."
+)
+_SENDING = (
+    "With `scan=sample` the verdict is sent once 64 KB are in, and the rest is discarded, so the first "
+    "65,537 bytes give the same verdict. In a form, a file is a part that has a filename, a field name such "
+    "as `file`, `files[]` or `file2`, or more than 64 KB. Other fields are ignored, unless the form has no "
+    "file. An option sent as a field is refused, and so is a second file, but a sample may end before either."
+)
+_FROM_URL = (
+    "The JSON may be 16 KiB long. The scheme is http or https, certificates are verified, host names follow "
+    "IDNA 2008, and up to 5 redirects are followed. Addresses that are not public are refused, unless the "
+    "operator allows them. The path and query go out byte for byte, so presigned URLs work; only spaces, "
+    "controls and characters beyond ASCII are percent-encoded. `user:password@` is sent as Basic "
+    "authentication, to that origin alone. A sample is asked for as a range, and again without if that is "
+    "refused. A gzip Content-Encoding is undone, another compression is a 502, and other values are ignored."
+)
+_BATCH = (
+    "A file's own fault is that file's `error`. A fault of the upload fails the request. With `profile`, the "
+    "files are one sender's and are judged together."
+)
+_ARCHIVE = (
+    "The options apply to each member. With `unpack`, an inner archive gives way to its members, named as "
+    "`inner.zip/a.csv`. A member that is damaged, encrypted, a link or a device, or named outside the "
+    "archive, has its own `error`. Where a tar breaks off, the last result has an empty `filename`. The "
+    "limits, also for the option `member`, are 10,000 members, five levels, and BYTETELL_MAX_BODY unpacked."
+)
+_CONVERSION = (
+    "All of the input is checked before any output is sent. Keep reading: an answer that misses a deadline "
+    "is cut. It then lacks its last chunk, or over HTTP/1.0 falls short of its Content-Length."
 )
 # Generators look for OpenAPI 3.1's `contentMediaType`, or still for 3.0's `format`.
 _BYTES = {"type": "string", "format": "binary", "contentMediaType": "application/octet-stream"}
@@ -121,6 +150,7 @@ def _posts() -> dict[str, Document]:
             "Tell how a file is encoded",
             {"content": _json(schemas.VerdictSchema, examples.VERDICT)},
             _ONE_FILE,
+            description=_SENDING,
             **_upload(DETECT_QUERY, raw, one_file),
         ),
         "/v1/detect/url": _operation(
@@ -128,6 +158,7 @@ def _posts() -> dict[str, Document]:
             "Tell how the file at a URL is encoded",
             {"content": _json(schemas.UrlVerdictSchema, examples.URL_VERDICT)},
             _ONE_FILE | _FETCHING,
+            description=_FROM_URL,
             requestBody={"required": True, "content": _json(DETECT_URL_BODY, examples.URL_REQUEST)},
         ),
         "/v1/detect/batch": _operation(
@@ -135,6 +166,7 @@ def _posts() -> dict[str, Document]:
             "Tell how each of many files is encoded",
             {"content": _json(schemas.BatchSchema, examples.BATCH)},
             _ANY_BODY | {"no_space"},
+            description=_BATCH,
             **_upload(
                 DETECT_QUERY,
                 "Up to 1,000 files, under any field names.",
@@ -147,6 +179,7 @@ def _posts() -> dict[str, Document]:
             "Tell how each file in a zip or tar is encoded",
             {"content": _json(schemas.ArchiveSchema, examples.ARCHIVE)},
             _ANY_BODY | {"broken_archive", "no_space"},
+            description=_ARCHIVE,
             **_upload(ARCHIVE_QUERY, "A zip or tar, compressed or not; or a form with one.", one_file),
         ),
         "/v1/convert": _operation(
@@ -154,6 +187,7 @@ def _posts() -> dict[str, Document]:
             "Convert a whole file to UTF-8",
             converted,
             _ONE_FILE | _CONVERTING,
+            description=_CONVERSION,
             **_upload(CONVERT_QUERY, raw, one_file),
         ),
         "/v1/convert/url": _operation(
@@ -161,6 +195,7 @@ def _posts() -> dict[str, Document]:
             "Convert the whole file at a URL to UTF-8",
             converted,
             _ONE_FILE | _FETCHING | _CONVERTING,
+            description="Fetches as `/v1/detect/url` does, and answers as `/v1/convert` does.",
             requestBody={"required": True, "content": _json(CONVERT_URL_BODY, examples.CONVERT_URL_REQUEST)},
         ),
         "/v1/mend": _operation(

@@ -98,7 +98,7 @@ class PartSchema(Schema):
     offset = fields.Integer(**_always("Its first byte, from the start of the input."))
     lines = fields.List(
         fields.List(fields.Integer(), metadata={"minItems": 2, "maxItems": 2}),
-        **_always("Its first 100 ranges of lines, each as its first and last line."),
+        **_always("Its first 100 ranges of lines, each first to last. ASCII lines belong to no part."),
     )
 
 
@@ -189,7 +189,7 @@ class VerdictSchema(Schema):
     )
     confidence = _probability(
         "The probability that `encoding` gives the text that was written, for the bytes examined. "
-        "For binary and empty input, that `kind` is right."
+        "For binary and empty input, that `kind` is right. For a conversion, that the output is right."
     )
     weak = fields.Boolean(
         **_always("A guess from under 20 bytes above 7F, a confidence under 0.9, or basis `default`.")

@@ -1,4 +1,4 @@
-"""Where each table comes from: Python's codec, amended where it falls short. docs/encodings.md says why."""
+"""Where each table comes from: Python's codec, amended where it falls short. SOURCES.md says why."""
 
 import subprocess
 from itertools import product
