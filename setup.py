@@ -71,6 +71,7 @@ setup(
             "initializedcheck": False,
             "auto_pickle": False,
             "binding": False,
+            "always_allow_keywords": False,  # a call with one argument then builds no tuple
             "show_performance_hints": False,  # they all ask to turn the bounds checks off
         },
     ),

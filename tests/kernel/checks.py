@@ -20,7 +20,7 @@ from bytetell.detector.model import knowledge
 from bytetell.encodings import trie
 from bytetell.encodings.catalogue import ASCII_BYTES, CATALOGUE, CESU8, UTF8
 from bytetell.kernel import scan, units
-from bytetell.kernel.counts import Counts, count_high, line_ends, skip_ascii
+from bytetell.kernel.counts import Counts, count_alike, count_high, line_ends, skip_ascii
 from bytetell.kernel.words import Words
 from tests.kernel.inputs import any_input, chunks_of, long_input, mail_input, short_input
 
@@ -29,6 +29,9 @@ MULTI_BYTE = [encoding for encoding in CATALOGUE if encoding.kind == "multi"]
 UNICODE = [encoding for encoding in CATALOGUE if encoding.kind in ("utf8", "wide")]
 NAMES = [encoding.name for encoding in CATALOGUE]
 _LONGEST_CODE = 4
+# The bytes on each side of a border in UTF-8's rules.
+_UTF8_LEADS = bytes.fromhex("80 bf c0 c1 c2 df e0 e1 ec ed ee ef f0 f4 f5 ff")
+_UTF8_TAILS = bytes.fromhex("7f 80 8f 90 9f a0 bb bd bf c0")
 
 
 def exactly_sized(data):
@@ -128,6 +131,23 @@ def decoding(chance):
         assert transcode(exactly_sized(line * times)).utf8 == transcode(line).utf8 * times
 
 
+def long_utf8(chance):
+    """Long UTF-8 is checked in blocks. One odd sequence, at any place in a block, is still found."""
+    letters = chance.choices(
+        "ab \n\r\t\0жéก語한，", [*chance.choices((0, 1, 20), k=12), 1], k=chance.randint(70, 300)
+    )
+    data = "".join(letters).encode()
+    odd = bytes(chance.choices(_UTF8_LEADS)) + bytes(chance.choices(_UTF8_TAILS, k=chance.randint(0, 3)))
+    at = chance.randint(0, len(data))
+    data = data[:at] + odd + data[at:] + b"."
+    yield (data,)
+    tally, text = scan.Tally(UTF8.decoding, 0), data.decode(errors="replace")
+    tally.feed(data)
+    _check_tally(tally, text)
+    assert tally.count(scan.INNER_MARK) == text.count("\ufeff")
+    assert tally.beyond_ascii == sum(character > "\x7f" for character in text)
+
+
 def counting(chance):
     """The loops that take eight bytes at a time agree with plain Python."""
     data = short_input(chance)
@@ -143,6 +163,7 @@ def counting(chance):
     at, exact = chance.randint(0, len(data)), exactly_sized(data)
     assert skip_ascii(exact, at) == len(data) - len(data[at:].lstrip(ASCII_BYTES))
     assert line_ends(exact, at) == len(re.findall(b"\r\n|\r|\n", data[:at]))
+    assert count_alike(exact, data[at:]) == sum(map(int.__eq__, data, data[at:]))
 
 
 def words(chance):
@@ -259,6 +280,7 @@ def ungarbling(chance):
 
 # Each with its share of 10,000 inputs. Those through the public functions take a hundred times as long.
 CHECKS = {
+    long_utf8: 2000,
     decoding: 6000,
     counting: 800,
     words: 2100,

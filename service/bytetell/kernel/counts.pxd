@@ -1,14 +1,11 @@
 cimport cython
 
-from bytetell.kernel.types cimport FAILED, Buffer, Bytes, Flag, Int, Longs
+from bytetell.kernel.types cimport FAILED, Byte, Bytes, Flag, Int, Longs, eight_bytes, lowest_bit
 
-cdef Int eight_bytes(Bytes data, Int at) except FAILED nogil
-cdef Int _first_hit(Int hits) except FAILED nogil
-cdef Int skip_high(Bytes data, Int at) except FAILED nogil
 cdef Int skip_plain(Bytes data, Int at, Flag controls, Flag high) except FAILED nogil
 cdef Int high_between(Bytes data, Int at, Int end) except FAILED nogil
 cdef Int high_runs(Bytes data) except FAILED nogil
-cdef Int _count(Bytes data, Longs counts) except FAILED nogil
+cdef Int _count(Bytes data, Longs counts, Longs lanes) except FAILED nogil
 
 @cython.final
 cdef class Counts:

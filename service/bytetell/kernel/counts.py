@@ -5,45 +5,13 @@ import cython
 from bytetell.kernel.space import ONE_LONG
 
 if not cython.compiled:  # else the .pxd file has these
-    from bytetell.kernel.types import Buffer, Bytes, Flag, Int, Longs
+    from bytetell.kernel.types import Byte, Bytes, Flag, Int, Longs, eight_bytes, lowest_bit
 
-_LANES = cython.declare(
-    cython.const[cython.int], 4
-)  # of counts, so that a run of one byte need not wait for its own count
-_NO_COUNTS = ONE_LONG * (256 * _LANES)
-
-
-@cython.boundscheck(False)
-def eight_bytes(data: Bytes, at: Int) -> Int:
-    """The compiler makes one load of these. The caller has checked that all eight are there."""
-    b0: Int = data[at]
-    b1: Int = data[at + 1]
-    b2: Int = data[at + 2]
-    b3: Int = data[at + 3]
-    b4: Int = data[at + 4]
-    b5: Int = data[at + 5]
-    b6: Int = data[at + 6]
-    b7: Int = data[at + 7]
-    return b0 | b1 << 8 | b2 << 16 | b3 << 24 | b4 << 32 | b5 << 40 | b6 << 48 | b7 << 56
-
-
-def _first_hit(hits: Int) -> Int:
-    """Of eight bytes that are each 0 or 1, the index of the first 1, without a loop to mispredict."""
-    indexes: Int = 0x0001020304050607
-    return (hits & -hits) * indexes >> 56 & 7
-
-
-def skip_high(data: Bytes, at: Int) -> Int:
-    """The next place of an ASCII byte, or the end."""
-    ones: Int = 0x0101010101010101
-    while 0 <= at <= len(data) - 8:
-        hits: Int = ~eight_bytes(data, at) >> 7 & ones
-        if hits:
-            return at + _first_hit(hits)
-        at += 8
-    while at < len(data) and data[at] > 0x7F:
-        at += 1
-    return at
+# Sets of counts, so that a run of one byte need not wait for its own count.
+_LANES = cython.declare(cython.const[cython.int], 4)
+_WORTH_LANES = cython.declare(cython.const[cython.int], 4096)  # bytes
+# Bytes in one vectorised loop. Their count must fit a byte.
+_STRETCH = cython.declare(cython.const[cython.int], 240)
 
 
 def skip_plain(data: Bytes, at: Int, controls: Flag, high: Flag) -> Int:
@@ -54,7 +22,7 @@ def skip_plain(data: Bytes, at: Int, controls: Flag, high: Flag) -> Int:
         eight: Int = eight_bytes(data, at)
         hits: Int = ((eight if high else 0) | ((eight - ones * 0x20) & ~eight if controls else 0)) >> 7 & ones
         if hits:
-            return at + _first_hit(hits)
+            return at + (lowest_bit(hits) >> 3)
         at += 8
     while at < end and not (controls and data[at] < 0x20) and not (high and data[at] > 0x7F):
         at += 1
@@ -65,47 +33,43 @@ def high_between(data: Bytes, at: Int, end: Int) -> Int:
     """How many bytes above 7F there are."""
     ones: Int = 0x0101010101010101
     count: Int = 0
-    while 0 <= at < end and at <= len(data) - 8:
+    while at < end:
         wanted: Int = ones >> 8 * max(at + 8 - end, 0)
         count += (eight_bytes(data, at) >> 7 & wanted) * ones >> 56 & 0xFF
-        at += 8
-    while at < end:
-        count += data[at] > 0x7F
-        at += 1
-    return count
-
-
-def high_runs(data: Bytes) -> Int:
-    """How many runs of bytes above 7F there are, and a few more for the last seven bytes."""
-    ones: Int = 0x0101010101010101
-    count: Int = 4
-    before: Int = 0
-    at: Int = 0
-    while 0 <= at <= len(data) - 8:
-        high: Int = eight_bytes(data, at) >> 7 & ones
-        count += (high & ~(high << 8 | before)) * ones >> 56 & 0xFF
-        before = high >> 56
         at += 8
     return count
 
 
 @cython.boundscheck(False)
-def _count(data: Bytes, counts: Longs) -> Int:
-    """Adds to the first lane's counts. No byte can lead beyond the lanes."""
-    if len(counts) < 256 * _LANES:
+def high_runs(data: Bytes) -> Int:
+    """How many runs of bytes above 7F there are. Its loops stay within the data, and so need no check."""
+    count: Int = len(data) > 0 and data[0] > 0x7F
+    start: Int = 1
+    at: Int
+    while start < len(data):
+        some: Byte = 0
+        for at in range(start, min(start + _STRETCH, len(data))):
+            some += (data[at] > 0x7F) & (data[at - 1] < 0x80)
+        count, start = count + some, start + _STRETCH
+    return count
+
+
+@cython.boundscheck(False)
+def _count(data: Bytes, counts: Longs, lanes: Longs) -> Int:
+    """Adds to the counts. No byte can lead beyond them, or beyond the lanes."""
+    if len(counts) < 256 or (len(lanes) and len(lanes) < 256 * _LANES):
         raise IndexError
-    shared: Int = len(data) - len(data) % _LANES if len(data) > 256 * _LANES else 0
+    shared: Int = len(data) - len(data) % _LANES if len(lanes) else 0
     at: Int
     for at in range(0, shared, 4):
-        counts[data[at]] += 1
-        counts[256 + data[at + 1]] += 1
-        counts[512 + data[at + 2]] += 1
-        counts[768 + data[at + 3]] += 1
+        lanes[data[at]] += 1
+        lanes[256 + data[at + 1]] += 1
+        lanes[512 + data[at + 2]] += 1
+        lanes[768 + data[at + 3]] += 1
     for at in range(shared, len(data)):
         counts[data[at]] += 1
-    for at in range(256, 256 * _LANES if shared else 0):
-        counts[at & 0xFF] += counts[at]
-        counts[at] = 0
+    for at in range(len(lanes)):
+        counts[at & 0xFF] += lanes[at]
     return 0
 
 
@@ -113,21 +77,26 @@ class Counts:
     """How often each byte value occurs."""
 
     def __init__(self) -> None:
-        self.of = _NO_COUNTS[:]
+        self.of = ONE_LONG * 256
         self.size = self.high_bytes = self.different = 0
         self.high_values = b""
 
     def feed(self, data: Bytes) -> None:
         counts: Longs = self.of
+        lanes: Longs = counts[:0]
+        if len(data) > _WORTH_LANES:
+            lanes = ONE_LONG * (256 * _LANES)
         at: Int
         with cython.nogil:
-            _count(data, counts)
+            _count(data, counts, lanes)
         self.size += len(data)
-        self.high_bytes = self.different = 0
-        for at in range(256):
-            self.different += counts[at] > 0
-            self.high_bytes += counts[at] if at > 0x7F else 0
-        self.high_values = self.present(0x80)
+        high_bytes: Int = 0
+        different: Int = 0
+        for at in range(0x80):
+            different += counts[at] > 0
+            high_bytes += counts[0x80 + at]
+        self.high_values = self.present(0x80) if high_bytes else b""
+        self.high_bytes, self.different = high_bytes, different + len(self.high_values)
 
     def count(self, values: bytes) -> int:
         total: Int = 0
@@ -142,14 +111,7 @@ class Counts:
 
     def present(self, first: Int = 0) -> bytes:
         """The values that occur, from `first` on."""
-        found = bytearray(257)
-        values: Buffer = found
-        count: Int = 0
-        value: Int
-        for value in range(first, 256):
-            values[count] = value
-            count += self.of[value] > 0
-        return bytes(found[:count])
+        return bytes([value for value in range(first, 256) if self.of[value]])
 
 
 def skip_ascii(data: Bytes, start: Int = 0) -> int:
@@ -169,13 +131,28 @@ def count_high(data: Bytes) -> int:
     return high_between(data, 0, len(data))
 
 
+@cython.boundscheck(False)
 def line_ends(data: Bytes, end: Int) -> int:
     """How many lines end before `end`."""
+    end = min(end, len(data))
+    count: Int = end > 0 and data[0] in (10, 13)
+    start: Int = 1
+    at: Int
+    while start < end:
+        some: Byte = 0
+        for at in range(start, min(start + _STRETCH, end)):
+            some += (data[at] == 13) | (data[at] == 10) & (data[at - 1] != 13)
+        count, start = count + some, start + _STRETCH
+    return count
+
+
+@cython.boundscheck(False)
+def count_alike(one: Bytes, other: Bytes) -> int:
+    """In how many places two strings have the same byte."""
     count: Int = 0
-    at: Int = skip_plain(data, 0, True, False)
-    while at < end:
-        count += data[at] == 13 or (data[at] == 10 and not (at and data[at - 1] == 13))
-        at = skip_plain(data, at + 1, True, False)
+    at: Int
+    for at in range(min(len(one), len(other))):
+        count += one[at] == other[at]
     return count
 
 

@@ -19,10 +19,13 @@ cdef class Decoding:
     cdef Int scheme
     cdef Table32 codes
     cdef Table32 ranges
+    cdef Longs singles  # for each byte that is a character by itself: its UTF-8 and its length, as in a step
+    cdef Int growth  # the most bytes of UTF-8 for one of the input
     cdef Int root  # where the trie starts in `codes`, which may hold several
 
     cdef inline Int step(self, Bytes data, Int at, Int end) except FAILED nogil
     cdef inline Int plain_pair(self, Bytes data, Int at) except FAILED nogil
+    cdef Int plain_pairs(self, Bytes data, Int at) except FAILED nogil
     cdef Int step_window(self, Int window, Int left) except FAILED nogil
     cdef inline Int _step_trie(self, Int window, Int left) except FAILED nogil
     cdef inline Int _step_ranged(self, Int window, Int left) except FAILED nogil

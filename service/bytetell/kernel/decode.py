@@ -35,9 +35,6 @@ if not cython.compiled:  # else the .pxd file has these
     UTF_32BE = 6
 
 
-_WORTH_A_TABLE = cython.declare(cython.const[cython.int], 4096)  # bytes to transcode
-
-
 class Transcoded(NamedTuple):
     """UTF-8 with U+FFFD in each bad place. `first_bad` is an index of the input, or -1."""
 
@@ -80,6 +77,15 @@ class Decoding:
         self.scheme, self.root = scheme, 0
         self.codes = codes or array("I", [0])
         self.ranges = ranges or array("I", [0, 0])
+        self.singles = ONE_LONG * 0x100
+        self.growth = 3
+        utf8: Buffer = bytearray(4)
+        byte: Int
+        for byte in range(0x100 if codes else 0):
+            self.growth = 6 if self.codes[byte] & TWO else self.growth
+            if not self.codes[byte] & ~(0xFFFF | VENDOR):
+                length: Int = put_utf8(utf8, 0, self.codes[byte] & POINT)
+                self.singles[byte] = stepped(utf8[0] | utf8[1] << 8 | utf8[2] << 16, length)
 
     def step(self, data: Bytes, at: Int, end: Int) -> Int:
         """The character at `at`, with its flags and its length."""
@@ -117,6 +123,13 @@ class Decoding:
             return 0
         entry: Int = self.codes[(self.codes[data[at]] & POINT) << 8 | data[at + 1]]
         return entry if 0x7F < entry <= 0xFFFF and entry != 0xFEFF and entry != REPLACEMENT else 0
+
+    def plain_pairs(self, data: Bytes, at: Int) -> Int:
+        """How many of those follow one another from here."""
+        count: Int = 0
+        while self.plain_pair(data, at + 2 * count):
+            count += 1
+        return count
 
     def step_window(self, window: Int, left: Int) -> Int:
         """The whole of `step`, of which that has the common cases. `left` bytes remain."""
@@ -200,40 +213,23 @@ class Decoding:
             return self.codes[self.root + (step & POINT) + second] & POINT
         return REPLACEMENT if step & BAD else step & POINT
 
-    def _singles(self) -> Longs:
-        """For each byte that is a character by itself: its UTF-8, the first byte lowest, and its length."""
-        singles = ONE_LONG * 0x100
-        utf8: Buffer = bytearray(4)
-        byte: Int
-        for byte in range(0x100):
-            if not self.codes[byte] & ~(0xFFFF | VENDOR):
-                length: Int = put_utf8(utf8, 0, self.codes[byte] & POINT)
-                singles[byte] = stepped(utf8[0] | utf8[1] << 8 | utf8[2] << 16, length)
-        return singles
-
     def transcode(self, data: Bytes, final: Flag = True) -> Transcoded:
         """`data` as UTF-8. Unless it is final, an unfinished last character is left unused."""
         end: Int = len(data)
-        most: Int = 3  # bytes of UTF-8 for one of the input
-        at: Int
-        for at in range(0x100 if self.scheme == TRIE else 0):
-            most = 6 if self.codes[at] & TWO else most
-        written = bytearray(most * end + 4)
+        written = bytearray(self.growth * end + 4)
         out: Buffer = written
-        at = 0
+        at: Int = 0
         size: Int = 0
         bad_places: Int = 0
         bad_bytes: Int = 0
         first_bad: Int = -1
-        is_long: Flag = self.scheme == TRIE and end > _WORTH_A_TABLE
-        singles: Longs = self._singles() if is_long else ONE_LONG
         with cython.nogil:
             while at < end:
-                if is_long and singles[data[at]]:
-                    reached: Int = _put_singles(data, at, singles, out, size)
+                if self.singles[data[at]]:
+                    reached: Int = _put_singles(data, at, self.singles, out, size)
                     at, size = at + (reached >> LENGTH_SHIFT), size + (reached & POINT)
                     continue
-                pair: Int = self.plain_pair(data, at) if is_long else 0
+                pair: Int = self.plain_pair(data, at) if self.scheme == TRIE else 0
                 while pair:
                     size = put_utf8(out, size, pair)
                     at += 2

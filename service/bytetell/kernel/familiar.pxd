@@ -1,7 +1,7 @@
 cimport cython
 
-from bytetell.kernel.counts cimport eight_bytes, skip_plain
-from bytetell.kernel.types cimport FAILED, Buffer, Bytes, Int
+from bytetell.kernel.counts cimport skip_plain
+from bytetell.kernel.types cimport FAILED, Buffer, Bytes, Int, eight_bytes
 
 @cython.final
 cdef class Familiar:

@@ -3,13 +3,12 @@
 import cython
 
 if not cython.compiled:  # else the .pxd file has these
-    from bytetell.kernel.counts import eight_bytes, skip_plain
-    from bytetell.kernel.types import Buffer, Bytes, Int
+    from bytetell.kernel.counts import skip_plain
+    from bytetell.kernel.types import Buffer, Bytes, Int, eight_bytes
 
 _FAMILIAR_SLOTS = cython.declare(cython.const[cython.int], 0x40000)
-_DENSE = cython.declare(
-    cython.const[cython.int], 5
-)  # high bytes of eight. New text there has many new runs, so every other one is enough.
+# Bytes above 7F, of eight. New text there has many new runs, so every other one is enough.
+_DENSE = cython.declare(cython.const[cython.int], 5)
 
 
 class Familiar:

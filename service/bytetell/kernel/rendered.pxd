@@ -1,7 +1,7 @@
 cimport cython
 
-from bytetell.kernel.reading cimport LOST, UNREADABLE, Text
-from bytetell.kernel.steps cimport REPLACEMENT, put_utf8
+from bytetell.kernel.reading cimport LAYERS, ROW, UNREADABLE, Text
+from bytetell.kernel.steps cimport put_text
 from bytetell.kernel.types cimport Buffer, Bytes, Flag, Int, Ints
 from bytetell.kernel.words cimport Words
 

@@ -3,8 +3,8 @@
 import cython
 
 if not cython.compiled:  # else the .pxd file has these
-    from bytetell.kernel.reading import LOST, UNREADABLE, Text
-    from bytetell.kernel.steps import REPLACEMENT, put_utf8
+    from bytetell.kernel.reading import LAYERS, ROW, UNREADABLE, Text
+    from bytetell.kernel.steps import put_text
     from bytetell.kernel.types import Buffer, Bytes, Flag, Int, Ints
     from bytetell.kernel.words import Words
 
@@ -18,9 +18,8 @@ class Rendered:
     def __init__(self, words: Words, labels: Bytes, readings: Ints, text: Text, damaged: Int) -> None:
         span: Int
         index: Int
-        written = bytearray(
-            6 * len(words.data)
-        )  # undoing a double-byte misreading makes two characters of one
+        # Undoing a double-byte misreading makes two characters of one.
+        written = bytearray(6 * len(words.data))
         out: Buffer = written
         size: Int = 0
         at: Int = 0
@@ -36,14 +35,14 @@ class Rendered:
                     break
                 at = words.bounds[2 * span + 1]
                 reading: Int = readings[labels[span] if len(labels) else 0]
-                is_read: Flag = text.read(reading, words.data, start, at, False)
-                if not is_read and not text.decode(reading, words.data, start, at, False):
+                is_garbled: Flag = text.rows[ROW * reading + LAYERS] > 0
+                is_mended: Flag = is_garbled and text.read(reading, words.data, start, at, False)
+                if not is_mended and not text.decode(reading, words.data, start, at, False):
                     text.decode(damaged, words.data, start, at, False)
                 self.lost_bytes += text.bad_bytes
                 for index in range(text.length):
-                    point: Int = text.points[index]
-                    if point in (UNREADABLE, LOST):
+                    if text.points[index] >= UNREADABLE:
                         self.first_lost = self.first_lost if self.lost else start
-                        self.lost, point = self.lost + 1, REPLACEMENT
-                    size = put_utf8(out, size, point)
+                        self.lost += 1
+                size = put_text(out, size, text.points, text.length)
         self.utf8 = bytes(memoryview(written)[:size])

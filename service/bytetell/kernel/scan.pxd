@@ -1,9 +1,9 @@
 cimport cython
 
-from bytetell.kernel.counts cimport eight_bytes, skip_plain
+from bytetell.kernel.counts cimport skip_plain
 from bytetell.kernel.decode cimport CESU_8, TRIE, Decoding
 from bytetell.kernel.steps cimport BAD, CUT, LENGTH_SHIFT, POINT, TWO, VENDOR
-from bytetell.kernel.types cimport FAILED, Bytes, Flag, Int, Longs
+from bytetell.kernel.types cimport FAILED, Byte, Bytes, Flag, Int, Longs, eight_bytes, lowest_bit
 
 cpdef enum:
     LF = 0
@@ -18,6 +18,9 @@ cpdef enum:
     VENDOR_CHARACTER = 9
     NUL_RUN = 10
     FINDINGS = 11
+
+cdef Flag _is_plain_utf8(Bytes data, Int start) except -1 nogil
+cdef Int _plain_utf8_end(Bytes data, Int start) except FAILED nogil
 
 @cython.final
 cdef class Tally:
@@ -40,10 +43,9 @@ cdef class Tally:
     cdef public Int zeros_in_runs
     cdef public Int open_line
     cdef public Int characters
-    cdef Int passed_tails  # by the last `_pass_utf8`: bytes that start no character
 
     cdef inline Int _find(self, Int finding, Int offset, Int line) except FAILED nogil
     cdef Int _close_padding(self) except FAILED nogil
     cdef Int _control(self, Int point, Int offset, Int index) except FAILED nogil
     cdef Int _oddity(self, Int step, Int offset) except FAILED nogil
-    cdef inline Int _pass_utf8(self, Bytes data, Int at) except FAILED nogil
+    cdef inline Int _pass_utf8(self, Bytes data, Int at, Int end, Int spare) except FAILED nogil

@@ -7,10 +7,10 @@ import cython
 from bytetell.kernel.space import ONE_LONG
 
 if not cython.compiled:  # else the .pxd file has these
-    from bytetell.kernel.counts import eight_bytes, skip_plain
+    from bytetell.kernel.counts import skip_plain
     from bytetell.kernel.decode import CESU_8, TRIE, Decoding
     from bytetell.kernel.steps import BAD, CUT, LENGTH_SHIFT, POINT, TWO, VENDOR
-    from bytetell.kernel.types import Bytes, Flag, Int
+    from bytetell.kernel.types import Byte, Bytes, Flag, Int, eight_bytes, lowest_bit
 
     # What a Tally finds.
     LF = 0
@@ -27,10 +27,38 @@ if not cython.compiled:  # else the .pxd file has these
     FINDINGS = 11
 
 
-_IN_VAIN = cython.declare(
-    cython.const[cython.int], 32
-)  # bytes read one by one after a quick pass got nowhere
-_NO_FINDINGS = ONE_LONG * (3 * FINDINGS)
+_BLOCK = cython.declare(cython.const[cython.int], 64)  # bytes of UTF-8 that are checked at once
+
+
+@cython.boundscheck(False)
+def _is_plain_utf8(data: Bytes, start: Int) -> Flag:
+    """Whether a block is surely valid, with no U+FEFF, U+FFFD or character of four bytes.
+
+    It checks its range once and has no branch, so that the loop compiles to vector instructions.
+    """
+    if start < 2 or start > len(data) - _BLOCK:
+        return False
+    faults: Byte = 0
+    index: Int
+    for index in range(_BLOCK):
+        byte: Byte = data[start + index]
+        last: Byte = data[start + index - 1]
+        faults |= ((byte >= 0x80) & (byte < 0xC0)) ^ ((last >= 0xC0) | (data[start + index - 2] >= 0xE0))
+        faults |= (byte == 0xC0) | (byte == 0xC1) | (last == 0xE0) & (byte < 0xA0)  # overlong
+        faults |= (last == 0xED) & (byte >= 0xA0)  # a surrogate
+        faults |= (byte >= 0xF0) | (last == 0xEF) & ((byte == 0xBB) | (byte == 0xBF))
+    return not faults
+
+
+def _plain_utf8_end(data: Bytes, start: Int) -> Int:
+    """Where the plain blocks from a lead byte on end, without their last character, which may be cut."""
+    end: Int = start
+    while _is_plain_utf8(data, end):
+        end += _BLOCK
+    end -= end > start
+    while data[end] & 0xC0 == 0x80:
+        end -= 1
+    return end
 
 
 class Tally:
@@ -42,13 +70,13 @@ class Tally:
     def __init__(self, decoding: Decoding | None, offset: Int) -> None:
         self.bytewise = decoding is None
         self.decoding = decoding or _UNUSED
-        self.found = _NO_FINDINGS[:]
+        self.found = ONE_LONG * (3 * FINDINGS)
         self.pending = b""
         self.offset = self.padding_offset = offset
         self.open_cr = self.padding_end = -1
         self.kinds = self.ended_lines = self.longest = self.line_start = self.length = self.beyond_ascii = 0
         self.trailing_zeros = self.trailing_eof_marks = self.zeros_in_runs = 0
-        self.open_line = self.characters = self.passed_tails = 0
+        self.open_line = self.characters = 0
 
     def continued_as(self, decoding: Decoding | None) -> Any:
         """A copy that reads on in another decoding."""
@@ -140,41 +168,29 @@ class Tally:
             return self._find(INNER_MARK, offset, self.ended_lines + 1)
         return 0
 
-    def _pass_utf8(self, data: Bytes, at: Int) -> Int:
-        """Passes valid UTF-8 with no finding in it, eight bytes at a time, and returns where it stopped.
+    def _pass_utf8(self, data: Bytes, at: Int, end: Int, spare: Int) -> Int:
+        """Takes plain UTF-8, eight bytes at a time. Returns `spare` plus the bytes that lead nothing.
 
-        Each mask has a 1 in the bytes that it is true of. The leads E0 and ED to FF are left to `step`.
+        Each mask has a 1 in the bytes that it is true of.
         """
         ones: Int = 0x0101010101010101
-        owed: Int = 0  # the next bytes that must go on with a character
-        sequences: Int = 0
-        tails: Int = 0
-        while 0 <= at <= len(data) - 8:
+        leads: Int = 0
+        while at < end:
             eight: Int = eight_bytes(data, at)
             high: Int = eight >> 7 & ones
-            lead: Int = high & eight >> 6
-            long: Int = lead & eight >> 5
-            low: Int = eight & ones * 0x0F
-            is_rare: Int = long & (
-                eight >> 4 | ~(low + ones * 0x0F) >> 4 | (low + ones * 3) >> 4
-            )  # E0, ED on
-            is_overlong: Int = lead & ~long & ~((eight & ones * 0x1E) + ones * 0x1E) >> 5
-            is_control: Int = ~(high | eight >> 6 | eight >> 5)
-            is_misplaced: Int = (lead << 8 | long << 16 | owed) ^ (high & ~lead)
-            if (is_rare | is_overlong | is_control | is_misplaced) & ones or not (high or owed):
-                break
-            owed = lead >> 56 | long >> 48
-            sequences += lead * ones >> 56 & 0xFF
-            tails += (high ^ lead) * ones >> 56 & 0xFF
-            at += 8
-        while owed:  # back to the start of the character that was cut
-            at -= 1
-            owed = data[at] < 0xC0
-            tails -= owed
-            sequences -= 1 - owed
-        self.beyond_ascii += sequences
-        self.passed_tails = tails
-        return at
+            stops: Int = ~(high | eight >> 6 | eight >> 5) & ones  # controls
+            size: Int = 8
+            if stops or at + 8 > end:
+                size = min(lowest_bit(stops) >> 3 if stops else 8, end - at)
+                high &= ~(ones << 8 * size)
+            leads += (high & eight >> 6) * ones >> 56 & 0xFF
+            spare += (high & ~eight >> 6) * ones >> 56 & 0xFF
+            at += size
+            if size < 8 and at < end:
+                self._control(data[at], self.offset + at, at - spare)
+                at += 1
+        self.beyond_ascii += leads
+        return spare
 
     def feed(self, chunk: bytes) -> None:
         if self.pending:
@@ -200,17 +216,15 @@ class Tally:
                     if at < end and data[at] < 0x80:
                         at = skip_plain(data, at, True, True)
                     continue
-                if is_trie and self.decoding.plain_pair(data, at):
-                    first: Int = at
-                    while self.decoding.plain_pair(data, at):
-                        at += 2
-                    beyond_ascii += (at - first) // 2
-                    spare += (at - first) // 2
-                    continue
-                if at >= next_pass and data[at] > 0x7F:
-                    next_pass = self._pass_utf8(data, at)
-                    spare += self.passed_tails
-                    at, next_pass = next_pass, next_pass + (_IN_VAIN if next_pass == at else 8)
+                if is_trie and data[at] > 0x7F:
+                    pairs: Int = self.decoding.plain_pairs(data, at)
+                    at, spare, beyond_ascii = at + 2 * pairs, spare + pairs, beyond_ascii + pairs
+                    if pairs:
+                        continue
+                elif at >= next_pass and data[at] >= 0xC0:
+                    plain_end: Int = _plain_utf8_end(data, at)
+                    spare = self._pass_utf8(data, at, plain_end, spare)
+                    at, next_pass = plain_end, plain_end + _BLOCK // 2
                     continue
                 step: Int = self.decoding.step(data, at, end)
                 point: Int = step & 0x7FFFFFFF

@@ -22,9 +22,8 @@ if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.types import Bytes, Int, Ints
     from bytetell.kernel.words import SCORED_BYTES
 
-_WORST_WORDS = cython.declare(
-    cython.const[cython.int], 4
-)  # are listed, and one more for each so many, up to the most
+# So many of the worst words are listed, and one more for each so many, up to the most.
+_WORST_WORDS = cython.declare(cython.const[cython.int], 4)
 _WORDS_A_SUSPECT = cython.declare(cython.const[cython.int], 32)
 _MOST_WORST = cython.declare(cython.const[cython.int], 32)
 
@@ -33,9 +32,8 @@ _USUAL_ASCII = cython.declare(cython.const[cython.int], 16)
 _USUAL_LATIN = cython.declare(cython.const[cython.int], 36)
 _USUAL_LETTER = cython.declare(cython.const[cython.int], 24)
 _USUAL_WIDE = cython.declare(cython.const[cython.int], 51)
-_ABROAD = cython.declare(
-    cython.const[cython.int], 30
-)  # more than its least cost in any language, for a letter that this one lacks
+# What a letter that the language lacks costs beyond its least in any language.
+_ABROAD = cython.declare(cython.const[cython.int], 30)
 
 
 class Screen:

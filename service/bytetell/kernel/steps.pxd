@@ -1,4 +1,4 @@
-from bytetell.kernel.types cimport FAILED, Buffer, Bytes, Flag, Int
+from bytetell.kernel.types cimport FAILED, Buffer, Bytes, Flag, Int, Ints
 
 cpdef enum:
     POINT = 0x1FFFFF
@@ -15,3 +15,4 @@ cdef Int stepped(Int entry, Int length) except FAILED nogil
 cdef Int window_at(Bytes data, Int at, Int end) except FAILED nogil
 cdef Int step_utf8(Int window, Int left, Flag surrogates) except FAILED nogil
 cdef Int put_utf8(Buffer out, Int at, Int point) except FAILED nogil
+cdef Int put_text(Buffer out, Int at, Ints points, Int length) except FAILED nogil

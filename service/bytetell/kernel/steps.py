@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:  # else the .pxd file has these
-    from bytetell.kernel.types import Buffer, Bytes, Flag, Int
+    from bytetell.kernel.types import Buffer, Bytes, Flag, Int, Ints
 
     # An entry of a trie, or the result of a step: a code point, and these flags.
     POINT = 0x1FFFFF
@@ -74,3 +74,11 @@ def put_utf8(out: Buffer, at: Int, point: Int) -> Int:
         out[at] = 0x80 | point >> 6 & 0x3F
     out[at + 1] = 0x80 | point & 0x3F
     return at + 2
+
+
+def put_text(out: Buffer, at: Int, points: Ints, length: Int) -> Int:
+    """Writes so many characters, with U+FFFD for any beyond Unicode, and returns where they end."""
+    index: Int
+    for index in range(length):
+        at = put_utf8(out, at, points[index] if points[index] <= 0x10FFFF else REPLACEMENT)
+    return at

@@ -1,7 +1,7 @@
 cimport cython
 
 from bytetell.kernel.counts cimport high_runs
-from bytetell.kernel.types cimport FAILED, Bytes, Flag, Int, Ints, Longs
+from bytetell.kernel.types cimport FAILED, Bytes, Flag, Int, Ints, Longs, eight_bytes, lowest_bit
 
 cpdef enum:
     SCORED_BYTES = 96
@@ -10,8 +10,8 @@ cpdef enum:
     NEW_LINE = 2
 
 cdef Flag _is_letter(Int byte) except -1 nogil
-cdef Int _eight(Bytes data, Int at) except FAILED nogil
-cdef Int _skip(Bytes data, Int at, Flag is_high) except FAILED nogil
+cdef Int _high_bits(Bytes data, Int at) except FAILED nogil
+cdef int _find_runs(Bytes data, Ints runs) except -1 nogil
 cdef Flag _goes_on(Bytes data, Int at, Int start, Int last_high) except -1 nogil
 cdef Flag ends_colour_code(Bytes data, Int at) except -1 nogil
 cdef Int _hash_of(Bytes data, Int at, Int end) except FAILED nogil

@@ -10,7 +10,7 @@ from bytetell.kernel.space import ONE_INT, ONE_LONG
 
 if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.counts import high_runs
-    from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs
+    from bytetell.kernel.types import Bytes, Flag, Int, Ints, Longs, eight_bytes, lowest_bit
 
     SCORED_BYTES = 96  # of a word that has no place to end
 
@@ -20,49 +20,41 @@ if not cython.compiled:  # else the .pxd file has these
     NEW_LINE = 2
 
 
-_LETTERS_AROUND = cython.declare(
-    cython.const[cython.int], 12
-)  # ASCII letters kept on each side of a high byte
+# ASCII letters kept on each side of a high byte.
+_LETTERS_AROUND = cython.declare(cython.const[cython.int], 12)
 _SPLIT_FROM = cython.declare(cython.const[cython.int], 48)  # a longer word ends at its next ASCII letter
-_PROBES = cython.declare(
-    cython.const[cython.int], 16
-)  # so that words made to collide cost no more than distinct ones
-_LONGEST_LINE = cython.declare(
-    cython.const[cython.int], 256
-)  # bytes between two spans. Further apart, they count as on two lines.
+# Slots tried for a word, so that words made to collide cost no more than distinct ones.
+_PROBES = cython.declare(cython.const[cython.int], 16)
+# Two spans with more bytes between them count as on two lines.
+_LONGEST_LINE = cython.declare(cython.const[cython.int], 256)
 
 
 def _is_letter(byte: Int) -> Flag:
     return 0x61 <= byte | 0x20 <= 0x7A
 
 
-@cython.boundscheck(False)
-def _eight(data: Bytes, at: Int) -> Int:
-    """Eight bytes as one number, with zeros beyond the end. The compiler makes one load of them."""
-    eight: Int = 0
-    byte: Int
-    index: Int
-    if 0 <= at <= len(data) - 8:
-        for index in range(8):
-            byte = data[at + index]
-            eight |= byte << 8 * index
-    elif at >= 0:
-        for index in range(len(data) - at):
-            byte = data[at + index]
-            eight |= byte << 8 * index
-    return eight
-
-
-def _skip(data: Bytes, at: Int, is_high: Flag) -> Int:
-    """The end of a run of bytes above 7F, or of ASCII."""
+def _high_bits(data: Bytes, at: Int) -> Int:
+    """A bit for each of eight bytes that is above 7F."""
     ones: Int = 0x0101010101010101
-    indexes: Int = 0x0001020304050607
-    while at < len(data):
-        hits: Int = (_eight(data, at) >> 7 & ones) ^ (ones if is_high else 0)
-        if hits:
-            return at + ((hits & -hits) * indexes >> 56 & 7)
-        at += 8
-    return len(data)
+    gather: Int = 0x0102040810204080
+    return (eight_bytes(data, at) >> 7 & ones) * gather >> 56 & 0xFF
+
+
+def _find_runs(data: Bytes, runs: Ints) -> None:
+    """Lists where each run of bytes above 7F starts and ends. Working on bits saves a branch for each run."""
+    count: Int = 0
+    before: Int = 0
+    at: Int = 0
+    index: Int
+    while at <= len(data):
+        high: Int = 0
+        for index in range(7):
+            high |= _high_bits(data, at + 8 * index) << 8 * index
+        edges: Int = high ^ high << 1 ^ before ^ high >> 55 << 56
+        while edges:
+            runs[count] = at + lowest_bit(edges)
+            count, edges = count + 1, edges & edges - 1
+        at, before = at + 56, high >> 55
 
 
 def _goes_on(data: Bytes, at: Int, start: Int, last_high: Int) -> Flag:
@@ -97,11 +89,10 @@ def _hash_of(data: Bytes, at: Int, end: Int) -> Int:
     multiplier: Int = 0x1E3779B97F4A7C15
     one: Int = 1
     key: Int = 0
-    while at < end:
-        seven: Int = _eight(data, at) & (one << 8 * min(end - at, 7)) - 1
-        key = (key ^ key >> 31 ^ seven) * multiplier & mask
+    while at + 7 < end:
+        key = (key ^ key >> 31 ^ eight_bytes(data, at) & (one << 56) - 1) * multiplier & mask
         at += 7
-    return key
+    return (key ^ key >> 31 ^ eight_bytes(data, at) & (one << 8 * (end - at)) - 1) * multiplier & mask
 
 
 class Words:
@@ -119,30 +110,30 @@ class Words:
         self.keys = ONE_LONG * most
         self.firsts = ONE_INT * (most + size)  # a hash table follows the list
         with cython.nogil:
+            _find_runs(self.data, self.bounds)
             self._find(self.data, self.bounds, self.keys)
             self._number(self.keys, self.firsts, size)
 
     def _find(self, data: Bytes, bounds: Ints, keys: Longs) -> None:
+        """Turns the runs in `bounds` into spans, in place. A span has one run or more."""
         end: Int = len(data)
         at: Int = 0
+        run: Int = 0
         count: Int = 0
         longest: Int = 0
-        while True:
-            earliest: Int = at
-            last_high: Int = _skip(data, at, False)
-            at = last_high
-            if at == end:
-                break
-            earliest = max(earliest, at - _LETTERS_AROUND)
+        while run < len(bounds):
+            earliest: Int = max(at, bounds[run] - _LETTERS_AROUND)
+            at = bounds[run]
             at -= at > earliest and data[at - 1] == 0x3F
             while at > earliest and _is_letter(data[at - 1]):
                 at -= 1
             at += data[at] == 0x6D and ends_colour_code(data, at)
             start: Int = at
-            at = last_high
+            at, run = bounds[run + 1], run + 2
+            last_high: Int = at - 1
             while at < end:
                 if data[at] > 0x7F:
-                    at = _skip(data, at, True)
+                    at, run = bounds[run + 1], run + 2
                     last_high = at - 1
                 elif _goes_on(data, at, start, last_high):
                     at += 1

@@ -5,12 +5,14 @@ from itertools import islice
 
 from bytetell.detector.sniff.patterns import lazy
 from bytetell.encodings.catalogue import Encoding
+from bytetell.kernel.counts import count_alike
 
 _SHORTEST, _LONGEST = 8, 32760  # bytes; the latter is a mainframe's limit
 _REACH = 4096  # bytes that are compared with those one record on
 _LEAST_AGREEMENT = 0.5  # as Cohen's kappa: half way from chance to records that are laid out exactly alike
 _FIELD_START = lazy(rb"__[^_]|a00")
 _MOST_FIELDS = 100
+_KINDS = b"_", b"0", b"a"
 
 
 @cache
@@ -30,9 +32,9 @@ def record_length(sample: bytes, size: int | None, encoding: Encoding) -> int | 
     shape = sample[encoding.name.endswith("BE") * (encoding.unit - 1) :: encoding.unit].translate(
         _classes(encoding)
     )
-    shape = shape.replace(b"  ", b"__").replace(b"_ ", b"__").replace(b" ", b"a")
-    if shape.count(b"__") < 2 and 3 * shape.count(b"0") < len(shape):  # neither padded nor numeric
+    if shape.count(b"  ") < 2 and 3 * shape.count(b"0") < len(shape):  # neither padded nor numeric
         return None
+    shape = shape.replace(b"  ", b"__").replace(b"_ ", b"__").replace(b" ", b"a")
     longest = min(len(shape) // 2, _LONGEST)
     if size is not None:
         units = size // encoding.unit
@@ -54,6 +56,8 @@ def _agreement(shape: bytes, length: int) -> float:
     """Cohen's kappa of the bytes' classes with those `length` further on."""
     later = shape[length : length + _REACH]
     earlier, size = shape[: len(later)], len(later)
-    alike = (int.from_bytes(earlier) ^ int.from_bytes(later)).to_bytes(size).count(0) / size
-    by_chance = sum(earlier.count(kind) * later.count(kind) for kind in b"_0a") / size**2
+    alike = count_alike(earlier, later) / size
+    by_chance = (
+        sum(count_alike(earlier, kind * size) * count_alike(later, kind * size) for kind in _KINDS) / size**2
+    )
     return (alike - by_chance) / (1 - by_chance) if by_chance < 1 else 0.0
