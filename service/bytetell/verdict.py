@@ -1,7 +1,8 @@
 """What the detector answers. The field names are those of the JSON."""
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, fields
+from functools import update_wrapper
+from typing import Any, Literal, TypeVar, dataclass_transform
 
 Kind = Literal["text", "binary", "empty"]
 Basis = Literal["bom", "structure", "declaration", "statistics", "default"]
@@ -89,6 +90,21 @@ DAMAGE: frozenset[NoteCode] = frozenset(
 )
 
 
+_Class = TypeVar("_Class", bound=type[Any])
+
+
+@dataclass_transform(frozen_default=True)
+def _quick_dataclass(cls: _Class) -> _Class:
+    """A frozen dataclass, for those that every verdict has. The standard `__init__` is four times as slow."""
+    names = [each.name for each in fields(dataclass(frozen=True)(cls))]
+    stores = "; ".join(f"own[{name!r}] = {name}" for name in names)
+    made: dict[str, Any] = {}
+    exec(f"def __init__(self, {', '.join(names)}): own = self.__dict__; {stores}", made)
+    made["__init__"].__defaults__ = cls.__init__.__defaults__
+    cls.__init__ = update_wrapper(made["__init__"], cls.__init__)
+    return cls
+
+
 @dataclass(frozen=True)
 class Names:
     """What to pass to each runtime to decode the input from its first byte; None where it has nothing."""
@@ -101,7 +117,7 @@ class Names:
     windows: int | None
 
 
-@dataclass(frozen=True)
+@_quick_dataclass
 class Alternative:
     """A reading that gives a different text."""
 
@@ -128,7 +144,7 @@ class Declared:
     honoured: bool
 
 
-@dataclass(frozen=True)
+@_quick_dataclass
 class Note:
     """Something to know about the input. `offset` and `line` give the first place."""
 
@@ -140,7 +156,7 @@ class Note:
     line: int | None = None
 
 
-@dataclass(frozen=True)
+@_quick_dataclass
 class Sample:
     """How many bytes were examined, and whether that was all."""
 
@@ -148,7 +164,7 @@ class Sample:
     complete: bool
 
 
-@dataclass(frozen=True)
+@_quick_dataclass
 class LineEndings:
     """How many lines end in each way. EBCDIC's NL counts as `lf`."""
 
@@ -157,7 +173,7 @@ class LineEndings:
     cr: int
 
 
-@dataclass(frozen=True)
+@_quick_dataclass
 class Text:
     """Counts over the examined text, without marks, line endings and trailing padding."""
 
@@ -285,7 +301,7 @@ class Explanation:
     padding: tuple[Padding, ...] = ()
 
 
-@dataclass(frozen=True)
+@_quick_dataclass
 class Verdict:
     """How an input is encoded."""
 

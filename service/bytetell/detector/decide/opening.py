@@ -20,6 +20,7 @@ from bytetell.options import Options
 
 _EITHER_BYTE_ORDER = BY_NAME["UTF-16LE"], BY_NAME["UTF-32LE"]  # what `utf-16` and `utf-32` resolve to
 _DECLARATION_REACH = 4096
+_CR, _LF = b"\r\n"
 
 
 class Opening(NamedTuple):
@@ -54,12 +55,13 @@ def sniff(sample: bytes, options: Options) -> Opening:
     declarations = [transport_declaration(options.charset)] if options.charset else []
     if inner := find_declaration(ebcdic.readable_start(body)):
         declarations.append(inner)
+    source = inner.source if inner else None
     hints = Hints(
         marked=marks.encoding if marks else None,
         declared=tuple([d.encoding for d in declarations if d.encoding and not d.weak]),
         suggested=tuple([d.encoding for d in declarations if d.encoding and d.weak]),
-        cr_only=b"\r" in body and b"\n" not in body and not (inner and inner.source == "hl7"),
-        is_mail=bool(inner and inner.source == "mail"),
+        cr_only=_CR in body and _LF not in body and source != "hl7",
+        is_mail=source == "mail",
     )
     priors = priors_for(knowledge(), options, hints)
     return Opening(body, marks, priors, declarations, escaped_text=find_escaped_text(body))

@@ -10,6 +10,8 @@ from bytetell.detector.model import numbers, steps
 from bytetell.encodings.catalogue import BY_NAME, UTF8, Encoding
 from bytetell.kernel import scan, units
 
+ESC = 0x1B
+
 _UNITS = (None, BY_NAME["UTF-16LE"], BY_NAME["UTF-16BE"])  # as the kernel numbers them
 # Lines of seven-bit Japanese. Each returns to ASCII before it ends.
 _JIS_LINES = rb"(?m)^[^\n\x1b\x80-\xff]*+\x1b\$[@B][^\n\x80-\xff]*+$\n?(?:[^\n\x80-\xff]*+\n)*+"
@@ -48,9 +50,7 @@ def by_code_unit(block: bytes, unit: Encoding | None, priors: Priors) -> list[Pi
 def _may_change(block: bytes, unit: Encoding | None) -> bool:
     if not unit:
         return (
-            b"\0" in block
-            and b"\n" in block
-            and (b"\n\0" in block or b"\0\n" in block or b"\n\xff\xfe" in block)
+            0 in block and b"\n" in block and (b"\n\0" in block or b"\0\n" in block or b"\n\xff\xfe" in block)
         )
     # Where every byte 0A is in a line ending, and the last line has the NULs of UTF-16, all of it is UTF-16.
     text = unit.codec.decode(block[: len(block) & ~1], "replace")[0]
@@ -72,10 +72,15 @@ def _is_text(piece: Piece) -> bool:
     return faults <= numbers.MOST_CONTROLS_AFTER_MARK * tally.characters and not is_blank
 
 
+def has_jis_escape(data: bytes) -> bool:
+    """Whether it has ESC $, as ISO 2022 does. Looking for one byte is twenty times as quick as for two."""
+    return ESC in data and b"\x1b$" in data
+
+
 def by_escapes_and_labels(block: bytes, is_mail: bool) -> list[Piece]:
     """Sets ISO-2022-JP apart from eight-bit text, and a mailbox's parts from one another."""
     cuts: dict[int, Encoding | None] = {0: None}
-    if b"\x1b$" in block and not block.isascii():
+    if has_jis_escape(block) and not block.isascii():
         for lines in re.finditer(_JIS_LINES, block):
             cuts |= dict.fromkeys(lines.span())
     if is_mail and not block.isascii():

@@ -9,7 +9,7 @@ from bytetell.detector.decide.controls import is_binary_block
 from bytetell.detector.decide.escapes import EIGHT_BIT, find_escapes
 from bytetell.detector.decide.layout import Layout
 from bytetell.detector.decide.naming import SUPERSETS
-from bytetell.detector.decide.pieces import Piece
+from bytetell.detector.decide.pieces import Piece, has_jis_escape
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.decide.readings import PAGES
 from bytetell.detector.decide.tracks import Stream, Track
@@ -68,7 +68,7 @@ class Reader:
         keeps_unit = unit and (unit.kind != "escape" or is_named or unit in EIGHT_BIT)
         found = pieces.by_code_unit(block, unit if keeps_unit else None, self.priors)
         is_mail = self.priors.hints.is_mail
-        if is_named or not (is_mail or b"\x1b" in block):
+        if is_named or not (is_mail or pieces.ESC in block):
             return found
         return [
             p
@@ -101,7 +101,7 @@ class Reader:
         """Shows each bytewise stream all of its pieces of a block at once."""
         by_key: dict[Key, list[bytes]] = {}
         for data, unit, label in found:
-            if not unit and not data.isascii() and b"\x1b$" not in data and 0 not in data:
+            if not unit and not data.isascii() and not has_jis_escape(data) and 0 not in data:
                 by_key.setdefault(self._key(None, label), []).append(data)
         for key, own in by_key.items():
             self._stream(key).foresee(own, is_open=not self.facts.complete)
@@ -128,7 +128,7 @@ class Reader:
         """Follows the piece that the facts have just taken. If it `is_whole`, the input has no other."""
         facts, (data, unit, label) = self.facts, piece
         high_bytes, values = facts.piece_high_bytes, facts.counts.high_values
-        if not unit and not self.priors.options.encoding and (not high_bytes or b"\x1b$" in data):
+        if not unit and not self.priors.options.encoding and (not high_bytes or has_jis_escape(data)):
             unit = self._escapes()
         if unit and any(twin.decode(data) != unit.decode(data) for twin in self._twins):
             self.escape_chance = 1 / (1 + len(self._twins))
@@ -172,7 +172,7 @@ class Reader:
         if (
             known
             and not self.facts.piece_high_bytes
-            and (known is self._unit or b"\x1b$" in self.facts.piece)
+            and (known is self._unit or has_jis_escape(self.facts.piece))
         ):
             return known
         found = find_escapes(self.facts, self.priors)

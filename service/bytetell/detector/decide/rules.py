@@ -31,10 +31,9 @@ _EXPLAINED_RIVALS = 3
 def decide(reader: Reader, layout: Layout) -> Decision:
     """For text. Raises `no_candidate` if the options allow nothing that can read it."""
     facts, priors = reader.facts, reader.priors
-    has_words = any(stream.tracks for stream in reader.streams.values())
-    decision = (
-        _from_streams(reader, layout) if has_words or any(reader.layouts) else _all_ascii(facts, priors)
-    )
+    streams = [stream for stream in reader.streams.values() if stream.tracks]
+    is_ascii = not streams and not any(reader.layouts)
+    decision = _all_ascii(facts, priors) if is_ascii else _from_streams(reader, streams, layout)
     assert decision.encoding
     if (priors.options.include or priors.options.exclude) and not _is_acceptable(
         decision.encoding, facts, priors
@@ -85,9 +84,8 @@ def _all_ascii(facts: Facts, priors: Priors) -> Decision:
     return Decision(encoding, 1.0, basis, same, language=language)
 
 
-def _from_streams(reader: Reader, layout: Layout) -> Decision:
+def _from_streams(reader: Reader, streams: list[Stream], layout: Layout) -> Decision:
     facts, priors, forced = reader.facts, reader.priors, reader.priors.options.encoding
-    streams = [stream for stream in reader.streams.values() if stream.tracks]
     encoding, parts = parts_of(reader)
     main = max(streams, key=lambda stream: stream.high_bytes_in(encoding), default=None)
     found = main.segmentation if main else None

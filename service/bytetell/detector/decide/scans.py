@@ -56,7 +56,7 @@ class _Sample:
         if known := self._priors.options.encoding or (None if opening.body else marked):
             return self._in(Layout(True, None if known.kind in ("utf8", "single", "multi") else known))
         marked_wide = marked if marked and marked.kind == "wide" else None
-        if (marked_wide or b"\0" in opening.body) and (wide := self._with_wide_text(marked_wide)):
+        if (marked_wide or 0 in opening.body) and (wide := self._with_wide_text(marked_wide)):
             return wide
 
         controls, share = count_controls(facts)
@@ -74,7 +74,7 @@ class _Sample:
                 self._by_contest(scan.decision.encoding, False, scan) if scan.decision.fits_poorly else scan
             )
         # Escapes come first: ISO-2022-KR is full of controls.
-        if b"\x1b$" in opening.body and b"\0" not in opening.body and (may_be_text or not high_bytes):
+        if pieces.has_jis_escape(opening.body) and 0 not in opening.body and (may_be_text or not high_bytes):
             reader = self._read(BYTEWISE)
             if any(reader.layouts):
                 return Scan(reader.facts, decide(reader, BYTEWISE), BYTEWISE, reader)

@@ -9,6 +9,7 @@ from bytetell.encodings.catalogue import UTF8, Encoding
 from bytetell.encodings.notation import Unescaped, has_json_escapes, has_references, last_border
 from bytetell.kernel.counts import count_high, high_values
 
+_AMPERSAND, _BACKSLASH = b"&\\"
 _ONLY_ASCII = bytes(range(0x80)) + b"\t" * 0x80
 
 
@@ -29,7 +30,7 @@ class UnescapedText:
 
     def wants(self, data: bytes) -> bool:
         """A quick test that clears most pieces."""
-        return b"&" in data or b"\\" in data or bool(self._held)
+        return _AMPERSAND in data or _BACKSLASH in data or bool(self._held)
 
     def follow(
         self, data: bytes, place: Place, encoding: Encoding | None, opening: bytes, *, ends: bool
