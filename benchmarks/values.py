@@ -10,9 +10,11 @@ Only values beyond ASCII are counted. A case with no `text` must come out as it 
 import argparse
 import base64
 import random
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import ftfy
@@ -21,7 +23,7 @@ from faker import Faker
 import bytetell
 from benchmarks.timing import best_times, met, print_machine, print_row, print_table, seconds
 from tests.cases import case_files, rows_of
-from tests.conversion.short_texts import KINDS
+from tests.conversion.short_texts import KINDS, as_surrogates, misread_bytes, with_lost_bytes
 
 FTFY_TARGET = 3  # times its rate
 MOST_TIME_GROWTH = 13  # for ten times the values
@@ -106,7 +108,28 @@ def singles(paths: list[Path]) -> dict[str, list[tuple[str, str]]]:
             if own:
                 name = f"{path.name.partition('.')[0]}: {sort}"
                 found[name] = random.Random(0).sample(own, min(SINGLES, len(own)))
-    return found | KINDS
+    return found | made_from(sorted({text for pairs in found.values() for _, text in pairs})) | KINDS
+
+
+def made_from(texts: list[str]) -> dict[str, list[tuple[str, str]]]:
+    """The hard kinds, made from right texts. Each is read as windows-1252."""
+    random.Random(0).shuffle(texts)
+    with_a0 = [
+        (misread_bytes(each.encode()), each)
+        for each in texts
+        if "\xa0" not in each and b"\xa0" in each.encode()
+    ]
+    kinds = {
+        "emoji as surrogate pairs": ((misread_bytes(as_surrogates(f"{t} 😀")), f"{t} 😀") for t in texts),
+        "a no-break space became a space": ((value.replace("\xa0", " "), t) for value, t in with_a0),
+        "that space merged": (
+            (re.sub("\xa0 ", " ", value).replace("\xa0", " "), t) for value, t in with_a0 if "\xa0 " in value
+        ),
+        "a byte became ?": (pair for t in texts if (pair := with_lost_bytes(t, "?"))[1] != t),
+        "a byte became U+FFFD": (pair for t in texts if (pair := with_lost_bytes(t, "\ufffd"))[1] != t),
+    }
+    made = {f"made: {name}": list(islice(pairs, SINGLES)) for name, pairs in kinds.items()}
+    return {name: pairs for name, pairs in made.items() if pairs}
 
 
 def print_singles(paths: list[Path]) -> None:
@@ -114,7 +137,8 @@ def print_singles(paths: list[Path]) -> None:
     print_table(
         "One value at a time: `ungarble` beside `ftfy.fix_encoding`. Harmed is changed, and wrong.", header
     )
-    for name, pairs in singles(paths).items():
+    kinds = singles(paths)
+    for name, pairs in (kinds | {"All": [pair for each in kinds.values() for pair in each]}).items():
         right, harmed, times = [], [], []
         for mend in MENDERS.values():
             outputs = [(mend(value), value, written) for value, written in pairs]

@@ -3,17 +3,17 @@
 import re
 
 
-def _misread(data, page="cp1252"):
+def misread_bytes(data, page="cp1252"):
     return "".join(bytes([byte]).decode(page, "ignore") or chr(byte) for byte in data)
 
 
-def _as_surrogates(text):
+def as_surrogates(text):
     units = text.encode("utf-16-be")
     halves = "".join(chr(int.from_bytes(units[at : at + 2])) for at in range(0, len(units), 2))
     return halves.encode(errors="surrogatepass")
 
 
-def _lost_byte(text, mark):
+def with_lost_bytes(text, mark):
     """The bytes that windows-1252 lacks become `mark`, and their letters U+FFFD."""
     lacking = set(b"\x81\x8d\x8f\x90\x9d")
     written = "".join("\ufffd" if lacking & set(each.encode()) else each for each in text)
@@ -71,20 +71,22 @@ _RIGHT = [
 
 KINDS = {
     "Emoji as surrogate pairs": [
-        (_misread(_as_surrogates(text), page), text) for text in _EMOJI for page in ("cp1252", "latin-1")
+        (misread_bytes(as_surrogates(text), page), text) for text in _EMOJI for page in ("cp1252", "latin-1")
     ],
     "A no-break space became a space": [
-        (_misread(text.encode(), page).replace("\xa0", " "), text) for text, page in _WITH_A0
+        (misread_bytes(text.encode(), page).replace("\xa0", " "), text) for text, page in _WITH_A0
     ],
     "That space merged with the next": [
-        (re.sub("\xa0 ?", " ", _misread(text.encode(), page)), text) for text, page in _WITH_A0[:4]
+        (re.sub("\xa0 ?", " ", misread_bytes(text.encode(), page)), text) for text, page in _WITH_A0[:4]
     ],
-    "A lost byte": [_lost_byte(text, mark) for text in _WITH_LOST_BYTE for mark in "?\ufffd"],
+    "A lost byte": [with_lost_bytes(text, mark) for text in _WITH_LOST_BYTE for mark in "?\ufffd"],
     "One sign in English": [
-        (_misread(text.encode(), page), text) for text in _SIGNS for page in ("cp1252", "mac-roman", "cp437")
+        (misread_bytes(text.encode(), page), text)
+        for text in _SIGNS
+        for page in ("cp1252", "mac-roman", "cp437")
     ],
     "One sign, through two pages": [
-        (_misread(_misread(text.encode()).encode(), page), text)
+        (misread_bytes(misread_bytes(text.encode()).encode(), page), text)
         for text in _SIGNS
         for page in ("cp1252", "mac-roman")
     ],
