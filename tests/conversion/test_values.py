@@ -1,7 +1,10 @@
 """`mend_values`, and `ungarble` on one short text."""
 
+import gc
+import io
 import random
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -9,6 +12,11 @@ import pytest
 
 import bytetell
 from bytetell import Value, mend_values, ungarble
+from bytetell.detector.decide.column import weigh_column
+from bytetell.detector.decide.priors import Hints, priors_for
+from bytetell.detector.model import knowledge
+from bytetell.encodings.catalogue import UTF8
+from bytetell.options import Options
 from tests.conversion.checks import known_fault, misread
 from tests.conversion.short_texts import KINDS
 
@@ -17,7 +25,6 @@ RUSSIAN = ["Иванов Пётр", "Смирнова Ольга", "Кузнец
 GERMAN = ["Jürgen Müller", "Köln", "Düsseldorf", "Große Straße", "Björn Schäfer"]
 KNOWN_FAULTS = {
     "The area is œÄ times the squared radius": "a lone π misread on a Mac is left",
-    "┌─┬┐ ├┤ ┴┼┬ ░▒▓█ status: ready": "loose box characters become katakana",
 }
 SHORT_TEXTS = [
     known_fault(*pair, reason=KNOWN_FAULTS[pair[0]]) if pair[0] in KNOWN_FAULTS else pair
@@ -73,6 +80,7 @@ def test_other_things_pass_through():
     [
         iter,
         pd.Series,
+        lambda v: pd.Series(v, index=["columns"] * len(v)),
         pl.Series,
         pa.array,
         lambda v: pa.chunked_array([v]),
@@ -88,7 +96,10 @@ def test_any_column_is_taken(column, as_stored):
     assert pd.isna(missing)
 
 
-@pytest.mark.parametrize("values", ["KÃ¶ln", b"abc", {"a": "b"}, pd.DataFrame({"a": []}), None])
+@pytest.mark.parametrize(
+    "values",
+    ["KÃ¶ln", b"abc", {"a": "b"}, pd.DataFrame({"a": []}), pa.table({"a": []}), np.array([["a"]]), None],
+)
 def test_what_is_no_column_is_refused(values):
     with pytest.raises(TypeError):
         mend_values(values)
@@ -137,7 +148,7 @@ def test_bytes_in_utf8_beside_a_code_page_whatever_their_padding(padding):
     assert [value.text for value in values] == [each + padding.decode() for each in RUSSIAN * 2]
 
 
-@pytest.mark.parametrize("padding", [b"\0", b"\0" * 300, b" ", b" " * 300])
+@pytest.mark.parametrize("padding", [b"\0", b"\0" * 300, b"\0" * 40_000, b" ", b" " * 300], ids=len)
 def test_padding_is_no_evidence(padding):
     stored = [b"x\xe8", b"Ren\xe9e", b"\xe8a"]
     padded = mend_values([each + padding for each in stored])
@@ -159,10 +170,95 @@ def test_lines_escapes_and_marks_inside_values():
         "\ufeffZürich": "\ufeffZürich",
         "  KÃ¶ln\0\0": "  Köln\0\0",
         "Et voilÃ ": "Et voilà",
+        "La cittÃ     ": "La città    ",
+        "KÃ¶ln und MÃ¼nchen \ud83d\ude00": "Köln und München 😀",
         "AT&T": "AT&T",
         "GrÃ¼ÃŸe aus KÃ¶ln. " * 9000: "Grüße aus Köln. " * 9000,
     }
     assert texts(column.keys()) == list(column.values())
+
+
+def test_bytes_are_mended_behind_their_escapes_too():
+    values = mend_values([b"K&#195;&#182;ln", b"Gr\xfc\xdfe aus M\\u00c3\\u00bcnchen", b"M&#65533;ller"])
+    assert [(value.status, value.text, value.lost) for value in values] == [
+        ("mended", "K&#246;ln", 0),
+        ("mended", "Grüße aus M\\u00fcnchen", 0),
+        ("unsure", None, 1),
+    ]
+
+
+def test_a_binary_value_is_unsure_and_no_evidence():
+    picture = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + random.Random(0).randbytes(200)
+    assert texts([picture, *(each.encode("cp1252") for each in GERMAN)]) == [None, *GERMAN]
+
+
+def test_a_column_of_hashes_is_not_text():
+    chance = random.Random(0)
+    assert texts(chance.randbytes(16) for _ in range(300)).count(None) >= 297  # a few pass for UTF-16
+
+
+@pytest.mark.parametrize("is_enabled", [False, True])
+def test_the_garbage_collector_is_left_as_it_was(is_enabled):
+    (gc.enable if is_enabled else gc.disable)()
+    try:
+        mend_values(["KÃ¶ln"])
+        assert gc.isenabled() == is_enabled
+    finally:
+        gc.enable()
+
+
+def long_column(garbled_every):
+    written = [f"{name} {number}" for number, name in enumerate(random.Random(0).choices(GERMAN, k=30_000))]
+    return [each if n % garbled_every else misread(each, "cp1252") for n, each in enumerate(written)], written
+
+
+def weighed(column):
+    blocks = weigh_column(
+        [each.encode() for each in column], priors_for(knowledge(), Options(), Hints(), UTF8), None
+    )
+    return {number for block in blocks for number in block.numbers}
+
+
+def test_most_of_a_long_column_needs_no_weighing():
+    column, written = long_column(garbled_every=100)
+    assert len(weighed(column)) < len(column) / 4
+    assert texts(column) == written
+
+
+def test_a_lone_garbled_value_deep_in_a_long_column_is_found():
+    column, written = long_column(garbled_every=20_000)
+    column[0] = written[0]
+    assert texts(column) == written
+
+
+def test_odd_right_values_are_not_harmed_among_the_garbled_of_a_long_column():
+    column, written = long_column(garbled_every=30)
+    odd = ["It was made by NESTLÉ® in the town", "IRMÃ   ", "PÅ  ", "Ich weiß… aber es geht nicht"]
+    for number, text in zip(range(10_015, 30_000, 4200), odd, strict=False):
+        column[number] = written[number] = text
+    assert texts(column) == written
+
+
+@pytest.mark.parametrize(
+    ("early", "late"),
+    [
+        ("weiß…", [misread(each, "cp1252") for each in GERMAN]),
+        ("Köln", [misread(each, "cp1252", written_in="cp1251") for each in RUSSIAN]),
+    ],
+)
+def test_a_garbling_that_shows_late_has_values_weighed_that_were_passed_over(early, late):
+    column = [f"Köln {number}" for number in range(12_000)]
+    column[100], column[9000] = f"{early} no. 1", f"{early} no. 2"
+    assert 9000 not in weighed(column)
+    assert 9000 in weighed(column + late)
+
+
+def test_one_row_with_a_lost_byte_does_not_stop_the_mending_of_a_file():
+    rows = [misread(each, "cp1252") for each in GERMAN * 20]
+    data = "\n".join([*rows, "Ã?lvaro GarcÃ\xada", *rows]).encode()
+    verdict = bytetell.convert(data, target := io.BytesIO(), ungarble=True, errors="repair")
+    assert target.getvalue().decode().splitlines() == [*GERMAN * 20, "\ufffdlvaro García", *GERMAN * 20]
+    assert [note.count for note in verdict.notes if note.code == "lost"] == [1]
 
 
 def test_the_end_of_a_long_column_speaks_for_its_start():

@@ -1,9 +1,7 @@
 """Reads each value's text, and the chance that it is right, off the posterior over its block."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import compress
 from math import prod
 from operator import ne
 from typing import NamedTuple
@@ -17,9 +15,9 @@ from bytetell.streams import Pause
 
 Edit = tuple[int, int, str]  # the text of a range of bytes
 
-_PADDING = b"\0 "
-# A single blank after a misread lead byte may be the rest of its letter, as in `voilÃ `.
-_MAY_BE_FLATTENED = tuple(f"{lead} ".encode() for lead in "ÃÅÐ")
+PADDING = b"\0 "
+# The first blank after a misread lead byte may be the rest of its letter, as in `voilÃ `.
+_LEADS = tuple(lead.encode() for lead in "ÃÅÐ")
 
 
 class Judgement(NamedTuple):
@@ -35,19 +33,19 @@ def judge_column(
     values: list[bytes], priors: Priors, pause: Pause | None, *, ungarble: bool = True
 ) -> Iterator[Judgement]:
     """Leaves out the values that surely are right UTF-8. Each must have a byte above 7F."""
-    cores = [value.strip(_PADDING) for value in values]
+    cores = [value.strip(PADDING) for value in values]
     if cores == values:
         for block in weigh_column(values, priors, pause):
             yield from _Judge(block, ungarble).judgements()
         return
     owners: dict[bytes, list[int]] = defaultdict(list)
     for number, (value, core) in enumerate(zip(values, cores, strict=True)):
-        owners[core + b" " if value.endswith(_MAY_BE_FLATTENED) else core].append(number)
+        owners[core + b" " if core.endswith(_LEADS) and core + b" " in value else core].append(number)
     cores = list(owners)
     for block in weigh_column(cores, priors, pause):
         for found in _Judge(block, ungarble).judgements():
             for number in owners[cores[found.number]]:
-                shift = len(values[number]) - len(values[number].lstrip(_PADDING))
+                shift = len(values[number]) - len(values[number].lstrip(PADDING))
                 edits = [(start + shift, end + shift, text) for start, end, text in found.edits]
                 yield found._replace(number=number, edits=edits)
 
@@ -74,14 +72,6 @@ class _Judge:
         readings = list(map(self._as_written, labelling.readings))
         return word_texts(self._block.words, labelling.labels, readings, spans)
 
-    def _spans(self, marks: Iterable[object]) -> list[int]:
-        """The marked spans that follow the digest. There is a mark for each span."""
-        spans = list(compress(range(self._block.words.count), marks))
-        return spans[bisect_right(spans, self._block.first_span - 1) :]
-
-    def _owner(self, span: int) -> int:
-        return bisect_right(self._block.starts, self._block.words.place(span)[0]) - 1
-
     def _disputed(self, labelling: Labelling) -> list[int]:
         """The spans whose text is not the leader's, if this labelling is the true one."""
         leader, labels = self._leader, labelling.labels
@@ -89,13 +79,13 @@ class _Judge:
             each.fault == "unknown" or (self._ungarble and each.is_beyond_mending)
             for each in labelling.readings
         ]
-        spans = self._spans(labels.translate(bytes(is_lost).ljust(256))) if any(is_lost) else []
+        spans = self._block.spans(labels.translate(bytes(is_lost).ljust(256))) if any(is_lost) else []
         if labelling is leader:
             return spans
         places = bytes(
             leader.readings.index(each) if each in leader.readings else 255 for each in labelling.readings
         )
-        others = self._spans(map(ne, labels.translate(places.ljust(256)), leader.labels))
+        others = self._block.spans(map(ne, labels.translate(places.ljust(256)), leader.labels))
         texts = self._texts_in(labelling, others)
         return spans + [span for span in others if texts.get(span) != self._texts.get(span)]
 
@@ -105,10 +95,10 @@ class _Judge:
         for labelling in self._block.posterior:
             # Words that would change together have one doubt, which counts once.
             of_words: dict[int, set[float]] = defaultdict(set)
-            for span in self._spans(labelling.doubts):
-                of_words[self._owner(span)].add(labelling.doubts[span])
+            for span in self._block.spans(labelling.doubts):
+                of_words[self._block.owner(span)].add(labelling.doubts[span])
             for span in self._disputed(labelling):
-                of_words[self._owner(span)].add(1.0)
+                of_words[self._block.owner(span)].add(1.0)
             for value, own in of_words.items():
                 doubts[value] += labelling.chance * (1 - prod([1 - doubt for doubt in own]))
         return doubts
@@ -119,7 +109,7 @@ class _Judge:
         edits: dict[int, list[Edit]] = defaultdict(list)
         mended = set()
         for span, text in self._texts.items():
-            value, (start, end) = self._owner(span), block.words.place(span)
+            value, (start, end) = block.owner(span), block.words.place(span)
             if block.words.block[end - 1] == 0x0A:  # it may stand for a NUL, or be no part of the value
                 end, text = end - 1, text.removesuffix("\n")
             edits[value].append((start - block.starts[value], end - block.starts[value], text))
@@ -127,4 +117,4 @@ class _Judge:
                 mended.add(value)
         for value in edits.keys() | doubts.keys():
             confidence = max(1 - doubts.get(value, 0.0), 0.0)
-            yield Judgement(block.first_value + value, edits.get(value, []), confidence, value in mended)
+            yield Judgement(block.numbers[value], edits.get(value, []), confidence, value in mended)
