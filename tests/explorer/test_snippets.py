@@ -9,7 +9,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.conversion.test_readers import postgresql  # noqa: F401
 from tests.explorer.driving import APPENDED, GARBLED, GERMAN, JAPANESE, MIXED, RUSSIAN, drop, snippet
 from tests.packing import zipped
 
@@ -63,7 +62,7 @@ def test_java(page, expected):
     assert run("java", "Read.java") == expected[0]
 
 
-def test_postgresql(page, expected, postgresql):  # noqa: F811
+def test_postgresql(page, expected, postgresql):
     """psql runs as the test's own user, who can read the file and run bytetell."""
     psql = ("psql", "--quiet", "--no-align", "--tuples-only", "--set=ON_ERROR_STOP=1", "--field-separator=¦")
     asking = b"SHOW unix_socket_directories; SELECT current_user;"

@@ -65,7 +65,7 @@ def test_a_callers_request_id_is_kept_if_it_is_one(server, given, kept):
 
 
 def test_a_fault_of_ours_is_a_problem_and_its_traceback_is_logged(start_server):
-    faulty = "import bytetell.files.content as c, bytetell.server.serve as s; c.judge = None; s.serve()"
+    faulty = "import bytetell.server.routes as r, bytetell.server.serve as s; r.examine = None; s.serve()"
     server = start_server(command=[SERVE[0], "-c", faulty])
     assert (
         "NoneType" not in problem(requests.post(f"{server.url}/v1/detect"), 500, "internal_error")["detail"]
