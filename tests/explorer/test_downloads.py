@@ -164,7 +164,7 @@ def test_an_option_that_changed_during_a_download_does_not_hide_its_refusal(page
     routes = held_back(page, CONVERSIONS)
     first_download(page).click()
     route = first_of(page, routes)
-    page.get_by_label("Language").fill("da")
+    page.get_by_label("Language").fill("cs")
     page.keyboard.press("Enter")
     route.continue_()
     expect(page.locator("#reasons")).to_contain_text("Your choice of language")

@@ -39,7 +39,7 @@ def test_a_guess_is_shown_with_its_evidence(page):
 def test_the_examples_stay_and_each_says_whether_to_trust_it(page):
     for label, shown, advice in [
         ("Czech", "windows-1250", "rests on only 9 bytes"),
-        ("joined", "UTF-8 + windows-1252", "No single encoding"),
+        ("joined", "windows-1252 + UTF-8", "No single encoding"),
         ("garbled", "UTF-8", "damaged"),
         ("DOS", "IBM866", "trust"),
     ]:
