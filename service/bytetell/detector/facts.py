@@ -6,6 +6,7 @@ The input comes in pieces. The latest is kept, so that it is decoded only in the
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from bytetell.detector import ebcdic
@@ -30,6 +31,12 @@ def place_in(data: bytes, start: Place, index: int) -> Place:
     return Place(start.offset + index, start.line + line_ends(data, index))
 
 
+@lru_cache(maxsize=8)
+def _empty_tally(offset: int) -> Tally:
+    """It is only read and copied, so inputs can share it."""
+    return Tally(None, offset)
+
+
 class Facts:
     """`sample` is the first 64 KB without marks; `start` is where that begins."""
 
@@ -44,7 +51,7 @@ class Facts:
         self.counts = Counts()
         self.piece = b""
         self.place = Place(self.start, 1)  # of the piece
-        self._lead = Tally(None, self.start)  # all before the piece, as it was read
+        self._lead = _empty_tally(self.start)  # all before the piece, as it was read
         self._before: dict[Encoding, Tally] = {}  # the same, in each encoding that was kept
         self._after: dict[Encoding, Tally] = {}  # with the piece
         self._totals: dict[Encoding, Tally] = {}

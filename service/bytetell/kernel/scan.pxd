@@ -21,6 +21,7 @@ cpdef enum:
 
 cdef Flag _is_plain_utf8(Bytes data, Int start) except -1 nogil
 cdef Int _plain_utf8_end(Bytes data, Int start) except FAILED nogil
+cdef Int _marked(Int mask) except FAILED nogil
 
 @cython.final
 cdef class Tally:
@@ -48,4 +49,4 @@ cdef class Tally:
     cdef Int _close_padding(self) except FAILED nogil
     cdef Int _control(self, Int point, Int offset, Int index) except FAILED nogil
     cdef Int _oddity(self, Int step, Int offset) except FAILED nogil
-    cdef inline Int _pass_utf8(self, Bytes data, Int at, Int end, Int spare) except FAILED nogil
+    cdef inline Int _pass(self, Bytes data, Int at, Int end, Int spare) except FAILED nogil

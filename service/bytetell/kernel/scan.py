@@ -61,6 +61,12 @@ def _plain_utf8_end(data: Bytes, start: Int) -> Int:
     return end
 
 
+def _marked(mask: Int) -> Int:
+    """How many of its eight bytes are 1."""
+    ones: Int = 0x0101010101010101
+    return mask * ones >> 56 & 0xFF
+
+
 class Tally:
     """The text that one decoding makes: its lines, and each finding's count and first place.
 
@@ -168,27 +174,28 @@ class Tally:
             return self._find(INNER_MARK, offset, self.ended_lines + 1)
         return 0
 
-    def _pass_utf8(self, data: Bytes, at: Int, end: Int, spare: Int) -> Int:
-        """Takes plain UTF-8, eight bytes at a time. Returns `spare` plus the bytes that lead nothing.
+    def _pass(self, data: Bytes, at: Int, end: Int, spare: Int) -> Int:
+        """Takes bytewise text or plain UTF-8, eight bytes at a time. Returns `spare` plus the trail bytes.
 
         Each mask has a 1 in the bytes that it is true of.
         """
         ones: Int = 0x0101010101010101
+        is_utf8: Flag = not self.bytewise
         leads: Int = 0
         while at < end:
             eight: Int = eight_bytes(data, at)
-            high: Int = eight >> 7 & ones
-            stops: Int = ~(high | eight >> 6 | eight >> 5) & ones  # controls
-            size: Int = 8
-            if stops or at + 8 > end:
-                size = min(lowest_bit(stops) >> 3 if stops else 8, end - at)
-                high &= ~(ones << 8 * size)
-            leads += (high & eight >> 6) * ones >> 56 & 0xFF
-            spare += (high & ~eight >> 6) * ones >> 56 & 0xFF
-            at += size
-            if size < 8 and at < end:
-                self._control(data[at], self.offset + at, at - spare)
-                at += 1
+            inside: Int = ones if at + 8 <= end else ones >> 8 * (at + 8 - end)
+            high: Int = eight >> 7 & inside if is_utf8 else 0
+            trails: Int = high & ~eight >> 6
+            controls: Int = ~(eight | eight >> 1 | eight >> 2) >> 5 & inside
+            while controls:
+                place: Int = at + (lowest_bit(controls) >> 3)
+                earlier: Int = _marked(trails & (controls ^ controls - 1))
+                self._control(data[place], self.offset + place, place - spare - earlier)
+                controls &= controls - 1
+            leads += _marked(high ^ trails)
+            spare += _marked(trails)
+            at += 8
         self.beyond_ascii += leads
         return spare
 
@@ -204,12 +211,9 @@ class Tally:
         is_trie: Flag = self.decoding.scheme == TRIE
         next_pass: Int = 0 if keeps_ascii and not is_trie else end
         with cython.nogil:
-            while self.bytewise:
-                at = skip_plain(data, at, True, False)
-                if at == end:
-                    break
-                self._control(data[at], self.offset + at, at - spare)
-                at += 1
+            if self.bytewise:
+                self._pass(data, 0, end, spare)
+                at = end
             while at < end:
                 if keeps_ascii and 0x20 <= data[at] < 0x80:
                     at += 1
@@ -223,7 +227,7 @@ class Tally:
                         continue
                 elif at >= next_pass and data[at] >= 0xC0:
                     plain_end: Int = _plain_utf8_end(data, at)
-                    spare = self._pass_utf8(data, at, plain_end, spare)
+                    spare = self._pass(data, at, plain_end, spare)
                     at, next_pass = plain_end, plain_end + _BLOCK // 2
                     continue
                 step: Int = self.decoding.step(data, at, end)

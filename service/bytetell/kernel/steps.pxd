@@ -11,7 +11,10 @@ cpdef enum:
     LENGTH_SHIFT = 32
     REPLACEMENT = 0xFFFD
 
-cdef Int stepped(Int entry, Int length) except FAILED nogil
+# Only what a .pxd file defines is inlined in other modules.
+cdef inline Int stepped(Int entry, Int length) noexcept nogil:
+    return entry | length << LENGTH_SHIFT
+
 cdef Int window_at(Bytes data, Int at, Int end) except FAILED nogil
 cdef Int step_utf8(Int window, Int left, Flag surrogates) except FAILED nogil
 cdef Int put_utf8(Buffer out, Int at, Int point) except FAILED nogil

@@ -16,11 +16,11 @@ if not cython.compiled:  # else the .pxd file has these
     LENGTH_SHIFT = 32  # a step's length in bytes stands above its flags
     REPLACEMENT = 0xFFFD
 
+    def stepped(entry: Int, length: Int) -> Int:
+        return entry | length << LENGTH_SHIFT
+
+
 _LONGEST = cython.declare(cython.const[cython.int], 6)  # bytes of a character: a surrogate pair in CESU-8
-
-
-def stepped(entry: Int, length: Int) -> Int:
-    return entry | length << LENGTH_SHIFT
 
 
 def window_at(data: Bytes, at: Int, end: Int) -> Int:

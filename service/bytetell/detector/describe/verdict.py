@@ -1,12 +1,14 @@
 """Describes a decision as a Verdict."""
 
-from bytetell.detector.decide.decision import Decision, rounded
+from functools import lru_cache
+
+from bytetell.detector.decide.decision import Decision, Garbling, PartFound, rounded
 from bytetell.detector.decide.opening import Opening
 from bytetell.detector.describe.notes import FEW_HIGH_BYTES, binary_notes, misleading_note, text_notes
 from bytetell.detector.describe.vendor import names_and_note
 from bytetell.detector.facts import Facts
 from bytetell.detector.sniff.declarations import Declaration
-from bytetell.encodings.catalogue import WINDOWS_1252
+from bytetell.encodings.catalogue import WINDOWS_1252, Encoding
 from bytetell.kernel import scan
 from bytetell.options import Options
 from bytetell.verdict import (
@@ -46,6 +48,21 @@ def _claim(declaration: Declaration, decision: Decision) -> Declared:
     return Declared(declaration.source, label, claimed.name if claimed else None, is_honoured)
 
 
+def _part(part: PartFound) -> Part:
+    encoding = part.encoding
+    return Part(encoding.name, encoding.names, rounded(part.confidence), part.size, part.offset, part.lines)
+
+
+def _garbled(garbling: Garbling) -> Garbled:
+    read_as = tuple(encoding.name for encoding in garbling.read_as)
+    return Garbled(garbling.written_in.name, read_as, rounded(garbling.confidence))
+
+
+@lru_cache(maxsize=256)
+def _other_names(equivalents: tuple[Encoding, ...], encoding: Encoding | None) -> tuple[str, ...]:
+    return tuple(each.name for each in equivalents if each is not encoding)
+
+
 def describe(facts: Facts, decision: Decision, opening: Opening, early: Decision | None) -> Verdict:
     """`early` is the decision on the sample alone, where a full scan went beyond it."""
     encoding, marks, basis, options = decision.encoding, facts.marks, decision.basis, opening.priors.options
@@ -80,7 +97,6 @@ def describe(facts: Facts, decision: Decision, opening: Opening, early: Decision
         from bytetell.detector.describe.explanation import explain
 
         explanation = explain(facts, decision, claims, notes, options)
-    garbling = decision.garblings[0] if decision.garblings else None
     is_thin = basis == "statistics" and counts.high_bytes < FEW_HIGH_BYTES
     return Verdict(
         kind="text" if encoding else "binary",
@@ -91,7 +107,7 @@ def describe(facts: Facts, decision: Decision, opening: Opening, early: Decision
         weak=is_thin or confidence < WEAK_BELOW or basis == "default",
         basis=basis,
         language=decision.language,
-        equivalents=tuple([e.name for e in decision.equivalents if e is not encoding]),
+        equivalents=_other_names(decision.equivalents, encoding),
         alternatives=tuple(
             [
                 Alternative(rival.name, shown)
@@ -107,14 +123,6 @@ def describe(facts: Facts, decision: Decision, opening: Opening, early: Decision
         text=text,
         explanation=explanation,
         media_type=opening.media_type,
-        parts=tuple(
-            Part(p.encoding.name, p.encoding.names, rounded(p.confidence), p.size, p.offset, p.lines)
-            for p in decision.parts
-            if len(decision.parts) > 1
-        ),
-        garbled=Garbled(
-            garbling.written_in.name, tuple(e.name for e in garbling.read_as), rounded(garbling.confidence)
-        )
-        if garbling
-        else None,
+        parts=tuple(map(_part, decision.parts)) if len(decision.parts) > 1 else (),
+        garbled=_garbled(decision.garblings[0]) if decision.garblings else None,
     )
