@@ -1,4 +1,8 @@
-"""Counts an input's byte values, and finds the next byte of a kind. It knows no encoding."""
+"""Counts an input's byte values, and finds the next byte of a kind. It knows no encoding.
+
+A check on each index would keep a loop from compiling to vector instructions. So the counting loops take
+their range from the data's length, and check nothing else.
+"""
 
 import cython
 
@@ -42,7 +46,7 @@ def high_between(data: Bytes, at: Int, end: Int) -> Int:
 
 @cython.boundscheck(False)
 def high_runs(data: Bytes) -> Int:
-    """How many runs of bytes above 7F there are. Its loops stay within the data, and so need no check."""
+    """How many runs of bytes above 7F there are."""
     count: Int = len(data) > 0 and data[0] > 0x7F
     start: Int = 1
     at: Int

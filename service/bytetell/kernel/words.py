@@ -42,6 +42,7 @@ def _high_bits(data: Bytes, at: Int) -> Int:
 
 def _find_runs(data: Bytes, runs: Ints) -> None:
     """Lists where each run of bytes above 7F starts and ends. Working on bits saves a branch for each run."""
+    seven_bytes: Int = 0xFFFFFFFFFFFFFF  # 56 bits at a time, so that none is a sign
     count: Int = 0
     before: Int = 0
     at: Int = 0
@@ -50,7 +51,7 @@ def _find_runs(data: Bytes, runs: Ints) -> None:
         high: Int = 0
         for index in range(7):
             high |= _high_bits(data, at + 8 * index) << 8 * index
-        edges: Int = high ^ high << 1 ^ before ^ high >> 55 << 56
+        edges: Int = (high ^ (high << 1 | before)) & seven_bytes  # each byte unlike the one before it
         while edges:
             runs[count] = at + lowest_bit(edges)
             count, edges = count + 1, edges & edges - 1

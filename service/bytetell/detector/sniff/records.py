@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import islice
+from math import isqrt
 
 from bytetell.detector.sniff.patterns import lazy
 from bytetell.encodings.catalogue import Encoding
@@ -12,7 +13,6 @@ _REACH = 4096  # bytes that are compared with those one record on
 _LEAST_AGREEMENT = 0.5  # as Cohen's kappa: half way from chance to records that are laid out exactly alike
 _FIELD_START = lazy(rb"__[^_]|a00")
 _MOST_FIELDS = 100
-_KINDS = b"_", b"0", b"a"
 
 
 @cache
@@ -38,7 +38,8 @@ def record_length(sample: bytes, size: int | None, encoding: Encoding) -> int | 
     longest = min(len(shape) // 2, _LONGEST)
     if size is not None:
         units = size // encoding.unit
-        lengths = {length for length in range(_SHORTEST, longest + 1) if units % length == 0}
+        small = [divisor for divisor in range(1, isqrt(units) + 1) if units % divisor == 0]
+        lengths = {n for divisor in small for n in (divisor, units // divisor) if _SHORTEST <= n <= longest}
     else:
         starts = [field.start() for field in islice(_FIELD_START().finditer(shape), _MOST_FIELDS)]
         lengths = {b - a for a in starts[:3] for b in starts if _SHORTEST <= b - a <= longest}
@@ -57,7 +58,6 @@ def _agreement(shape: bytes, length: int) -> float:
     later = shape[length : length + _REACH]
     earlier, size = shape[: len(later)], len(later)
     alike = count_alike(earlier, later) / size
-    by_chance = (
-        sum(count_alike(earlier, kind * size) * count_alike(later, kind * size) for kind in _KINDS) / size**2
-    )
+    uniform = [kind * size for kind in (b"_", b"0", b"a")]
+    by_chance = sum(count_alike(earlier, each) * count_alike(later, each) for each in uniform) / size**2
     return (alike - by_chance) / (1 - by_chance) if by_chance < 1 else 0.0
