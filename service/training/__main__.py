@@ -54,7 +54,10 @@ def shape_texts() -> list[str]:
         quotation_marks=readers.quotation_marks(),
         units=unit_uses(),
     )
-    return [*messages, *layouts.generate(material, regions(), _LAYOUT_ROUNDS)]
+    # ¤ stands for a currency in patterns of locales and programs. People do not write it.
+    return [
+        text.replace("¤", "") for text in [*messages, *layouts.generate(material, regions(), _LAYOUT_ROUNDS)]
+    ]
 
 
 def train(corpora: dict[str, corpus.Words], texts: list[str]) -> model_file.ModelFile:

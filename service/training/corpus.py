@@ -93,6 +93,11 @@ def _turkish_capitals(word: str) -> str:
     return word.replace("i", "İ").upper()
 
 
+def _as_tatar(kazakh: str) -> str:
+    """No source has many Tatar words in Cyrillic. Its near relative's stand in, by regular sound changes."""
+    return re.sub(r"\bж(?=[иеіә])", "җ", kazakh.lower()).translate(str.maketrans("қғұі", "кгуе"))
+
+
 def _pinyin(word: str) -> str:
     return "" if word.isascii() else word.translate(readers.pinyin())
 
@@ -138,7 +143,10 @@ def vocabulary(recipe: Recipe) -> Words:
     sources = []
     dictionary: Words = {}
     if recipe.tesseract:
-        dictionary = dict.fromkeys(folded_words(" ".join(readers.dictionary_words(recipe.tesseract))), 1.0)
+        listed = " ".join(readers.dictionary_words(recipe.tesseract))
+        dictionary = dict.fromkeys(
+            folded_words(_as_tatar(listed) if recipe.language == "tt" else listed), 1.0
+        )
         sources.append((dictionary, _DICTIONARY_SHARE))
     if recipe.wordfreq:
         frequent = _frequent_words(recipe, dictionary)

@@ -20,7 +20,23 @@ from training.locales import EAST_ASIAN, Region
 Option = TypeVar("Option")
 
 # Commonest first. The controls are those of instruments, HL7, and legal and library exports.
-_SEPARATORS = [",", ";", "\t", "   ", "|", " | ", "^", "\x1f", "\x01", "\x14", "¦", "¬", "§", "¢"]
+_SEPARATORS = [
+    ",",
+    ";",
+    "\t",
+    "   ",
+    "|",
+    " | ",
+    "</td><td>",
+    "^",
+    "\x1f",
+    "\x01",
+    "\x14",
+    "¦",
+    "¬",
+    "§",
+    "¢",
+]
 _RECORDS = [
     "{}\r\n",
     "{}\n",
@@ -41,7 +57,7 @@ _BRANCHES = [
 _BLOCKS = ["█ ", "▄▀", "░▒▓▌▐", ["■", "\x1b[1;30m"]]
 # What people mark and rule plain text with, commonest first.
 _BULLETS, _FOOTNOTES, _TRADE_MARKS, _RULES = "•·–■»—§", "†‡", "®™©", "─═•—·▄▀█░━¯…"
-_COMMENTS = ["{}", "// {}", "//{}", "/*{}*/", "* {}", "/* {} */", '"{}"', "# {}", ";{}", "'{}'"]
+_COMMENTS = ["{}", "// {}", "//{}", "/*{}*/", "* {}", "/* {} */", '"{}"', "# {}", ";{}", "'{}'", "<p>{}</p>"]
 _SIGNED_DIGITS = "{{{{ABCDEFGHI}JKLMNOPQR"  # amounts are mostly round
 _COLUMNS = _ROWS = 6
 _POOL = 100_000  # weighted choices, drawn ahead because that is quicker
@@ -151,7 +167,10 @@ class _Writer:
         noted = self._any(["", self._number(), word]) + self._ranked(_FOOTNOTES)
         cells = separator.join(quote + cell + quote for cell in (self._number(), noted, self._number()))
         marked = f"{self._any([word, self._name()])}{self._ranked(_TRADE_MARKS)} {self._any([word, '2010'])}"
-        return self._commented(f"{bullet}\n{rule}") + self._any([cells, marked]) + "\n"
+        indented = "\xa0" * self._random.randint(1, 6) + self._name()  # as reports from the web are
+        return (
+            self._commented(f"{bullet}\n{self._ranked([rule, indented])}") + self._any([cells, marked]) + "\n"
+        )
 
     def _with_signs(self) -> Callable[[], str]:
         return self._ranked([self._sign_in_use, self._any([self._measure, self._amount])])

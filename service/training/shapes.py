@@ -63,7 +63,7 @@ _FORMS_OF_A_LETTER = 3  # in Arabic, on average. The n-grams know only the lette
 _RAREST_SHAPE = 3e-6
 # A context is trusted as far as it was seen, and never wholly: real files are more varied than ours.
 _PRIOR_COUNT, _MOST_TRUST = 30.0, 0.98
-_TRUST_AFTER_SIGN = 0.85  # signs beyond ASCII are seen mostly in generated tables, which vary least
+_TRUST_AFTER_SIGN = 0.75  # signs beyond ASCII are seen mostly in generated tables, which vary least
 
 
 def _general_shape(character: str) -> int:

@@ -19,7 +19,7 @@ from bytetell.detector.model import knowledge, steps
 from bytetell.kernel.contest import BEAM
 from bytetell.kernel.counts import count_high, high_values
 from bytetell.kernel.model import COLUMNS, IMPOSSIBLE, MANY, STEPS_PER_NAT
-from bytetell.kernel.priors import GARBLED, GUESSED, NEVER
+from bytetell.kernel.priors import FAULTY, GARBLED, GUESSED, NEEDS_UTF8, NEVER
 from bytetell.kernel.search import Search
 from bytetell.kernel.words import SCORED_BYTES, Words
 from bytetell.options import Options
@@ -83,8 +83,11 @@ class Reference:
         """The prior of a set of readings, with the likeliest of them as the main one."""
         kinds = [self.traits[reading] & (GUESSED | GARBLED) for reading in hypothesis]
         pages = sum(bool(kind & GUESSED) for kind in kinds)
+        is_faulty = any(self.traits[reading] & FAULTY for reading in hypothesis)
+        is_sound = any(self.traits[reading] & NEEDS_UTF8 for reading in hypothesis)
         return (
-            sum(self.second[reading] for reading in hypothesis)
+            self.cost.only_damaged * (len(hypothesis) > 1 and is_faulty and not is_sound)
+            + sum(self.second[reading] for reading in hypothesis)
             + min(self.first[reading] - self.second[reading] for reading in hypothesis)
             + max(pages - 1, 0) * self.cost.another_page
             + max(kinds.count(GARBLED) - 1, 0) * self.cost.another_garbling
@@ -96,16 +99,20 @@ class Reference:
         while rate < 0.5:
             rate = min(FASTER**level / (gaps + 2), 0.5)
             own = steps(-gaps * math.log(1 - rate)) + level * self.cost.faster_change
-            yield own, steps(math.log(1 / rate - 1)) + self.cost.change * (level == 0)
+            yield (
+                own,
+                steps(self.fitted.change_share * math.log(1 / rate - 1)) + self.cost.change * (level == 0),
+            )
             level += 1
 
     def surcharges(self, hypothesis):
-        """For each gap between words: code pages seldom change inside a line, and less so inside a field."""
+        """For each gap between words: a page seldom starts inside a field, or follows another inside a line."""
         kinds = [self.traits[reading] & (GUESSED | GARBLED) for reading in hypothesis]
-        has_pages = kinds.count(GUESSED) > 1 or GUESSED | GARBLED in kinds
+        pages = sum(bool(kind & GUESSED) for kind in kinds)
+        in_line = self.cost.change_in_line * (pages > 1 or GUESSED | GARBLED in kinds)
         return [
-            self.cost.change_in_line + self.cost.change_in_field * (not re.search(rb"[\0-\x1f,;|]", gap))
-            if has_pages and not re.search(rb"[\r\n]", gap)
+            in_line + self.cost.change_in_field * (not re.search(rb"[\0-\x1f,;|]", gap))
+            if pages and not re.search(rb"[\r\n]", gap)
             else 0
             for gap in self.between
         ]

@@ -3,7 +3,7 @@ cimport cython
 from libc.math cimport exp, log
 from bytetell.kernel.model cimport STEPS_PER_NAT
 from bytetell.kernel.path cimport MOST_STEPS, Path
-from bytetell.kernel.priors cimport NEVER, NOT_KNOWN, member, size
+from bytetell.kernel.priors cimport GARBLED, MOST_MEMBERS, NEVER, NOT_KNOWN, member, size
 from bytetell.kernel.types cimport FAILED, Flag, Float, Floats, Int, Ints, Longs
 
 cpdef enum:
@@ -36,6 +36,7 @@ cdef class Contest:
     cdef int lead(self, Int hypothesis) except -1 nogil
     cdef int _adopt(self, Int hypothesis, Int cost) except -1 nogil
     cdef inline Int _place(self, Int hypothesis) except FAILED nogil
+    cdef inline Int _complexity(self, Int hypothesis) except FAILED nogil
     cdef Flag challenge(self, Int hypothesis) except -1 nogil
     cdef inline Int _compare(self, Int at) except FAILED nogil
     cdef int update(self) except -1 nogil

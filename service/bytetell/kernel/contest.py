@@ -13,7 +13,7 @@ if not cython.compiled:  # else the .pxd file has these
 
     from bytetell.kernel.model import STEPS_PER_NAT
     from bytetell.kernel.path import MOST_STEPS, Path
-    from bytetell.kernel.priors import NEVER, NOT_KNOWN, member, size
+    from bytetell.kernel.priors import GARBLED, MOST_MEMBERS, NEVER, NOT_KNOWN, member, size
     from bytetell.kernel.types import Flag, Float, Int
 
     BEAM = 9  # nats. A rival that is further behind, at odds of 8,000 to 1, is dropped.
@@ -28,21 +28,17 @@ if not cython.compiled:  # else the .pxd file has these
 
 
 _EPOCH = cython.declare(cython.const[cython.int], 5)
-_TEXT = cython.declare(
-    cython.const[cython.int], 6
-)  # a hash of its text, and one of that text before any misreading is undone
+# A hash of its text, and one of that text before any misreading is undone.
+_TEXT = cython.declare(cython.const[cython.int], 6)
 _PLAIN = cython.declare(cython.const[cython.int], 7)
-_IN_TEXT = cython.declare(
-    cython.const[cython.int], 8
-)  # a bit for each of the leader's members whose words it disputes, in the two
+# A bit for each of the leader's members whose words it disputes, in the two.
+_IN_TEXT = cython.declare(cython.const[cython.int], 8)
 _IN_PLAIN = cython.declare(cython.const[cython.int], 9)
 _MOST_RIVALS = cython.declare(cython.const[cython.int], 64)
-_MOST_LEADERS = cython.declare(
-    cython.const[cython.int], 64
-)  # gaps are between two, and so might lead in a circle
-_MOST_AHEAD = cython.declare(
-    cython.const[cython.int], 3
-)  # nats, for an unknown encoding, so that the best known reading keeps a chance
+# In one search. A gap is between two hypotheses, so the lead might pass in a circle.
+_MOST_LEADERS = cython.declare(cython.const[cython.int], 64)
+# The most nats by which an unknown encoding is ahead, so that the best known reading keeps a chance.
+_MOST_AHEAD = cython.declare(cython.const[cython.int], 3)
 
 
 class Contest:
@@ -99,7 +95,7 @@ class Contest:
     def challenge(self, hypothesis: Int) -> Flag:
         """Weighs a hypothesis against the leader, and returns whether it took the lead.
 
-        Of two that give the same text, the one with fewer readings leads. An unknown encoding never does.
+        Of two that give the same text, the simpler leads. An unknown encoding never does.
         """
         opening: Int = self.path.priors.cost(hypothesis, self.path.model)
         if opening > NEVER // 2 or hypothesis == self.leader:
@@ -115,8 +111,8 @@ class Contest:
             prior / STEPS_PER_NAT + (opening + cost - self.cost - prior) * self.scales[disputes]
         )
         wins: Flag = self.gaps[rival] < 0
-        if not disputes and size(hypothesis) != size(self.leader):
-            wins = size(hypothesis) < size(self.leader)
+        if not disputes and self._complexity(hypothesis) != self._complexity(self.leader):
+            wins = self._complexity(hypothesis) < self._complexity(self.leader)
         if not wins or self.leaders == _MOST_LEADERS or self.path.priors.count_with(hypothesis, NOT_KNOWN):
             return False
         self.rivals[at + HYPOTHESIS], self.gaps[rival] = self.leader, -self.gaps[rival]
@@ -125,6 +121,10 @@ class Contest:
         for rival in range(self.count):
             self.rivals[FIELDS * rival + IS_SETTLED] = False
         return True
+
+    def _complexity(self, hypothesis: Int) -> Int:
+        """Orders hypotheses by how many readings they have, and then by how many of those are garbled."""
+        return MOST_MEMBERS * size(hypothesis) + self.path.priors.count_with(hypothesis, GARBLED)
 
     def _compare(self, at: Int) -> Int:
         """Notes how the last path's text differs from the leader's, and returns in how many words."""

@@ -17,9 +17,8 @@ if not cython.compiled:  # else the .pxd file has these
 
 _MOST_WORDS = cython.declare(cython.const[cython.int], 10)  # more do not change the language
 _LONGEST_WORD = cython.declare(cython.const[cython.int], 12)
-_FEW_BYTES = cython.declare(
-    cython.const[cython.int], 5
-)  # above 7F. From this many, another script than Latin is no surprise.
+# From so many bytes above 7F, another script than Latin is no surprise.
+_FEW_BYTES = cython.declare(cython.const[cython.int], 5)
 
 
 def _is_letter(byte: Int) -> Flag:

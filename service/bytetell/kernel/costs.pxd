@@ -22,6 +22,7 @@ cdef class Table:
     cdef Ints leasts
     cdef Int salt  # so that one input never finds the rows of another
     cdef Ints uses  # how many of the weighed words have each byte above 7F; then the sum of those
+    cdef Int counted  # those words
     cdef Int at
     cdef Int extra
     cdef Int delimiters  # the letter that the last word had for a separator, or 0
@@ -31,6 +32,7 @@ cdef class Table:
     cdef inline Int _byte_cost(self, Int byte) except FAILED nogil
     cdef Flag read(self, Int reading, Int span, Int most) except -1 nogil
     cdef Int cost(self, Int reading, Int span, Int most) except FAILED nogil
+    cdef inline Flag _is_frequent(self, Int delimiter) except -1 nogil
     cdef Int _unknown_bytes(self, Int span, Int most) except FAILED nogil
     cdef Int at_home(self, Int reading, Int span) except FAILED nogil
     cdef Int excess(self, Int reading, Int span) except FAILED nogil

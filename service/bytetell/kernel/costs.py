@@ -20,9 +20,8 @@ _SLOTS = cython.declare(cython.const[cython.int], 2048)
 _HIGH_VALUES = cython.declare(cython.const[cython.int], 0x80)
 _SEPARATOR = cython.declare(cython.const[cython.int], 0x3B)
 _ANY_BYTE = cython.declare(cython.const[cython.int], 29)  # steps, to name one of those
-_UNSEEN_TENTHS = cython.declare(
-    cython.const[cython.int], 1
-)  # of a use, for each byte value, so that none is impossible
+# Each byte value starts with so many tenths of a use, so that none is impossible.
+_UNSEEN_TENTHS = cython.declare(cython.const[cython.int], 1)
 
 
 @cython.boundscheck(False)
@@ -57,16 +56,17 @@ class Table:
         self.keys = ONE_LONG * _SLOTS
         self.leasts = ONE_INT * _SLOTS
         self.uses = ONE_INT * (_HIGH_VALUES + 1)
-        self.salt = self.at = self.extra = self.delimiters = 0
+        self.salt = self.counted = self.at = self.extra = self.delimiters = 0
 
     def clear(self) -> None:
         value: Int
-        self.salt += 1
+        self.salt, self.counted = self.salt + 1, 0
         for value in range(_HIGH_VALUES + 1):
             self.uses[value] = 0
 
     def count_bytes(self, span: Int) -> None:
         """Adds a weighed word to `uses`."""
+        self.counted += 1
         start: Int = self.words.bounds[2 * span]
         at: Int
         for at in range(start, min(self.words.bounds[2 * span + 1], start + SCORED_BYTES)):
@@ -104,10 +104,15 @@ class Table:
         self.extra = min(self.extra, IMPOSSIBLE // 3)
         self.delimiters = 0
         index: Int
-        for index in range(self.text.length if self.text.rows[ROW * reading + DELIMITER] else 0):
-            if self.text.points[index] == self.text.rows[ROW * reading + DELIMITER]:
-                self.text.points[index], self.delimiters = _SEPARATOR, self.text.points[index]
+        delimiter: Int = self.text.rows[ROW * reading + DELIMITER]
+        for index in range(self.text.length if delimiter and self._is_frequent(delimiter) else 0):
+            if self.text.points[index] == delimiter:
+                self.text.points[index], self.delimiters = _SEPARATOR, delimiter
         return self._look_up(self.words.data, span, most, is_unknown) + self.extra
+
+    def _is_frequent(self, delimiter: Int) -> Flag:
+        """Whether a third of the weighed words have this character, by its byte in Latin-1 or its last in UTF-8."""
+        return 3 * max(self.uses[delimiter - 0x80], self.uses[delimiter & 0x3F]) >= self.counted
 
     def row(self, reading: Int, span: Int) -> tuple[list[int], int, int]:
         """A word's cost by language, what is added to them all, and a hash of its text (0 for none)."""
@@ -125,7 +130,8 @@ class Table:
             if byte > 0x7F and not (
                 at > start + 1 and byte == self.words.data[at - 1] == self.words.data[at - 2]
             ):
-                total += self.model.unknown_byte
+                is_in_run: Flag = at > start and self.words.data[at - 1] > 0x7F
+                total += self.model.unknown_run if is_in_run else self.model.unknown_byte
                 total += _ANY_BYTE if is_utf8 else self._byte_cost(byte)
         return total
 

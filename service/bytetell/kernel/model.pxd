@@ -50,12 +50,14 @@ cdef class Model:
     cdef Int odd_change
     cdef Int odd_far
     cdef Int odd_wide
+    cdef Int odd_masked
     cdef Int left_over
     cdef Int flattened
     cdef Int gap
     cdef Int junk
     cdef Int cut
     cdef Int unknown_byte
+    cdef Int unknown_run
     cdef Int foreign
     cdef Int many
     cdef Int language_change
@@ -77,6 +79,7 @@ cdef class Model:
     cdef Float temperature
     cdef Float temperature_growth
     cdef Float independent_words
+    cdef Float change_share
     cdef Float context_temperature
 
     cdef Int shape_cost(self, Int before, Int last, Int shape) except FAILED nogil

@@ -15,17 +15,14 @@ if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.types import Flag, Float, Int
     from bytetell.kernel.words import SCORED_BYTES
 
-_GLIMPSE = cython.declare(
-    cython.const[cython.int], 8
-)  # bytes from a word's first above 7F, which show most wrong readings to be so
-_SUSPECTS = cython.declare(
-    cython.const[cython.int], 8
-)  # the words with the most excess, on which an added reading is tried
+# Bytes from a word's first above 7F, which show most wrong readings to be so.
+_GLIMPSE = cython.declare(cython.const[cython.int], 8)
+# The words with the most excess, on which an added reading is tried.
+_SUSPECTS = cython.declare(cython.const[cython.int], 8)
 _SEEDS = cython.declare(cython.const[cython.int], 3)  # it must gain on one of the first so many
 _ADDITIONS = cython.declare(cython.const[cython.int], 5)  # the best of those tried are weighed
-_ADDITION_BEAM = cython.declare(
-    cython.const[cython.int], 5
-)  # nats. Trying an addition is dear, and beyond this it is under 1 in 100.
+# Nats. Trying an addition is dear, and beyond this it is under 1 in 100.
+_ADDITION_BEAM = cython.declare(cython.const[cython.int], 5)
 _MOST_MOVES = cython.declare(cython.const[cython.int], 12)
 
 

@@ -21,12 +21,10 @@ if not cython.compiled:  # else the .pxd file has these
 
 
 _FAR = cython.declare(cython.const[cython.int], 15000)
-_LONGEST_NAME = cython.declare(
-    cython.const[cython.int], 32
-)  # bytes. A sentence without spaces is several words, and each may be foreign.
-_NEAR_STEPS = cython.declare(
-    cython.const[cython.int], 48
-)  # a final state that is further behind adds nothing
+# Bytes. A sentence without spaces is several words, and each may be foreign.
+_LONGEST_NAME = cython.declare(cython.const[cython.int], 32)
+# A final state that is further behind adds nothing.
+_NEAR_STEPS = cython.declare(cython.const[cython.int], 48)
 _FASTER = cython.declare(cython.const[cython.int], 4)  # times, from one level of the rate to the next
 
 
@@ -143,7 +141,7 @@ class Path:
 
     def price(self, level: Int) -> Int:
         """Of a change, beyond that of none."""
-        steps: Int = int(STEPS_PER_NAT * log(1 / self._rate(level) - 1) + 0.5)
+        steps: Int = int(STEPS_PER_NAT * self.model.change_share * log(1 / self._rate(level) - 1) + 0.5)
         return steps + self.model.change * (level == 0)
 
     def _level_cost(self, level: Int) -> Int:

@@ -24,6 +24,7 @@ cpdef enum:
     LOST = 0x110001
 
 cdef Flag _may_be_flattened(Int point) except -1 nogil
+cdef Flag _is_wide(Int point) except -1 nogil
 
 @cython.final
 cdef class Text:
@@ -49,5 +50,6 @@ cdef class Text:
     cdef inline Int _decode_plain(self, Bytes data, Int at, Int end) except FAILED nogil
     cdef inline Int _code(self, Int inverse, Int at) except FAILED nogil
     cdef Flag _undo_sequences(self, Int inverse, Int flags, Flag is_cut) except -1 nogil
+    cdef inline Int _unflattened(self, Int inverse, Int flags, Int window, Int left) except FAILED nogil
     cdef Int _remains(self, Int inverse, Int start, Int length) except FAILED nogil
     cdef Flag _undo_whole(self, Int inverse, Int flags, Flag is_cut) except -1 nogil

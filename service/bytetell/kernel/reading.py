@@ -41,8 +41,12 @@ _LONGEST_SEQUENCE = cython.declare(cython.const[cython.int], 6)
 
 
 def _may_be_flattened(point: Int) -> Flag:
-    """The common characters whose UTF-8 ends in A0. For any other, a space there is likelier a lost byte."""
-    return point in (0xA0, 0xE0, 0x160, 0x3A0, 0x420, 0x5E0, 0xE20)  # the space, àŠΠРנภ
+    """Whether a space may stand for this character's byte A0. A lone lead before a space is weak evidence."""
+    return point > 0x7FF or point in (0xA0, 0xE0, 0x160, 0x3A0, 0x420, 0x5E0)  # the space, àŠΠРנ
+
+
+def _is_wide(point: Int) -> Flag:
+    return 0x3000 <= point < 0xD800
 
 
 class Text:
@@ -134,7 +138,8 @@ class Text:
                 self.bad_bytes += size
                 faults += 1
             at += size
-        return mode < DAMAGED or (faults > 0 and (mode == DAMAGED or self.length < at - start))
+        # The fault that the last two modes need may lie in the rest of the word.
+        return mode < DAMAGED or is_cut or (faults > 0 and (mode == DAMAGED or self.length < at - start))
 
     def _decode_plain(self, data: Bytes, at: Int, end: Int) -> Int:
         """Takes the commonest characters more quickly than `step`, and returns where the others start."""
@@ -166,7 +171,7 @@ class Text:
         return point if point < 0x80 else self.inverses[inverse + point] if point <= 0xFFFF else 0
 
     def _undo_sequences(self, inverse: Int, flags: Int, is_cut: Flag) -> Flag:
-        """Returns whether it mended anything, in the way that its flags stand for."""
+        """Returns whether it mended anything."""
         length: Int = self.length
         at: Int = 0
         done: Int = 0
@@ -188,19 +193,19 @@ class Text:
                 if step & CUT and is_cut:
                     return True
                 if step & BAD and good < left and self.points[at + good] == 0x20 and point > 0x7F:
-                    step = self.decoding.step_window(window | 0x80 << 8 * good, good + 1)
-                    is_flattened: Flag = self.inverses[inverse + 0xA0] == 0xA0 and _may_be_flattened(
-                        step & POINT
-                    )
-                    step = step if is_flattened else BAD
-                    self.flattened += is_flattened
-                    keeps_space = flags & COLLAPSED != 0 and at + good + 1 < length and step & POINT != 0xA0
+                    step = self._unflattened(inverse, flags, window | 0x80 << 8 * good, left)
+                    self.flattened += not step & BAD
+                    is_end: Flag = step >> LENGTH_SHIFT == good + 1 and at + good + 1 < length
+                    keeps_space = flags & COLLAPSED != 0 and is_end and step & POINT != 0xA0
             if not step & BAD:
                 self.add(step & POINT)
                 at, has_letters = at + (step >> LENGTH_SHIFT) - keeps_space, True
-                done += keeps_space or not flags & (GAPS | COLLAPSED)
+                done += 1
                 continue
-            remains: Int = self._remains(inverse, at, length) if flags & GAPS else 0
+            # Straight after a letter of another script, what is left of the next one is no Latin text.
+            last: Int = self.points[self.length - 1] if done else 0
+            may_be_lost: Flag = flags & GAPS != 0 or 0x400 <= last < 0x1E00 or _is_wide(last)
+            remains: Int = self._remains(inverse, at, length) if may_be_lost else 0
             has_letters |= 0x61 <= point | 0x20 <= 0x7A
             is_bare |= remains == 1
             self.add(LOST if remains else point)
@@ -208,6 +213,14 @@ class Text:
             done += remains
             at += max(remains, 1)
         return done > 0 and (has_letters or not is_bare)
+
+    def _unflattened(self, inverse: Int, flags: Int, window: Int, left: Int) -> Int:
+        """The step for bytes in which a space was put back to A0, or BAD."""
+        step: Int = self.decoding.step_window(window, left)
+        if step & BAD or self.inverses[inverse + 0xA0] != 0xA0 or not _may_be_flattened(step & POINT):
+            return BAD
+        # Byte 85 is white space too. So a reading with gaps, which is the rival, takes no such letter for sure.
+        return BAD if flags & GAPS and _is_wide(step & POINT) else step
 
     def _remains(self, inverse: Int, start: Int, length: Int) -> Int:
         """How many characters are what is left of one letter that lost a byte, as in `Ã?` and `€™`; or 0."""
@@ -221,7 +234,7 @@ class Text:
         at: Int = start + 1
         while at < min(start + size, length):
             is_mark: Flag = self.points[at] in (0x3F, 0x5F, REPLACEMENT)
-            if self.points[at] == 0x22 and at + 1 < length:
+            if self.points[at] in (0x20, 0x22) and at + 1 < length:
                 is_mark = 0x80 <= self._code(inverse, at + 1) < 0xC0
             if not (0x80 <= self._code(inverse, at) < 0xC0 or (is_mark and has_lead)):
                 break

@@ -12,14 +12,12 @@ if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.types import Bytes, Flag, Int
     from bytetell.kernel.words import SCORED_BYTES
 
-_FIRST_WORDS = cython.declare(
-    cython.const[cython.int], 8
-)  # are always weighed, or as many of them as have so many bytes
+# So many words are always weighed, or as many of them as have so many bytes.
+_FIRST_WORDS = cython.declare(cython.const[cython.int], 8)
 _FIRST_BYTES = cython.declare(cython.const[cython.int], 128)
 _FEW_WORDS = cython.declare(cython.const[cython.int], 12)  # with no more than these, choosing saves nothing
-_MOST_DISPUTED = cython.declare(
-    cython.const[cython.int], 96
-)  # so that a tie that no word can break ends soon, and leaves room for suspects
+# A limit, so that a tie that no word can break ends soon, and leaves room for suspects.
+_MOST_DISPUTED = cython.declare(cython.const[cython.int], 96)
 _MOST_WORDS = cython.declare(cython.const[cython.int], 160)
 
 
@@ -30,6 +28,7 @@ class Sample:
         self.path, self.words = path, path.table.words
         self.chosen = ONE_INT * MOST_STEPS
         self.is_wanted = bytearray(0x100)
+        self.pairs = ONE_INT * 0x100
         self.count = self.stride = 0
 
     def begin(self) -> None:
@@ -113,6 +112,27 @@ class Sample:
                 self.take(self._visited(index))
                 wanted -= 1
         return False
+
+    def forget_pairs(self) -> None:
+        at: Int
+        for at in range(len(self.pairs)):
+            self.pairs[at] = 0
+
+    def has_new_pair(self, word: Int) -> Flag:
+        """Whether it is the first to have some byte above 7F just before or after some ASCII letter."""
+        span: Int = self.words.firsts[word]
+        start: Int = self.words.bounds[2 * span]
+        is_new: Flag = False
+        at: Int
+        for at in range(start + 1, min(self.words.bounds[2 * span + 1], start + SCORED_BYTES)):
+            one: Int = self.words.data[at - 1]
+            other: Int = self.words.data[at]
+            letter: Int = (min(one, other) | 0x20) - 0x61
+            if (one ^ other) & 0x80 and 0 <= letter < 26:
+                slot: Int = max(one, other) - 0x80 * (one < other)
+                is_new |= not self.pairs[slot] >> letter & 1
+                self.pairs[slot] |= 1 << letter
+        return is_new and not self.words.touches_nul(span)
 
     def put_in_path(self) -> None:
         step: Int

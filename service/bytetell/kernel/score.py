@@ -30,9 +30,8 @@ if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.steps import REPLACEMENT
     from bytetell.kernel.types import Bytes, Flag, Int, Ints, Short, Shorts, prefetch, prefetch_bytes
 
-_DEAREST = cython.declare(
-    cython.const[cython.int], 3000
-)  # for all the shapes of a word, so that no text costs as much as IMPOSSIBLE
+# The most that the shapes of a word cost, so that no text costs as much as IMPOSSIBLE.
+_DEAREST = cython.declare(cython.const[cython.int], 3000)
 _MOST_POINTS = cython.declare(cython.const[cython.int], 100)
 _LATIN_ADDITIONAL = cython.declare(cython.const[cython.int], 0x1E)  # the block 1E00 to 1EFF
 _UNASSIGNED_PLANES = cython.declare(cython.const[cython.int], 0x40000)
@@ -119,7 +118,7 @@ class Scorer:
         if not is_masked and 1 < self.length <= LONGEST_NOTATION + 1 and not _is_ascii_letter(self.lead):
             self._lower_to_notation()
         self.row[MANY] = IMPOSSIBLE
-        self.row[NO_LANGUAGE] = IMPOSSIBLE if is_masked else min(self.odd + self.after, 3 * _DEAREST)
+        self.row[NO_LANGUAGE] = min(self.odd + self.after, 3 * _DEAREST)
 
     def _compose(self, points: Ints, length: Int, is_masked: Flag) -> None:
         """Joins accents to their letters, and sets apart the vowel marks, which word lists leave out."""
@@ -230,9 +229,9 @@ class Scorer:
             return 2 * self.model.odd_far if 0xE000 <= point <= 0xF8FF else 2 * self.ending
         if 0 < point - previous <= 2:
             return self.model.odd_next
-        if _is_wide(point) and point <= 0xFFFF:
+        if _is_wide(point) and point <= 0xFFFF and shape == self._shape(0x4E00):
             return self.model.odd_wide
-        if self.length == 2:
+        if self.length == 2 and (point < 0x180 or 0x391 <= point < 0x460):  # the common alphabets
             return self.model.odd_alone
         cost: Int = self.model.odd_near if point >> 7 == previous >> 7 else self.model.odd_far
         return (
@@ -248,10 +247,12 @@ class Scorer:
         key: Int = BOUNDARY
         shapes: Int = 0
         index: Int
+        self.odd = 0
         for index in range(self.length):
             point: Int = self.points[index]
             if self._repeats(index):
                 shapes += self.model.repeat
+                self.odd += self.model.repeat
                 continue
             shape: Int = self._shape(point)
             letter: Int = MASKED_A + (point | 0x20) - 0x61 if _is_ascii_letter(point) else BOUNDARY
@@ -259,7 +260,9 @@ class Scorer:
                 following: Int = self._shape(self.points[min(index + 1, self.length - 1)])
                 shape = upper if following == upper or before == last == upper else lower
                 letter = WILDCARD
-            shapes += self._shape_cost(before, last, shape)
+            self.ending = self._shape_cost(before, last, shape)
+            shapes += self.ending
+            self.odd += self.model.odd_masked if point > 0x7F else self._odd_cost(point, shape, 0)
             before, last = last, shape
             key = self._with_letter(key, letter, False)
         self.after = self._shape_cost(before, last, self._shape(self.trail)) if self.trail else 0

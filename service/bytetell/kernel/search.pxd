@@ -7,7 +7,7 @@ from bytetell.kernel.costs cimport Table
 from bytetell.kernel.model cimport COLUMNS, IMPOSSIBLE, Model
 from bytetell.kernel.moves cimport Moves
 from bytetell.kernel.path cimport MOST_STEPS, Path
-from bytetell.kernel.priors cimport MOST_MEMBERS, NEVER, NOT_KNOWN, Priors, has, member, size
+from bytetell.kernel.priors cimport BYTEWISE, MOST_MEMBERS, NEVER, NOT_KNOWN, Priors, has, member, size
 from bytetell.kernel.reading cimport Text
 from bytetell.kernel.sample cimport Sample
 from bytetell.kernel.screen cimport Screen
@@ -28,6 +28,8 @@ cdef class Search:
     cdef Floats doubts
     cdef tuple labelling  # the objects that those two view
     cdef Ints places  # by step: the word, before more were taken
+    cdef Ints suspects  # the words that suit the leader worst, and their excess; 0 for an empty place
+    cdef Ints excesses
     cdef Int labelled  # the hypothesis that they are of
     cdef Ints languages  # by member
     cdef Ints totals  # by language
@@ -40,6 +42,7 @@ cdef class Search:
     cdef int _go_on(self) except -1 nogil
     cdef int _take_for_rivals(self) except -1 nogil
     cdef int _take_suspects(self, Int leader) except -1 nogil
+    cdef int _suspect(self, Int leader, Int word, Int least) except -1 nogil
     cdef inline int _take_run(self, Int leader, Int word) except -1 nogil
     cdef inline Int _excess(self, Int leader, Int word) except FAILED nogil
     cdef int _label(self, Int hypothesis) except -1 nogil

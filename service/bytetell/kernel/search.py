@@ -17,7 +17,7 @@ if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.model import COLUMNS, IMPOSSIBLE, Model
     from bytetell.kernel.moves import Moves
     from bytetell.kernel.path import MOST_STEPS, Path
-    from bytetell.kernel.priors import MOST_MEMBERS, NEVER, NOT_KNOWN, Priors, has, member, size
+    from bytetell.kernel.priors import BYTEWISE, MOST_MEMBERS, NEVER, NOT_KNOWN, Priors, has, member, size
     from bytetell.kernel.reading import Text
     from bytetell.kernel.sample import Sample
     from bytetell.kernel.screen import Screen
@@ -25,21 +25,17 @@ if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.words import SCORED_BYTES, Words
 
 _MOST_ROUNDS = cython.declare(cython.const[cython.int], 10)
-_SUSPICION = cython.declare(
-    cython.const[cython.int], 18
-)  # steps of excess, from which a word is weighed, and other readings are tried again
-_CLOSE = cython.declare(
-    cython.const[cython.int], 7
-)  # nats. More words are weighed while a rival has better odds than 1 in 1,000.
-_SETTLED = cython.declare(
-    cython.const[cython.int], 60
-)  # steps. A word whose label is so far ahead has no doubt.
+# Steps of excess, from which a word is weighed, and other readings are tried again.
+_SUSPICION = cython.declare(cython.const[cython.int], 18)
+# Nats. More words are weighed while a rival has better odds than 1 in 1,000.
+_CLOSE = cython.declare(cython.const[cython.int], 7)
+# Steps. A word whose label is so far ahead has no doubt.
+_SETTLED = cython.declare(cython.const[cython.int], 60)
 _SUSPECTS = cython.declare(cython.const[cython.int], 5)
 _RUN_WORDS = cython.declare(cython.const[cython.int], 6)
 _WORDS_A_MEMBER = cython.declare(cython.const[cython.int], 4)
-_OWN_SCRIPT_BYTES = cython.declare(
-    cython.const[cython.int], 3
-)  # above 7F, in the average word. With so many, ASCII words say little.
+# Bytes above 7F in the average word. With so many, ASCII words say little.
+_OWN_SCRIPT_BYTES = cython.declare(cython.const[cython.int], 3)
 _NO_BYTES = bytearray()
 _NO_DOUBTS = ONE_FLOAT * 0
 
@@ -59,6 +55,7 @@ class Search:
         self.doubts = _NO_DOUBTS
         self.labelling = _NO_BYTES, _NO_DOUBTS
         self.places = ONE_INT * MOST_STEPS
+        self.suspects, self.excesses = ONE_INT * _SUSPECTS, ONE_INT * _SUSPECTS
         self.labelled = self.language = self.length = 0
         self.language_chance = 0.0
 
@@ -162,18 +159,21 @@ class Search:
             )
 
     def _take_suspects(self, leader: Int) -> None:
-        """Adds what the screen finds, if it has real excess, with the words beside it."""
+        """Adds what the screens find, if it has real excess, with the words beside it."""
         self.screen.look(leader, self.labels, self.languages)
         index: Int
+        for index in range(_SUSPECTS):
+            self.excesses[index] = 0
         for index in range(self.screen.count):
-            self.screen.scores[index] = self._excess(leader, self.screen.worst[index])
-        for _ in range(_SUSPECTS):
-            worst: Int = 0
-            for index in range(self.screen.count):
-                worst = index if self.screen.scores[index] > self.screen.scores[worst] else worst
-            if self.screen.count and self.screen.scores[worst] > _SUSPICION:
-                self._take_run(leader, self.screen.worst[worst])
-                self.screen.scores[worst] = 0
+            self._suspect(leader, self.screen.worst[index], _SUSPICION)
+        # A related page's letter may be one that the language has too, as in carričre. Only n-grams show it.
+        self.sample.forget_pairs()
+        for index in range(self.table.words.distinct if self.path.priors.count_with(leader, BYTEWISE) else 0):
+            if self.sample.has_new_pair(index):
+                self._suspect(leader, index, 2 * _SUSPICION)
+        for index in range(_SUSPECTS):
+            if self.excesses[index]:
+                self._take_run(leader, self.suspects[index])
         first: Int = self.screen.run_start
         last: Int = self.screen.run_end - 1
         count: Int = min(last + 1 - first, _RUN_WORDS)
@@ -182,6 +182,18 @@ class Search:
             excess += self._excess(leader, first + (last - first) * index // (count - 1))
         if excess > 2 * _SUSPICION:
             self.sample.take_around(first, last, count, 1)
+
+    def _suspect(self, leader: Int, word: Int, least: Int) -> None:
+        """Lists a word in place of the mildest suspect, if it has more excess than that and than `least`."""
+        mildest: Int = 0
+        index: Int
+        is_listed: Flag = False
+        for index in range(_SUSPECTS):
+            is_listed |= self.excesses[index] > 0 and self.suspects[index] == word
+            mildest = index if self.excesses[index] < self.excesses[mildest] else mildest
+        excess: Int = 0 if is_listed else self._excess(leader, word)
+        if excess > max(least, self.excesses[mildest]):
+            self.suspects[mildest], self.excesses[mildest] = word, excess
 
     def _take_run(self, leader: Int, word: Int) -> None:
         """Adds a suspect, with its neighbours as far as they have excess too, and one more on each side."""

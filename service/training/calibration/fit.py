@@ -25,7 +25,6 @@ from bytetell.detector.decide.segmentation import Hypothesis, labels_in, segment
 from bytetell.detector.model import Knowledge, mapped_arrays, numbers
 from bytetell.detector.pipeline import examine_for
 from bytetell.encodings.catalogue import Encoding
-from bytetell.encodings.languages import LANGUAGES
 from bytetell.errors import Error
 from bytetell.kernel.counts import count_high, high_values
 from bytetell.kernel.shares import note_doubts
@@ -39,7 +38,7 @@ _ARRAYS = mapped_arrays()
 _SHAPES = round(len(_ARRAYS["shape_costs"]) ** (1 / 3))
 _SURE = 9.0  # log odds. The search drops rivals beyond these, so a case there has no slope.
 _STEEPEST = 8.0  # log odds for one step. More than that is the search taking another way.
-_ROUNDS, _SAMPLED = 3, 900
+_ROUNDS, _SAMPLED = 5, 1100
 _MOST_STEPS = 3.0  # in one round, beyond which the slopes do not hold
 # Word lists treat the two spellings of Romanian alike, and so do its pages' bytes.
 _SAME_LETTERS = str.maketrans("șțȘȚ", "şţŞŢ", "\ufeff")
@@ -55,6 +54,7 @@ class Parameter(NamedTuple):
 
 def _parameters() -> list[Parameter]:
     scales = {
+        "change_share": 0.05,
         "temperature": 0.1,
         "temperature_growth": 0.05,
         "independent_words": 0.5,
@@ -68,7 +68,6 @@ def _parameters() -> list[Parameter]:
             for name, value in values.items()
         ),
         *(Parameter("shapes", shape, 0.0, 0.5, 0.7) for shape in signs),
-        *(Parameter("languages", language, 0.0, 0.5, 0.3) for language in LANGUAGES),
         *(Parameter("encodings", page.name, 0.0, 0.5, 0.5) for page in PAGES),
     ]
 
@@ -81,7 +80,7 @@ _SPREADS = np.array([each.spread for each in PARAMETERS])
 
 def as_fitted(values: Numbers) -> dict[str, Any]:
     """The values as fitted.json has them."""
-    fitted: dict[str, Any] = {"numbers": {}, "shapes": [0.0] * _SHAPES, "languages": {}, "encodings": {}}
+    fitted: dict[str, Any] = {"numbers": {}, "shapes": [0.0] * _SHAPES, "encodings": {}}
     for parameter, value in zip(PARAMETERS, values.tolist(), strict=True):
         fitted[parameter.group][parameter.name] = round(value, 2) + 0.0
     return fitted
@@ -107,6 +106,7 @@ class Example:
     layout: Encoding | None
     values: bytes
     high_bytes: int
+    involved: set[str | int] = field(default_factory=set)  # the pages and shapes of its hypotheses so far
     _known: dict[tuple[Reading, ...], bool] = field(default_factory=dict)
 
     def log_odds(self, knowledge: Knowledge) -> float:
@@ -120,16 +120,20 @@ class Example:
         return max(min(math.log((chance + 1e-9) / (1 - chance + 1e-9)), _SURE), -_SURE)
 
     def _is_right(self, hypothesis: Hypothesis, knowledge: Knowledge) -> bool:
-        if self.case.is_unknown or hypothesis.is_unknown:
-            return self.case.is_unknown and hypothesis.is_unknown
+        if hypothesis.is_unknown:
+            return self.case.is_unknown
         if hypothesis.readings not in self._known:
             priors = priors_for(knowledge, self.options, self.hints, self.layout)
             labels = labels_in(self.words, priors, hypothesis.readings) or b"\0"
             text = render(self.words.block, labels, list(hypothesis.readings)).utf8.decode()
+            self.involved |= {_ARRAYS["shape_ids"][min(ord(each), 0xFFFF)] for each in set(text)}
+            self.involved |= {
+                page.name for each in hypothesis.readings for page in (each.encoding, each.written_in)
+            }
             is_cut = len(self.case.data) > SAMPLE_SIZE
             got, wanted = _beyond_ascii(text), _beyond_ascii(self.case.text or "")
             self._known[hypothesis.readings] = wanted.startswith(got[:-1]) if is_cut else got == wanted
-        return self._known[hypothesis.readings]
+        return self._known[hypothesis.readings] and not self.case.is_unknown
 
 
 def examples_of(cases: Iterable[Case]) -> list[Example]:
@@ -165,12 +169,24 @@ def _log_odds(examples: list[Example], values: Numbers) -> Numbers:
     return np.array([example.log_odds(knowledge) for example in examples])
 
 
+def _slopes(examples: list[Example], odds: Numbers, values: Numbers) -> Numbers:
+    """[example, parameter]: what one step adds to the log odds."""
+    slopes = np.zeros((len(examples), len(values)))
+    for column, (parameter, move) in enumerate(zip(PARAMETERS, np.diag(_STEPS), strict=True)):
+        is_general = parameter.group == "numbers"
+        if rows := [
+            row for row, each in enumerate(examples) if is_general or parameter.name in each.involved
+        ]:
+            slopes[rows, column] = _log_odds([examples[row] for row in rows], values + move) - odds[rows]
+    return np.where(np.abs(slopes) > _STEEPEST, 0, slopes)
+
+
 def fit(examples: list[Example], report: Callable[[str], object]) -> Numbers:
     """The value of each of PARAMETERS."""
     values, weights = START.copy(), np.array([each.case.weight for each in examples])
     sizes, random = np.array([20 + each.words.distinct for each in examples]), np.random.default_rng(0)
-    for _ in range(_ROUNDS):
-        odds = _log_odds(examples, values)
+    odds = _log_odds(examples, values)
+    for done in range(_ROUNDS):
         # Most cases are too sure to matter. The others are sampled by how much they do, and weighted to match.
         pull = weights * expit(-odds) ** 0.5 * (np.abs(odds) < _SURE - 1) / np.sqrt(sizes)
         chances = np.minimum(pull * _SAMPLED / pull.sum(), 1)
@@ -179,21 +195,13 @@ def fit(examples: list[Example], report: Callable[[str], object]) -> Numbers:
             f"loss {weights @ np.logaddexp(0, -odds):.1f}, with {is_open.sum()} of {len(odds)} cases sampled"
         )
         doubtful = [each for each, is_in in zip(examples, is_open, strict=True) if is_in]
-        slopes = np.column_stack(
-            [_log_odds(doubtful, values + move) - odds[is_open] for move in np.diag(_STEPS)]
-        )
-        slopes[np.abs(slopes) > _STEEPEST] = 0
+        slopes = _slopes(doubtful, odds[is_open], values)
         move = _STEPS * _best_move(odds[is_open], slopes, weights[is_open] / chances[is_open], values)
-        # The cases that were sure have had no say, so the move is shortened if that serves them all better.
-        values = min(
-            (values + part * move for part in (1, 0.5)), key=lambda each: _loss(examples, weights, each)
-        )
+        # Later moves are shorter, so that the chance in each sample averages out.
+        values = values + move * min(1, 2 / (done + 1))
+        odds = _log_odds(examples, values)
+    report(f"loss {weights @ np.logaddexp(0, -odds):.1f}")
     return values
-
-
-def _loss(examples: list[Example], weights: Numbers, values: Numbers) -> float:
-    distance = (values - START) / _SPREADS
-    return float(weights @ np.logaddexp(0, -_log_odds(examples, values)) + distance @ distance / 2)
 
 
 def _best_move(odds: Numbers, slopes: Numbers, weights: Numbers, values: Numbers) -> Numbers:

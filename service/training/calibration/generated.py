@@ -1,6 +1,7 @@
 """Cases of the kinds that labelled sets leave out, each weighted by a guess at how rare it is."""
 
 import random
+import re
 import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -15,6 +16,8 @@ from training.calibration.cases import Case
 _WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
 _RARE_WEIGHT = 0.4  # that of a case in a large set
 _UNHARMED_WEIGHT, _FAULT_WEIGHTS = 1.0, {"garbled": 0.3, "stray": 0.3, "flattened": 0.2, "collapsed": 0.2}
+_ACCIDENT_WEIGHT = 0.4  # together about a third as much as the lists of characters, which they compete with
+_UNSPACED = ("gbk", "gb2312", "gb18030", "big5", "cp950", "cp932", "shift_jis", "euc_jp", "cp874")
 _LEFT_OUT_BYTES = 100  # above 7F
 _CASES_EACH = 30
 _TWINNED, _LONGEST_TWIN = 0.2, 1024
@@ -93,6 +96,14 @@ def _lacking() -> Iterator[Case]:
                 )
             except ValueError:  # the encoding lacks one of its letters
                 continue
+
+
+def _noise() -> Iterator[Case]:
+    """Random bytes without controls, as keys and hashes are. No reading of them is right."""
+    chance = random.Random(0)
+    for number in range(5 * _CASES_EACH):
+        data = bytes(chance.choices(range(0x20, 0x100), k=chance.choice([12, 24, 48, 200])))
+        yield Case("lacking", f"noise-{number}", data, None, "?", _WEIGHT, is_unknown=True)
 
 
 def _lists_of_characters() -> Iterator[Case]:
@@ -245,6 +256,32 @@ def _twins(labelled: list[Case]) -> Iterator[Case]:
                     yield twin._replace(set="misread", data=misread.encode(), weight=_WEIGHT)
 
 
+def _accidents(labelled: list[Case]) -> Iterator[Case]:
+    """Two or three letters of a text that happen to be valid UTF-8 in its page, as the only word of a table."""
+    found: dict[bytes, Case] = {}
+    for case in labelled:
+        if case.codec and case.text and "utf" not in case.codec and len(case.data) < _LONGEST_TWIN:
+            word = re.compile(r"[^\W\da-zA-Z_]{2}" if case.codec in _UNSPACED else r"\b\w{2,}\b")
+            for text in (f"id,name\n1,{each}\n" for each in word.findall(case.text) if not each.isascii()):
+                data = text.encode(case.codec, "replace")
+                if data.decode(errors="ignore").encode() == data and not data.isascii():
+                    found[data] = case._replace(set="accident", data=data, text=text, weight=_ACCIDENT_WEIGHT)
+    return iter(found.values())
+
+
 def generated_cases(labelled: list[Case]) -> list[Case]:
-    own = [*_lacking(), *_lists_of_characters(), *_tables_of_characters(), *_rare_characters(), *_damaged()]
-    return [*own, *_moved_twins(labelled), *_left_out_twins(labelled), *_twins(labelled)]
+    own = [
+        *_lacking(),
+        *_noise(),
+        *_lists_of_characters(),
+        *_tables_of_characters(),
+        *_rare_characters(),
+        *_damaged(),
+    ]
+    return [
+        *own,
+        *_moved_twins(labelled),
+        *_left_out_twins(labelled),
+        *_twins(labelled),
+        *_accidents(labelled),
+    ]

@@ -38,15 +38,14 @@ def mapped_arrays(path: Path = MODEL_PATH) -> dict[str, memoryview]:
 
 
 class Knowledge:
-    """`fitted` is as in fitted.json. Its shapes, languages and encodings are nats added to their costs."""
+    """`fitted` is as in fitted.json. Its shapes and encodings are nats added to their costs."""
 
     def __init__(self, arrays: dict[str, memoryview], fitted: Mapping[str, Any]) -> None:
         self.arrays = arrays
         self.fitted = numbers.Fitted()
         vars(self.fitted).update(fitted["numbers"])
         self.shifts: Mapping[str, float] = fitted["encodings"]
-        weights = [share * math.exp(-fitted["languages"].get(name, 0.0)) for name, share in SHARE.items()]
-        self.shares = [weight / sum(weights) for weight in weights]
+        self.shares = [share / sum(SHARE.values()) for share in SHARE.values()]
         rarity = array("h", [steps(-math.log(share)) for share in self.shares])
         shapes = array("h", map(steps, fitted["shapes"]))
         self.model = Model(arrays, shapes, rarity, fitted["numbers"] | numbers.USUAL)

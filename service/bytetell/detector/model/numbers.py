@@ -56,7 +56,7 @@ LANGUAGE_ODDS = 100.0
 class Fitted:
     """`make calibrate` fits these, starting from the values here, and writes them to fitted.json.
 
-    They are in nats, but for the last group.
+    They are in nats, but for `change_share` and the last group.
     """
 
     # What a word's text costs, beside its n-grams and shapes.
@@ -70,12 +70,13 @@ class Fitted:
     script_change = 12.0  # between the two
     wide_change = 3.0  # the same in East Asian text, which has no spaces
     look_alike = 3.0  # a Latin letter typed for the Cyrillic one that it looks like
-    odd_ascii = 3.5  # in a word of no language: an ASCII letter,
+    odd_ascii = 4.0  # in a word of no language: an ASCII letter,
     odd_next = 2.0  # a character that follows the last, as in an alphabet,
     odd_near = 6.0  # another from its block,
     odd_far = 8.0  # one from elsewhere,
     odd_alone = 5.5  # one that is the whole word, as in a table of characters,
     odd_wide = 12.0  # an East Asian one,
+    odd_masked = 1.0  # one that we cannot name, beside the cost of its byte,
     odd_change = 4.0  # and a change of script
 
     # What happened to its bytes.
@@ -84,13 +85,17 @@ class Fitted:
     gap = 3.0  # a byte that a misreading lost
     junk = 7.0  # a byte in UTF-8 that was never a letter
     cut = 0.5  # a field that ends inside a letter, beside the cost of that byte
-    unknown_byte = 1.0  # each byte above 7F in an encoding that we lack, beside its rarity in the input
+    unknown_byte = 1.0  # a byte above 7F in an encoding that we lack, beside its rarity in the input
+    unknown_run = 0.5  # the same, straight after another
 
     # The path.
     foreign = 2.5  # a word in another language than those around it, beside that language's rarity
     many = 0.2  # each word of a list in many languages, beside its language's rarity
     language_change = 5.0
-    change = 0.5  # a rare change of reading, beside the log of the number of words
+    change_share = (
+        0.8  # a change of reading costs this share of its log odds, since the change back is likely
+    )
+    change = 0.5  # more, if the input has only one or two
     faster_change = 1.0  # for each level by which readings change more often
     change_in_line = 4.0  # more, between code pages inside a line
     change_in_field = 4.0  # and more again inside a field
@@ -125,8 +130,8 @@ class Fitted:
     stray_language = -6.0  # that a page is used for a language that it was not made for
     many_in_page = -4.0  # that it has many languages
     many_in_unicode = -3.0
-    odd_in_page = -7.0  # that it has none
-    odd_in_unicode = -4.0
+    odd_in_page = -8.0  # that it has none
+    odd_in_unicode = -6.0
 
     # From costs to probabilities.
     temperature = 1.2  # the costs of d disputed words are divided by this,
