@@ -106,7 +106,7 @@ class Reference:
             level += 1
 
     def surcharges(self, hypothesis):
-        """For each gap between words: a page seldom starts inside a field, or follows another inside a line."""
+        """For each gap: a page seldom starts inside a field, or follows another inside a line."""
         kinds = [self.traits[reading] & (GUESSED | GARBLED) for reading in hypothesis]
         pages = sum(bool(kind & GUESSED) for kind in kinds)
         in_line = self.cost.change_in_line * (pages > 1 or GUESSED | GARBLED in kinds)

@@ -169,7 +169,7 @@ class Contest:
             self.rivals[FIELDS * rival + field] = self.rivals[FIELDS * self.count + field]
 
     def elect(self) -> list[tuple[float, int, int, int]]:
-        """The posterior. Many hypotheses may give one text, so a rival's may prove likeliest; it then leads."""
+        """The posterior. Many hypotheses may give one text, so a rival's may prove likeliest, and lead."""
         found = self._posterior()
         best: Int = 0
         index: Int

@@ -111,7 +111,7 @@ class Table:
         return self._look_up(self.words.data, span, most, is_unknown) + self.extra
 
     def _is_frequent(self, delimiter: Int) -> Flag:
-        """Whether a third of the weighed words have this character, by its byte in Latin-1 or its last in UTF-8."""
+        """Whether a third of the weighed words have this character's last byte, in Latin-1 or UTF-8."""
         return 3 * max(self.uses[delimiter - 0x80], self.uses[delimiter & 0x3F]) >= self.counted
 
     def row(self, reading: Int, span: Int) -> tuple[list[int], int, int]:

@@ -219,7 +219,7 @@ class Text:
         step: Int = self.decoding.step_window(window, left)
         if step & BAD or self.inverses[inverse + 0xA0] != 0xA0 or not _may_be_flattened(step & POINT):
             return BAD
-        # Byte 85 is white space too. So a reading with gaps, which is the rival, takes no such letter for sure.
+        # Byte 85 is white space too, and gives another ideograph. The reading with gaps stands for that.
         return BAD if flags & GAPS and _is_wide(step & POINT) else step
 
     def _remains(self, inverse: Int, start: Int, length: Int) -> Int:

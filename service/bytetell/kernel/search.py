@@ -62,7 +62,7 @@ class Search:
     def run(
         self, words: Words, priors: Priors, occurring: Bytes, high_bytes: Int, earlier: Int, start: Int
     ) -> list[tuple[float, int, int, int]]:
-        """Returns the posterior. `earlier` words came before these, and `start` was their hypothesis, or 0."""
+        """Returns the posterior. `earlier` words came before these, with the hypothesis `start`, or 0."""
         self.table.words = self.sample.words = words
         self.path.priors, self.path.population = priors, earlier + words.distinct
         self.occurring = occurring

@@ -14,7 +14,6 @@ from training.calibration.cases import FOLDS, GATE, Answer, Case, answer, load
 from training.calibration.fit import START, Numbers, as_fitted, examples_of, fit, knowledge_of
 from training.calibration.generated import generated_cases
 
-
 _CASES: list[Case] = []
 
 

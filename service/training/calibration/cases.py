@@ -107,9 +107,8 @@ def answer(case: Case) -> Answer:
         unattended = _is_same(text, case.text)
     if not case.is_conversion:
         verdict = bytetell.detect(case.data)
-        return Answer(
-            _reads_right(case, verdict.names and verdict.names.python), verdict.confidence, unattended
-        )
+        codec = verdict.names.python if verdict.names else None
+        return Answer(_reads_right(case, codec), verdict.confidence, unattended)
     with (
         suppress(bytetell.Error),
         bytetell.open_text(

@@ -187,7 +187,7 @@ def fit(examples: list[Example], report: Callable[[str], object]) -> Numbers:
     sizes, random = np.array([20 + each.words.distinct for each in examples]), np.random.default_rng(0)
     odds = _log_odds(examples, values)
     for done in range(_ROUNDS):
-        # Most cases are too sure to matter. The others are sampled by how much they do, and weighted to match.
+        # Most cases are too sure to matter. The others are sampled by how much they do, and reweighted.
         pull = weights * expit(-odds) ** 0.5 * (np.abs(odds) < _SURE - 1) / np.sqrt(sizes)
         chances = np.minimum(pull * _SAMPLED / pull.sum(), 1)
         is_open = random.random(len(odds)) < chances

@@ -124,7 +124,7 @@ def _lists_of_characters() -> Iterator[Case]:
 
 
 def _tables_of_characters() -> Iterator[Case]:
-    """Characters of one block in UTF-8, one by one; and words in capitals before a sign, which look garbled."""
+    """UTF-8 that looks garbled: characters of one block, one by one, and words in capitals before a sign."""
     chance = random.Random(0)
     for number in range(10 * _CASES_EACH):
         first = chance.choice(
@@ -207,7 +207,7 @@ def _left_out_twins(labelled: list[Case]) -> Iterator[Case]:
 
 
 def _faults(text: str, chance: random.Random) -> Iterator[tuple[str, bytes, str]]:
-    """A text as UTF-8 with one fault of each kind: its name, the bytes, and the best that can be made of them."""
+    """A text as UTF-8 with each kind of fault: its name, the bytes, and the best that they can give."""
     at = chance.choice([at for at, character in enumerate(text) if not character.isascii()])
     before, letter, after = text[:at].encode(), text[at].encode(), text[at + 1 :].encode()
     if not (text[:at] + text[at + 1 :]).isascii():
@@ -257,7 +257,7 @@ def _twins(labelled: list[Case]) -> Iterator[Case]:
 
 
 def _accidents(labelled: list[Case]) -> Iterator[Case]:
-    """Two or three letters of a text that happen to be valid UTF-8 in its page, as the only word of a table."""
+    """A few letters of a text that happen to be valid UTF-8 in its page, as the only word of a table."""
     found: dict[bytes, Case] = {}
     for case in labelled:
         if case.codec and case.text and "utf" not in case.codec and len(case.data) < _LONGEST_TWIN:
