@@ -3,7 +3,7 @@ cimport cython
 from libc.math cimport exp, log
 from bytetell.kernel.model cimport STEPS_PER_NAT
 from bytetell.kernel.path cimport MOST_STEPS, Path
-from bytetell.kernel.priors cimport GARBLED, MOST_MEMBERS, NEVER, NOT_KNOWN, member, size
+from bytetell.kernel.priors cimport BYTEWISE, GARBLED, MOST_MEMBERS, NEVER, NOT_KNOWN, member, size
 from bytetell.kernel.types cimport FAILED, Flag, Float, Floats, Int, Ints, Longs
 
 cpdef enum:
@@ -40,4 +40,5 @@ cdef class Contest:
     cdef Flag challenge(self, Int hypothesis) except -1 nogil
     cdef inline Int _compare(self, Int at) except FAILED nogil
     cdef int update(self) except -1 nogil
+    cdef Flag _is_plainer(self, Int hypothesis, Int other, Flag is_leader) except -1
     cdef inline int _drop(self, Int rival) except -1 nogil

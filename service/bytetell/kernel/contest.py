@@ -13,7 +13,7 @@ if not cython.compiled:  # else the .pxd file has these
 
     from bytetell.kernel.model import STEPS_PER_NAT
     from bytetell.kernel.path import MOST_STEPS, Path
-    from bytetell.kernel.priors import GARBLED, MOST_MEMBERS, NEVER, NOT_KNOWN, member, size
+    from bytetell.kernel.priors import BYTEWISE, GARBLED, MOST_MEMBERS, NEVER, NOT_KNOWN, member, size
     from bytetell.kernel.types import Flag, Float, Int
 
     BEAM = 9  # nats. A rival that is further behind, at odds of 8,000 to 1, is dropped.
@@ -35,7 +35,7 @@ _PLAIN = cython.declare(cython.const[cython.int], 7)
 _IN_TEXT = cython.declare(cython.const[cython.int], 8)
 _IN_PLAIN = cython.declare(cython.const[cython.int], 9)
 _MOST_RIVALS = cython.declare(cython.const[cython.int], 64)
-# In one search. A gap is between two hypotheses, so the lead might pass in a circle.
+# In one search. It is only a safeguard.
 _MOST_LEADERS = cython.declare(cython.const[cython.int], 64)
 # The most nats by which an unknown encoding is ahead, so that the best known reading keeps a chance.
 _MOST_AHEAD = cython.declare(cython.const[cython.int], 3)
@@ -107,10 +107,10 @@ class Contest:
         cost: Int = self.path.weigh(hypothesis, -1)
         disputes: Int = self._compare(at)
         prior: Float = opening + self.path.prior - self.prior
-        self.gaps[rival] = (
-            prior / STEPS_PER_NAT + (opening + cost - self.cost - prior) * self.scales[disputes]
-        )
-        wins: Flag = self.gaps[rival] < 0
+        words: Float = opening + cost - self.cost - prior
+        self.gaps[rival] = prior / STEPS_PER_NAT + words * self.scales[disputes]
+        # Each gap has its own scale, so by gaps alone the lead could pass in a circle.
+        wins: Flag = self.gaps[rival] < 0 and prior / STEPS_PER_NAT + words * self.scales[1] < 0
         if not disputes and self._complexity(hypothesis) != self._complexity(self.leader):
             wins = self._complexity(hypothesis) < self._complexity(self.leader)
         if not wins or self.leaders == _MOST_LEADERS or self.path.priors.count_with(hypothesis, NOT_KNOWN):
@@ -186,6 +186,13 @@ class Contest:
         self.update()
         return self._posterior()
 
+    def _is_plainer(self, hypothesis: Int, other: Int, is_leader: Flag) -> Flag:
+        """Of two with one text. The commoner of two pages is the better bet for bytes that were not weighed."""
+        if size(hypothesis) == size(other) == 1 and self.path.priors.count_with(other, BYTEWISE):
+            is_page: Flag = self.path.priors.count_with(hypothesis, BYTEWISE)
+            return is_page and self.path.priors.first[hypothesis - 1] < self.path.priors.first[other - 1]
+        return not is_leader and size(hypothesis) < size(other)
+
     def _posterior(self) -> list[tuple[float, int, int, int]]:
         """For each text, the leader's first: its probability and its simplest hypothesis.
 
@@ -205,7 +212,7 @@ class Contest:
                 found.append((odds, self.rivals[at], self.rivals[at + _IN_TEXT], self.rivals[at + _IN_PLAIN]))
                 continue
             before, hypothesis, in_text, in_plain = found[place]
-            if place and size(self.rivals[at]) < size(hypothesis):
+            if self._is_plainer(self.rivals[at], hypothesis, place == 0):
                 hypothesis = self.rivals[at]
             found[place] = before + odds, hypothesis, in_text, in_plain
         return [

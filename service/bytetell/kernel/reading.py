@@ -252,7 +252,9 @@ class Text:
         at: Int
         for at in range(self.length):
             code: Int = self._code(inverse, at)
-            is_gap: Flag = flags & GAPS != 0 and self.points[at] == REPLACEMENT
+            is_inner: Flag = at + 1 < self.length and self.points[at + 1] > 0x7F
+            is_gap: Flag = self.points[at] == REPLACEMENT or (self.points[at] == 0x3F and is_inner)
+            is_gap &= flags & GAPS != 0
             if (not code and self.points[at] and not is_gap) or size + 2 > len(self.raw):
                 return False
             if code > 0xFF:

@@ -42,7 +42,7 @@ cdef class Search:
     cdef int _go_on(self) except -1 nogil
     cdef int _take_for_rivals(self) except -1 nogil
     cdef int _take_suspects(self, Int leader) except -1 nogil
-    cdef int _suspect(self, Int leader, Int word, Int least) except -1 nogil
+    cdef int _suspect(self, Int leader, Int word) except -1 nogil
     cdef inline int _take_run(self, Int leader, Int word) except -1 nogil
     cdef inline Int _excess(self, Int leader, Int word) except FAILED nogil
     cdef int _label(self, Int hypothesis) except -1 nogil

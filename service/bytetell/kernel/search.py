@@ -93,13 +93,13 @@ class Search:
         self.moves.improve()
 
     def _first_guess(self) -> Int:
-        """The likeliest reading beforehand. That is UTF-8 only if most of the words are valid."""
+        """UTF-8 if most of the words are valid, and else the likeliest reading beforehand."""
         valid: Int = 0
         index: Int
         for index in range(self.path.length):
             valid += self.table.read(0, self.path.spans[index], SCORED_BYTES)
         best: Int = 0
-        least: Int = self.path.priors.first[0] + (0 if 2 * valid > self.path.length else NEVER // 4)
+        least: Int = self.path.priors.first[0] + NEVER // 4 * (-1 if 2 * valid > self.path.length else 1)
         for index in range(1, self.path.priors.count):
             cost: Int = self.path.priors.first[index]
             if cost < least and not self.path.priors.traits[index] & NOT_KNOWN:
@@ -165,12 +165,12 @@ class Search:
         for index in range(_SUSPECTS):
             self.excesses[index] = 0
         for index in range(self.screen.count):
-            self._suspect(leader, self.screen.worst[index], _SUSPICION)
+            self._suspect(leader, self.screen.worst[index])
         # A related page's letter may be one that the language has too, as in carričre. Only n-grams show it.
         self.sample.forget_pairs()
         for index in range(self.table.words.distinct if self.path.priors.count_with(leader, BYTEWISE) else 0):
             if self.sample.has_new_pair(index):
-                self._suspect(leader, index, 2 * _SUSPICION)
+                self._suspect(leader, index)
         for index in range(_SUSPECTS):
             if self.excesses[index]:
                 self._take_run(leader, self.suspects[index])
@@ -183,8 +183,8 @@ class Search:
         if excess > 2 * _SUSPICION:
             self.sample.take_around(first, last, count, 1)
 
-    def _suspect(self, leader: Int, word: Int, least: Int) -> None:
-        """Lists a word in place of the mildest suspect, if it has more excess than that and than `least`."""
+    def _suspect(self, leader: Int, word: Int) -> None:
+        """Lists a word in place of the mildest suspect, if it has real excess, and more than that one."""
         mildest: Int = 0
         index: Int
         is_listed: Flag = False
@@ -192,7 +192,7 @@ class Search:
             is_listed |= self.excesses[index] > 0 and self.suspects[index] == word
             mildest = index if self.excesses[index] < self.excesses[mildest] else mildest
         excess: Int = 0 if is_listed else self._excess(leader, word)
-        if excess > max(least, self.excesses[mildest]):
+        if excess > max(_SUSPICION, self.excesses[mildest]):
             self.suspects[mildest], self.excesses[mildest] = word, excess
 
     def _take_run(self, leader: Int, word: Int) -> None:

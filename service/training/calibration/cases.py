@@ -36,6 +36,11 @@ class Case(NamedTuple):
     left_out: frozenset[Encoding] = frozenset()
 
     @property
+    def is_real(self) -> bool:
+        """A real file is known by its id, which names a repository and a path in it."""
+        return "/" in self.set and self.id.count("/") > 1
+
+    @property
     def fold(self) -> int:
         """One repository is one source, and so is one text that is filed under several encodings."""
         steps = self.id.split("/")
@@ -52,24 +57,20 @@ class Answer(NamedTuple):
 
 
 def load(path: Path) -> list[Case]:
-    """A file's cases weigh the square root of their number together, so that small sets are heard.
-
-    Real files are known by their ids, which name a repository and a path in it.
-    """
+    """A file's cases weigh the square root of their number together, so that small sets are heard."""
     with gzip.open(path, "rt") as lines:
         rows = list(map(json.loads, lines))
     name, weight = f"{path.parent.name}/{path.name.partition('.')[0]}", math.sqrt(1000 / max(len(rows), 200))
     cases = []
     for row in rows:
         data, codec = base64.b64decode(row["data"]), row.get("encoding")
-        own = weight * (_REAL_WEIGHT if row["id"].count("/") > 1 else 1)
         if "text" in row:
-            cases.append(Case(name, row["id"], data, None, row["text"], own, is_conversion=True))
+            cases.append(Case(name, row["id"], data, None, row["text"], weight, is_conversion=True))
         else:
             encoding = lookup(codec) if codec else None
             text = encoding.decode(data) if encoding else data.decode(codec, "ignore") if codec else None
-            cases.append(Case(name, row["id"], data, codec, text, own))
-    return cases
+            cases.append(Case(name, row["id"], data, codec, text, weight))
+    return [case._replace(weight=weight * _REAL_WEIGHT) if case.is_real else case for case in cases]
 
 
 def _sample_text(data: bytes, codec: str) -> str:

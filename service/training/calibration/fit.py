@@ -31,6 +31,7 @@ from bytetell.kernel.shares import note_doubts
 from bytetell.kernel.words import Words
 from bytetell.options import Options
 from training.calibration.cases import Case
+from training.shapes import BAD
 
 Numbers = NDArray[np.float64]
 
@@ -38,7 +39,7 @@ _ARRAYS = mapped_arrays()
 _SHAPES = round(len(_ARRAYS["shape_costs"]) ** (1 / 3))
 _SURE = 9.0  # log odds. The search drops rivals beyond these, so a case there has no slope.
 _STEEPEST = 8.0  # log odds for one step. More than that is the search taking another way.
-_ROUNDS, _SAMPLED = 5, 1100
+_ROUNDS, _SAMPLED = 5, 1500
 _MOST_STEPS = 3.0  # in one round, beyond which the slopes do not hold
 # Word lists treat the two spellings of Romanian alike, and so do its pages' bytes.
 _SAME_LETTERS = str.maketrans("șțȘȚ", "şţŞŢ", "\ufeff")
@@ -50,6 +51,7 @@ class Parameter(NamedTuple):
     start: float
     step: float  # by which it is moved to find a slope
     spread: float  # how far from its start it may be expected to lie
+    is_of_usage: bool = False  # how common a page or a sign is, which only real files can tell
 
 
 def _parameters() -> list[Parameter]:
@@ -64,11 +66,11 @@ def _parameters() -> list[Parameter]:
     signs = sorted(set(_ARRAYS["shape_ids"][0x80:]))
     return [
         *(
-            Parameter("numbers", name, value, scales.get(name, 0.5), 2 * scales.get(name, 0.5))
+            Parameter("numbers", name, value, scales.get(name, 0.5), 1.5 * scales.get(name, 0.5))
             for name, value in values.items()
         ),
-        *(Parameter("shapes", shape, 0.0, 0.5, 0.7) for shape in signs),
-        *(Parameter("encodings", page.name, 0.0, 0.5, 0.5) for page in PAGES),
+        *(Parameter("shapes", shape, 0.0, 0.5, 0.7, shape >= BAD) for shape in signs),
+        *(Parameter("encodings", page.name, 0.0, 0.5, 0.5, True) for page in PAGES),
     ]
 
 
@@ -118,6 +120,10 @@ class Example:
         note_doubts(self.words, 0, found.doubts, doubts)
         chance *= math.prod(1 - doubt for doubt in doubts.values())
         return max(min(math.log((chance + 1e-9) / (1 - chance + 1e-9)), _SURE), -_SURE)
+
+    def speaks_of(self, parameter: Parameter) -> bool:
+        is_involved = parameter.group == "numbers" or parameter.name in self.involved
+        return is_involved and (self.case.is_real or not parameter.is_of_usage)
 
     def _is_right(self, hypothesis: Hypothesis, knowledge: Knowledge) -> bool:
         if hypothesis.is_unknown:
@@ -173,10 +179,7 @@ def _slopes(examples: list[Example], odds: Numbers, values: Numbers) -> Numbers:
     """[example, parameter]: what one step adds to the log odds."""
     slopes = np.zeros((len(examples), len(values)))
     for column, (parameter, move) in enumerate(zip(PARAMETERS, np.diag(_STEPS), strict=True)):
-        is_general = parameter.group == "numbers"
-        if rows := [
-            row for row, each in enumerate(examples) if is_general or parameter.name in each.involved
-        ]:
+        if rows := [row for row, each in enumerate(examples) if each.speaks_of(parameter)]:
             slopes[rows, column] = _log_odds([examples[row] for row in rows], values + move) - odds[rows]
     return np.where(np.abs(slopes) > _STEEPEST, 0, slopes)
 
@@ -185,11 +188,11 @@ def fit(examples: list[Example], report: Callable[[str], object]) -> Numbers:
     """The value of each of PARAMETERS."""
     values, weights = START.copy(), np.array([each.case.weight for each in examples])
     sizes, random = np.array([20 + each.words.distinct for each in examples]), np.random.default_rng(0)
-    odds = _log_odds(examples, values)
+    is_real, odds = np.array([each.case.is_real for each in examples]), _log_odds(examples, values)
     for done in range(_ROUNDS):
         # Most cases are too sure to matter. The others are sampled by how much they do, and reweighted.
         pull = weights * expit(-odds) ** 0.5 * (np.abs(odds) < _SURE - 1) / np.sqrt(sizes)
-        chances = np.minimum(pull * _SAMPLED / pull.sum(), 1)
+        chances = np.minimum(pull * _SAMPLED / pull.sum() + (pull > 0) * is_real, 1)
         is_open = random.random(len(odds)) < chances
         report(
             f"loss {weights @ np.logaddexp(0, -odds):.1f}, with {is_open.sum()} of {len(odds)} cases sampled"
@@ -212,5 +215,7 @@ def _best_move(odds: Numbers, slopes: Numbers, weights: Numbers, values: Numbers
         gradient = distance * _STEPS / _SPREADS - slopes.T @ (weights * expit(-moved))
         return float(weights @ np.logaddexp(0, -moved) + distance @ distance / 2), gradient
 
-    bounds = [(-_MOST_STEPS, _MOST_STEPS)] * len(values)
+    # A cost stays a cost, which the search's bounds rely on.
+    lowest = np.where(START > 0, np.maximum(-values / _STEPS, -_MOST_STEPS), -_MOST_STEPS)
+    bounds = [(least, _MOST_STEPS) for least in lowest]
     return np.asarray(minimize(loss, np.zeros(len(values)), jac=True, bounds=bounds).x)

@@ -16,7 +16,7 @@ from training.calibration.cases import Case
 _WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
 _RARE_WEIGHT = 0.4  # that of a case in a large set
 _UNHARMED_WEIGHT, _FAULT_WEIGHTS = 1.0, {"garbled": 0.3, "stray": 0.3, "flattened": 0.2, "collapsed": 0.2}
-_ACCIDENT_WEIGHT = 0.4  # together about a third as much as the lists of characters, which they compete with
+_ACCIDENT_WEIGHT = 0.2  # together a tenth as much as the lists of characters, which they compete with
 _UNSPACED = ("gbk", "gb2312", "gb18030", "big5", "cp950", "cp932", "shift_jis", "euc_jp", "cp874")
 _LEFT_OUT_BYTES = 100  # above 7F
 _CASES_EACH = 30

@@ -33,7 +33,7 @@ NOISE_ZERO = 0.7  # half of the bytes of binary formats are zeros
 UNIT_COSTS = 3.0, 4.0, 16.0, 12.0
 UTF7, HZ = 8.0, 2.0  # against their escapes being meant: plus signs are everywhere, and `~{` is not
 ESCAPE_HINT = 12.0  # for a declared one, so that it overcomes either
-ESCAPED_CHARACTER = 12.5  # the most that real text costs; a random ideograph costs 14
+ESCAPED_CHARACTER = 13.5  # the most that real text costs; a random ideograph costs 15
 
 # What the contract asks of a verdict.
 PADDED_CONFIDENCE = 0.6  # text that is mostly padding is binary by the contract, and could be called either
@@ -86,7 +86,7 @@ class Fitted:
     junk = 7.0  # a byte in UTF-8 that was never a letter
     cut = 0.5  # a field that ends inside a letter, beside the cost of that byte
     unknown_byte = 1.0  # a byte above 7F in an encoding that we lack, beside its rarity in the input
-    unknown_run = 0.5  # the same, straight after another
+    unknown_run = 0.0  # the same, straight after another
 
     # The path.
     foreign = 2.5  # a word in another language than those around it, beside that language's rarity
@@ -126,7 +126,7 @@ class Fitted:
     # Languages, as log odds.
     same_language = 3.5  # that words beyond ASCII are in the language of the ASCII words around them
     same_as_english = 0.0  # English is in markup, headers and code everywhere
-    other_script = -0.7  # of another script, where the languages differ
+    other_script = 0.0  # of another script, where the languages differ
     stray_language = -6.0  # that a page is used for a language that it was not made for
     many_in_page = -4.0  # that it has many languages
     many_in_unicode = -3.0
