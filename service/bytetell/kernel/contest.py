@@ -187,7 +187,7 @@ class Contest:
         return self._posterior()
 
     def _is_plainer(self, hypothesis: Int, other: Int, is_leader: Flag) -> Flag:
-        """Of two with one text. The commoner of two pages is the better bet for bytes that were not weighed."""
+        """Of two with one text. The commoner page is the better bet for bytes that were not weighed."""
         if size(hypothesis) == size(other) == 1 and self.path.priors.count_with(other, BYTEWISE):
             is_page: Flag = self.path.priors.count_with(hypothesis, BYTEWISE)
             return is_page and self.path.priors.first[hypothesis - 1] < self.path.priors.first[other - 1]

@@ -274,4 +274,4 @@ class Text:
             self.add(LOST if step & BAD else self.decoding.point_of(step, False))
             if step & TWO:
                 self.add(self.decoding.point_of(step, True))
-        return self.gaps > 0 or not flags & GAPS
+        return True

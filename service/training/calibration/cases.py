@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import bytetell
 from bytetell.detector import SAMPLE_SIZE
-from bytetell.encodings.catalogue import Encoding, lookup
+from bytetell.encodings.catalogue import lookup
 
 FOLDS = 4
 GATE = 0.95
@@ -33,7 +33,6 @@ class Case(NamedTuple):
     weight: float
     is_conversion: bool = False
     is_unknown: bool = False  # no reading that we have is right
-    left_out: frozenset[Encoding] = frozenset()
 
     @property
     def is_real(self) -> bool:

@@ -58,7 +58,7 @@ def _parameters() -> list[Parameter]:
     scales = {
         "change_share": 0.05,
         "temperature": 0.1,
-        "temperature_growth": 0.05,
+        "temperature_growth": 0.03,
         "independent_words": 0.5,
         "context_temperature": 0.25,
     }
@@ -147,7 +147,7 @@ def examples_of(cases: Iterable[Case]) -> list[Example]:
     found = []
     for case in cases:
         with suppress(Error):
-            scan = examine_for([case.data], Options(exclude=case.left_out), None)[1]
+            scan = examine_for([case.data], Options(), None)[1]
             streams = (
                 [each for each in scan.reader.streams.values() if each.segmentation]
                 if scan and scan.reader

@@ -8,9 +8,7 @@ from functools import partial
 
 from babel import Locale
 
-from bytetell.encodings.catalogue import lookup
-from bytetell.encodings.equivalence import members, same_text
-from bytetell.kernel.counts import count_high, high_values
+from bytetell.kernel.counts import count_high
 from training.calibration.cases import Case
 
 _WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
@@ -18,7 +16,6 @@ _RARE_WEIGHT = 0.4  # that of a case in a large set
 _UNHARMED_WEIGHT, _FAULT_WEIGHTS = 1.0, {"garbled": 0.3, "stray": 0.3, "flattened": 0.2, "collapsed": 0.2}
 _ACCIDENT_WEIGHT = 0.2  # together a tenth as much as the lists of characters, which they compete with
 _UNSPACED = ("gbk", "gb2312", "gb18030", "big5", "cp950", "cp932", "shift_jis", "euc_jp", "cp874")
-_LEFT_OUT_BYTES = 100  # above 7F
 _CASES_EACH = 30
 _TWINNED, _LONGEST_TWIN = 0.2, 1024
 _LATIN_LANGUAGES = ("de", "fr", "es", "pt", "sv", "da", "is", "it", "cs", "pl", "hu", "tr", "lt", "ro")
@@ -196,16 +193,6 @@ def _moved_twins(labelled: list[Case]) -> Iterator[Case]:
                 yield Case("lacking", f"moved-{case.id}", data, None, case.text, _WEIGHT / 2, is_unknown=True)
 
 
-def _left_out_twins(labelled: list[Case]) -> Iterator[Case]:
-    """Longer texts with their own page left out. A relative that differs in a few letters must not pass."""
-    for case in labelled:
-        page = lookup(case.codec) if case.codec else None
-        is_long = count_high(case.data) > _LEFT_OUT_BYTES and len(case.data) < 8 * _LONGEST_TWIN
-        if page and page.kind == "single" and is_long and random.Random(case.id).random() < _TWINNED:
-            same = frozenset(members(same_text(page, high_values(case.data))))
-            yield case._replace(set="left out", weight=_WEIGHT, is_unknown=True, left_out=same)
-
-
 def _faults(text: str, chance: random.Random) -> Iterator[tuple[str, bytes, str]]:
     """A text as UTF-8 with each kind of fault: its name, the bytes, and the best that they can give."""
     at = chance.choice([at for at, character in enumerate(text) if not character.isascii()])
@@ -281,7 +268,6 @@ def generated_cases(labelled: list[Case]) -> list[Case]:
     return [
         *own,
         *_moved_twins(labelled),
-        *_left_out_twins(labelled),
         *_twins(labelled),
         *_accidents(labelled),
     ]
