@@ -2520,47 +2520,67 @@ components:
           type: string
           description: An http or https URL. Its path and query go out unchanged.
         fallback:
-          type: string
+          type:
+          - string
+          - 'null'
           description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
         include:
-          type: array
+          type:
+          - array
+          - 'null'
           description: Consider only these encodings. Comma-separated or repeated.
           items:
             type: string
         exclude:
-          type: array
+          type:
+          - array
+          - 'null'
           description: Never answer with these encodings. Comma-separated or repeated.
           items:
             type: string
         language:
-          type: array
+          type:
+          - array
+          - 'null'
           description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or
             repeated.
           items:
             type: string
         charset:
-          type: string
+          type:
+          - string
+          - 'null'
           description: The encoding that the sender or the transport declared.
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: 'What is known of the sender: `new`, or the `profile` of an earlier answer.'
         explain:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           default: false
           description: Add the reasons, and the text in each leading candidate.
         scan:
-          type: string
+          type:
+          - string
+          - 'null'
           default: sample
           description: Examine the first 64 KB, or every byte. A conversion always scans in full.
           enum:
           - sample
           - full
         unpack:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           default: false
           description: Look inside gzip, bzip2, xz and Zstandard.
         member:
-          type: string
+          type:
+          - string
+          - 'null'
           description: The input is a zip or tar archive, and this member is the file.
       required:
       - url
@@ -2798,53 +2818,77 @@ components:
           type: string
           description: An http or https URL. Its path and query go out unchanged.
         fallback:
-          type: string
+          type:
+          - string
+          - 'null'
           description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
         include:
-          type: array
+          type:
+          - array
+          - 'null'
           description: Consider only these encodings. Comma-separated or repeated.
           items:
             type: string
         exclude:
-          type: array
+          type:
+          - array
+          - 'null'
           description: Never answer with these encodings. Comma-separated or repeated.
           items:
             type: string
         language:
-          type: array
+          type:
+          - array
+          - 'null'
           description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or
             repeated.
           items:
             type: string
         charset:
-          type: string
+          type:
+          - string
+          - 'null'
           description: The encoding that the sender or the transport declared.
         profile:
-          type: string
+          type:
+          - string
+          - 'null'
           description: 'What is known of the sender: `new`, or the `profile` of an earlier answer.'
         explain:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           default: false
           description: Add the reasons, and the text in each leading candidate.
         scan:
-          type: string
+          type:
+          - string
+          - 'null'
           default: sample
           description: Examine the first 64 KB, or every byte. A conversion always scans in full.
           enum:
           - sample
           - full
         unpack:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           default: false
           description: Look inside gzip, bzip2, xz and Zstandard.
         member:
-          type: string
+          type:
+          - string
+          - 'null'
           description: The input is a zip or tar archive, and this member is the file.
         encoding:
-          type: string
+          type:
+          - string
+          - 'null'
           description: Skip detection and decode as this.
         errors:
-          type: string
+          type:
+          - string
+          - 'null'
           default: strict
           description: 'What to do with bytes that are not in the input''s encoding: refuse the input, write U+FFFD,
             or read each part in its own encoding.'
@@ -2853,12 +2897,16 @@ components:
           - replace
           - repair
         min_confidence:
-          type: number
+          type:
+          - number
+          - 'null'
           description: Refuse less certain output. The default is 0.5, or 0 with `encoding` or `errors=replace`.
           minimum: 0
           maximum: 1
         line_endings:
-          type: string
+          type:
+          - string
+          - 'null'
           default: auto
           description: '`auto` turns EBCDIC''s NL into LF and keeps the rest. Or keep, or rewrite, them all.'
           enum:
@@ -2867,15 +2915,21 @@ components:
           - lf
           - crlf
         record_length:
-          type: integer
+          type:
+          - integer
+          - 'null'
           description: The input is records of this many bytes with no line endings. Each becomes a line.
           minimum: 1
         ungarble:
-          type: boolean
+          type:
+          - boolean
+          - 'null'
           default: false
           description: Mend text that an earlier program misread, such as KÃ¶ln.
         fail_on:
-          type: array
+          type:
+          - array
+          - 'null'
           description: Refuse output that has any of these notes. `damage` stands for all that mean wrong or lost
             text. Comma-separated or repeated.
           items:
@@ -2895,26 +2949,36 @@ components:
             - string
             - 'null'
         fallback:
-          type: string
+          type:
+          - string
+          - 'null'
           description: 'Your local code page: it wins where the bytes cannot decide, and is favoured.'
         include:
-          type: array
+          type:
+          - array
+          - 'null'
           description: Consider only these encodings. Comma-separated or repeated.
           items:
             type: string
         exclude:
-          type: array
+          type:
+          - array
+          - 'null'
           description: Never answer with these encodings. Comma-separated or repeated.
           items:
             type: string
         language:
-          type: array
+          type:
+          - array
+          - 'null'
           description: ISO 639-1 codes that the text is probably in. A prior, never a filter. Comma-separated or
             repeated.
           items:
             type: string
         min_confidence:
-          type: number
+          type:
+          - number
+          - 'null'
           description: A less certain value is `unsure`. The default is 0.95.
           minimum: 0
           maximum: 1

@@ -65,7 +65,7 @@ def replace_source(
         _refuse_if_open_for_writing(source)
         refuse_if_changed()
 
-    with replacing(path, durable=True, last_check=last_check) as draft:
+    with replacing(path, last_check=last_check) as draft:
         source.seek(0)
         write_all(draft, (source.read(min(CHUNK_SIZE, same - at)) for at in range(0, same, CHUNK_SIZE)))
         for rest in chain([chunk or b""], output):

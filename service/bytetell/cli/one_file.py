@@ -157,7 +157,7 @@ def _open_output(
     elif old and not stat.S_ISREG(old.st_mode):  # a pipe or a device cannot be replaced
         file = stack.enter_context(open(output, "wb"))  # noqa: SIM115
     else:
-        file = stack.enter_context(replacing(os.path.realpath(output), access, durable=True))
+        file = stack.enter_context(replacing(os.path.realpath(output), access))
     return partial(write_all, file)
 
 

@@ -45,6 +45,8 @@ def refuse_unless_plain(verdict: Verdict, decision: Decision, losses: Losses, op
         detail = (
             f"The byte at offset {offset}, on line {line}, is not valid {verdict.encoding}. "
             "Name the right encoding, or set errors to repair or replace."
+            if losses.bytes
+            else f"A letter on line {line} was lost in the garbling. Set errors to repair or replace."
         )
         raise Error("undecodable", detail, verdict=verdict, offset=offset, line=line)
     for note in verdict.notes if is_mixed else ():

@@ -155,15 +155,13 @@ class Converting(Work[Result]):
             raise error
         return self._hold(file, error)
 
-    def _convert(self, file: _Input, options: Options, *, durable: bool = False) -> Result:
+    def _convert(self, file: _Input, options: Options) -> Result:
         if file.sender:
             file.sender.check_pin(file.member, options)
         with prepare_conversion(text_of(file.member, options), options) as conversion:
             text = _blaming_bytetell(conversion.chunks())
             with failing_as("unwritable"):
-                output = custody.write_output(
-                    self.folders, file.output, text, file.member.access, durable=durable
-                )
+                output = custody.write_output(self.folders, file.output, text, file.member.access)
             return Result.of(
                 file.name, conversion.verdict, None, "converted", output.name, sender=file.sender_name
             )
@@ -182,7 +180,7 @@ class Converting(Work[Result]):
                     file = file._replace(
                         output=output_path(file.path, unpack=True), member=file.member.unpacking()
                     )
-            result = self._convert(file, options, durable=True)
+            result = self._convert(file, options)
         with suppress(Exception):  # the output is there, and the next run tries again
             for copy in past.copies(quarantine, file.path):
                 custody.discard(quarantine, copy, file.path, data.sha256)

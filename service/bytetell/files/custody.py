@@ -15,9 +15,7 @@ from bytetell.files.snapshots import Snapshot
 from bytetell.results import valid_text
 
 
-def write_output(
-    folders: Folders, path: str, text: Iterable[bytes], access: Access, *, durable: bool
-) -> Place:
+def write_output(folders: Folders, path: str, text: Iterable[bytes], access: Access) -> Place:
     """A drop's output replaces an earlier one, but no source."""
     output = folders.target / path
     if folders.is_source(output):
@@ -25,7 +23,7 @@ def write_output(
             f"Its output, {valid_text(output.name)}, lies in the input and is not UTF-8, so it is a source."
         )
         raise Error("same_output", detail)
-    output.write(text, access, durable=durable)
+    output.write(text, access)
     return output
 
 
@@ -52,7 +50,7 @@ def hold(
                 return copy
         elif not copy.exists():
             with suppress(FileExistsError):
-                beside.write([reason(copy)], access, new=True, durable=True)
+                beside.write([reason(copy)], access, new=True)
                 try:
                     if _add(copy, data, access):
                         return copy
@@ -71,7 +69,7 @@ def discard(quarantine: Place, copy: Copy, path: str, sha256: str) -> None:
 def _add(place: Place, data: Snapshot, access: Access) -> bool:
     """Writes the file if its name is free, and tells whether these bytes are there now."""
     try:
-        place.write(data.chunks(), access, new=True, durable=True)
+        place.write(data.chunks(), access, new=True)
     except FileExistsError:
         return has_bytes(place, data.sha256)
     return True

@@ -31,7 +31,7 @@ def record(quarantine: Place, decisions: Iterable[Decision]) -> None:
         entries = [*document["decisions"], *(decision._asdict() for decision in decisions)]
         document["decisions"] = list({(entry["path"], entry["sha256"]): entry for entry in entries}.values())
         text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
-        (quarantine / DECISIONS).write([text.encode(errors="backslashreplace")], durable=True)
+        (quarantine / DECISIONS).write([text.encode(errors="backslashreplace")])
 
 
 def _read(quarantine: Place) -> dict[str, Any]:

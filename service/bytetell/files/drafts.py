@@ -21,12 +21,12 @@ def replacing(
     access: Access = ANYONE,
     *,
     new: bool = False,
-    durable: bool = False,
     last_check: Callable[[], object] | None = None,
 ) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once it is whole, open to the old one's readers within `access`.
 
-    With `new`, it raises FileExistsError where it would replace. `durable` waits for the disk.
+    With `new`, it raises FileExistsError where it would replace. It waits for the disk, since the
+    caller may then delete the source.
     `last_check` runs just before the exchange, and may raise to stop it.
     """
     if new and os.path.lexists(path):
@@ -44,8 +44,7 @@ def replacing(
                 _copy_access(path, old, file.fileno(), access)
             elif access.group is not None and not access.everyone:
                 restrict(file.fileno(), access, _usual_mode(draft))
-            if durable:
-                os.fsync(file.fileno())
+            os.fsync(file.fileno())
             # A new file needs no draft's name, which a kill just now would leave behind.
             is_placed = nameless and not old and not last_check and _link(nameless, path)
             if nameless and not is_placed:
@@ -58,8 +57,7 @@ def replacing(
         with suppress(OSError):
             os.unlink(draft)
         raise
-    if durable:
-        _sync_folder(folder)
+    _sync_folder(folder)
 
 
 def _usual_mode(unused_path: str) -> int:

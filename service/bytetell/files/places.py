@@ -90,12 +90,10 @@ class Place(ABC):
     def open(self, read_ahead: int = READ_AHEAD) -> BinaryIO: ...
 
     @abstractmethod
-    def write(
-        self, chunks: Iterable[bytes], access: Access = ANYONE, *, new: bool = False, durable: bool = False
-    ) -> None:
+    def write(self, chunks: Iterable[bytes], access: Access = ANYONE, *, new: bool = False) -> None:
         """Makes or replaces the file, whole or not at all, and the folders above it.
 
-        With `new`, it raises FileExistsError where it would replace. `durable` waits for the disk.
+        With `new`, it raises FileExistsError where it would replace.
         """
 
     @abstractmethod
@@ -172,9 +170,7 @@ class LocalPlace(Place):
     def open(self, read_ahead: int = 0) -> BinaryIO:
         return open(self.path, "rb")
 
-    def write(
-        self, chunks: Iterable[bytes], access: Access = ANYONE, *, new: bool = False, durable: bool = False
-    ) -> None:
+    def write(self, chunks: Iterable[bytes], access: Access = ANYONE, *, new: bool = False) -> None:
         from bytetell.files.drafts import replacing
 
         if not os.path.isdir(folder := os.path.dirname(self.path)):
@@ -182,7 +178,7 @@ class LocalPlace(Place):
                 os.makedirs(folder, exist_ok=True)
             except FileExistsError:  # which would say that the file's own name is taken
                 raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), folder) from None
-        with replacing(self.path, access, new=new, durable=durable) as file:
+        with replacing(self.path, access, new=new) as file:
             write_all(file, chunks)
 
     def remove(self) -> None:

@@ -87,14 +87,14 @@ class Roster:
         with self._failing_as("unwritable"):
             if not self.place.exists():  # this also makes the folder to lock
                 with suppress(FileExistsError):
-                    self.place.write([_encoded(self._read())], new=True, durable=True)
+                    self.place.write([_encoded(self._read())], new=True)
             with self.place.parent().locked():
                 document = self._read()
                 before = _encoded(document)
                 for name in sorted(names):
                     change(name, document["senders"].setdefault(name, {"profile": NEW}))
                 if (after := _encoded(document)) != before:
-                    self.place.write([after], durable=True)
+                    self.place.write([after])
         self._document = document
 
     @contextmanager

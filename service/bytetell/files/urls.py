@@ -101,9 +101,7 @@ class RemotePlace(Place):
             self._system.get_file(self.path, f"{folder}/whole", headers={"Accept-Encoding": "gzip"})
             return open(f"{folder}/whole", "rb")
 
-    def write(
-        self, chunks: Iterable[bytes], access: Access = ANYONE, *, new: bool = False, durable: bool = False
-    ) -> None:
+    def write(self, chunks: Iterable[bytes], access: Access = ANYONE, *, new: bool = False) -> None:
         """The bucket decides who may read, and has stored a file once it answers."""
         from tempfile import NamedTemporaryFile
 

@@ -59,6 +59,8 @@ def _field(option: Option) -> fields.Field[Any]:
 
 def _schema(name: str, options: Mapping[str, Option], **others: fields.Field[Any]) -> Schema:
     declared = {key: _field(option) for key, option in options.items()}
+    for field in declared.values():
+        field.allow_none = bool(others)  # in a JSON body, a null is an option left unset
     return Schema.from_dict(others | declared, name=name)()
 
 
