@@ -40,6 +40,7 @@ def shape_texts() -> list[str]:
         for recipe in corpus.RECIPES
         if recipe.libreoffice
     ]
+    messages += [text[: len(text) // 2].replace("'", "’") for text in messages]  # as word processors have it
     towns = [readers.places()[region.cldr.territory or ""] for region in regions()]
     material = layouts.Material(
         paragraphs=[readers.encyclopedia(), readers.handbook(), readers.sayings()],

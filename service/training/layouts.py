@@ -172,6 +172,13 @@ class _Writer:
             self._commented(f"{bullet}\n{self._ranked([rule, indented])}") + self._any([cells, marked]) + "\n"
         )
 
+    def pasted(self) -> str:
+        """Cells that were copied from web pages, with no-break spaces before or after them."""
+        separator, quote = self._ranked(_SEPARATORS), self._any(["", '"'])
+        forms = self._any(["\xa0{}", "{}\xa0", "{} \xa0{}", "{}\xa0 {}"]), "{}"
+        cells = (form.format(self._name(), self._real_cell()) for form in self._random.sample(forms, 2))
+        return separator.join(quote + cell + quote for cell in cells) + "\n"
+
     def _with_signs(self) -> Callable[[], str]:
         return self._ranked([self._sign_in_use, self._any([self._measure, self._amount])])
 
@@ -256,6 +263,7 @@ def generate(material: Material, regions: list[Region], rounds: int) -> Iterator
         yield writer.code()
         if round_number % _ROUNDS_A_SIGN == 0:
             yield writer.signs()
+            yield writer.pasted()
         if round_number % _ROUNDS_A_DRAWING == 0:
             yield f"\n{writer.frame()}\n{writer.tree()}\n{writer.picture()}\n"
             yield writer.mainframe_record()

@@ -51,7 +51,7 @@ def shape_cost():
 
 
 def test_every_column_has_a_recipe_and_every_recipe_its_pins():
-    assert {recipe.language for recipe in corpus.RECIPES} == set(LANGUAGES) - {"und"}
+    assert {recipe.language for recipe in corpus.RECIPES} == set(LANGUAGES) - {"mul", "und"}
     needed = {f"libreoffice-l10n-{recipe.libreoffice}" for recipe in corpus.RECIPES if recipe.libreoffice}
     needed |= {f"tesseract-ocr-{recipe.tesseract}" for recipe in corpus.RECIPES if recipe.tesseract}
     assert needed == {name for name in packages._PINS if name.startswith(("libreoffice", "tesseract"))}

@@ -40,5 +40,5 @@ cdef class Contest:
     cdef Flag challenge(self, Int hypothesis) except -1 nogil
     cdef inline Int _compare(self, Int at) except FAILED nogil
     cdef int update(self) except -1 nogil
-    cdef Flag _is_plainer(self, Int hypothesis, Int other, Flag is_leader) except -1
+    cdef Flag _is_plainer(self, Int at, Int other, Flag is_leader) except -1
     cdef inline int _drop(self, Int rival) except -1 nogil

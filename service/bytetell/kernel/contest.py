@@ -186,12 +186,18 @@ class Contest:
         self.update()
         return self._posterior()
 
-    def _is_plainer(self, hypothesis: Int, other: Int, is_leader: Flag) -> Flag:
-        """Of two with one text. The commoner page is the better bet for bytes that were not weighed."""
-        if size(hypothesis) == size(other) == 1 and self.path.priors.count_with(other, BYTEWISE):
-            is_page: Flag = self.path.priors.count_with(hypothesis, BYTEWISE)
-            return is_page and self.path.priors.first[hypothesis - 1] < self.path.priors.first[other - 1]
-        return not is_leader and size(hypothesis) < size(other)
+    def _is_plainer(self, at: Int, other: Int, is_leader: Flag) -> Flag:
+        """Whether a rival should stand for its text, in place of another hypothesis."""
+        rival: Int = self.rivals[at + HYPOTHESIS]
+        if not is_leader:
+            return size(rival) < size(other)
+        # If no word parts two pages, the commoner is the better bet for the bytes of binary fields.
+        if not self.rivals[at + IS_SETTLED] or not size(rival) == size(other) == 1:
+            return False
+        are_pages: Flag = (
+            self.path.priors.traits[rival - 1] & self.path.priors.traits[other - 1] & BYTEWISE != 0
+        )
+        return are_pages and self.path.priors.first[rival - 1] < self.path.priors.first[other - 1]
 
     def _posterior(self) -> list[tuple[float, int, int, int]]:
         """For each text, the leader's first: its probability and its simplest hypothesis.
@@ -212,7 +218,7 @@ class Contest:
                 found.append((odds, self.rivals[at], self.rivals[at + _IN_TEXT], self.rivals[at + _IN_PLAIN]))
                 continue
             before, hypothesis, in_text, in_plain = found[place]
-            if self._is_plainer(self.rivals[at], hypothesis, place == 0):
+            if self._is_plainer(at, hypothesis, place == 0):
                 hypothesis = self.rivals[at]
             found[place] = before + odds, hypothesis, in_text, in_plain
         return [

@@ -22,7 +22,8 @@ cdef class Table:
     cdef Ints leasts
     cdef Int salt  # so that one input never finds the rows of another
     cdef Ints uses  # how many of the weighed words have each byte above 7F; then the sum of those
-    cdef Int counted  # those words
+    cdef Int counted  # those words, and how many have a byte that could not be half of a pair
+    cdef Int unpaired
     cdef Int at
     cdef Int extra
     cdef Int delimiters  # the letter that the last word had for a separator, or 0

@@ -20,6 +20,8 @@ _SLOTS = cython.declare(cython.const[cython.int], 2048)
 _HIGH_VALUES = cython.declare(cython.const[cython.int], 0x80)
 _SEPARATOR = cython.declare(cython.const[cython.int], 0x3B)
 _ANY_BYTE = cython.declare(cython.const[cython.int], 29)  # steps, to name one of those
+# Steps for the commonest letter of an alphabet. Lower, a file's one favourite sign would pass for unknown.
+_COMMONEST_BYTE = cython.declare(cython.const[cython.int], 13)
 # Each byte value starts with so many tenths of a use, so that none is impossible.
 _UNSEEN_TENTHS = cython.declare(cython.const[cython.int], 1)
 
@@ -56,11 +58,11 @@ class Table:
         self.keys = ONE_LONG * _SLOTS
         self.leasts = ONE_INT * _SLOTS
         self.uses = ONE_INT * (_HIGH_VALUES + 1)
-        self.salt = self.counted = self.at = self.extra = self.delimiters = 0
+        self.salt = self.counted = self.unpaired = self.at = self.extra = self.delimiters = 0
 
     def clear(self) -> None:
         value: Int
-        self.salt, self.counted = self.salt + 1, 0
+        self.salt, self.counted, self.unpaired = self.salt + 1, 0, 0
         for value in range(_HIGH_VALUES + 1):
             self.uses[value] = 0
 
@@ -68,8 +70,12 @@ class Table:
         """Adds a weighed word to `uses`."""
         self.counted += 1
         start: Int = self.words.bounds[2 * span]
+        is_lead: Flag = False
         at: Int
         for at in range(start, min(self.words.bounds[2 * span + 1], start + SCORED_BYTES)):
+            if is_lead and self.words.data[at] < 0x40 and not self.read(0, span, SCORED_BYTES):
+                self.unpaired += 1
+            is_lead = not is_lead and self.words.data[at] > 0x7F
             earlier: Int = start
             while self.words.data[earlier] != self.words.data[at]:
                 earlier += 1
@@ -81,7 +87,8 @@ class Table:
         """Of a byte that is known only by how often the input's other words have it."""
         own: Float = 10 * max(self.uses[byte - 0x80] - 1, 0) + _UNSEEN_TENTHS
         every: Float = 10 * max(self.uses[_HIGH_VALUES] - 1, 0) + _UNSEEN_TENTHS * _HIGH_VALUES
-        return int(STEPS_PER_NAT * log(every / own) + 0.5)
+        steps: Int = int(STEPS_PER_NAT * log(every / own) + 0.5)
+        return max(steps, _COMMONEST_BYTE)
 
     def read(self, reading: Int, span: Int, most: Int) -> Flag:
         """Puts a word, or its first `most` bytes, into `text`. Returns whether the reading can have it."""
@@ -123,6 +130,8 @@ class Table:
         """What it costs to say which bytes a masked word has. Valid UTF-8 is no likelier for being common."""
         is_utf8: Flag = self.read(0, span, most)
         start: Int = self.words.bounds[2 * span]
+        # Where bytes come in pairs, a few common ones only show that the input repeats its words.
+        is_paired: Flag = 8 * self.unpaired < self.counted
         total: Int = 0
         at: Int
         for at in range(start, min(self.words.bounds[2 * span + 1], start + most)):
@@ -132,7 +141,10 @@ class Table:
             ):
                 is_in_run: Flag = at > start and self.words.data[at - 1] > 0x7F
                 total += self.model.unknown_run if is_in_run else self.model.unknown_byte
-                total += _ANY_BYTE if is_utf8 else self._byte_cost(byte)
+                if is_utf8 or (is_paired and is_in_run):
+                    total += _ANY_BYTE if is_utf8 else self.model.unknown_paired
+                else:
+                    total += self._byte_cost(byte)
         return total
 
     def at_home(self, reading: Int, span: Int) -> Int:

@@ -12,7 +12,7 @@ cpdef enum:
     ORDER = 4
     ID_BITS = 15
     ROW_BITS = 19
-    LONGEST_NOTATION = 6
+    LONGEST_NOTATION = 10
     STEPS_PER_NAT = 6
     ZERO_COST = 64
     IMPOSSIBLE = 14000
@@ -46,6 +46,7 @@ cdef class Model:
     cdef Int look_alike
     cdef Int odd_ascii
     cdef Int odd_next
+    cdef Int odd_latin
     cdef Int odd_near
     cdef Int odd_change
     cdef Int odd_far
@@ -58,6 +59,7 @@ cdef class Model:
     cdef Int cut
     cdef Int unknown_byte
     cdef Int unknown_run
+    cdef Int unknown_paired
     cdef Int foreign
     cdef Int many
     cdef Int language_change

@@ -15,7 +15,7 @@ if not cython.compiled:  # else the .pxd file has these
     ORDER = 4
     ID_BITS = 15  # an n-gram's key is its letter ids, the last in the lowest bits
     ROW_BITS = 19  # a slot has the row in its low bits, and above them a check of the key
-    LONGEST_NOTATION = 6
+    LONGEST_NOTATION = 10
     STEPS_PER_NAT = 6  # a cost is a negative log probability, as a whole number of steps
     ZERO_COST = 64  # added to each n-gram's cost, since back-off makes some negative
 
@@ -59,6 +59,7 @@ class Model:
         self.odd_ascii = steps["odd_ascii"]
         self.odd_next = steps["odd_next"]
         self.odd_change = steps["odd_change"]
+        self.odd_latin = steps["odd_latin"]
         self.odd_near = steps["odd_near"]
         self.odd_far = steps["odd_far"]
         self.odd_wide = steps["odd_wide"]
@@ -70,6 +71,7 @@ class Model:
         self.cut = steps["cut"]
         self.unknown_byte = steps["unknown_byte"]
         self.unknown_run = steps["unknown_run"]
+        self.unknown_paired = steps["unknown_paired"]
         self.foreign = steps["foreign"]
         self.many = steps["many"]
         self.language_change = steps["language_change"]

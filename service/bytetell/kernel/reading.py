@@ -42,6 +42,8 @@ _LONGEST_SEQUENCE = cython.declare(cython.const[cython.int], 6)
 
 def _may_be_flattened(point: Int) -> Flag:
     """Whether a space may stand for this character's byte A0. A lone lead before a space is weak evidence."""
+    if 0x2000 <= point < 0x3000:  # † is rare, and a closing quote that lost its last byte is not
+        return False
     return point > 0x7FF or point in (0xA0, 0xE0, 0x160, 0x3A0, 0x420, 0x5E0)  # the space, àŠΠРנ
 
 

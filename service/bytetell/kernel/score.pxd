@@ -43,4 +43,5 @@ cdef class Scorer:
     cdef inline int _find_rows(self) except -1 nogil
     cdef inline Int _change_of_script(self) except FAILED nogil
     cdef inline Flag _is_cyrillic_in_disguise(self) except -1 nogil
+    cdef inline Flag _may_be_notation(self) except -1 nogil
     cdef inline int _lower_to_notation(self) except -1 nogil

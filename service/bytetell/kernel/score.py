@@ -32,6 +32,7 @@ if not cython.compiled:  # else the .pxd file has these
 
 # The most that the shapes of a word cost, so that no text costs as much as IMPOSSIBLE.
 _DEAREST = cython.declare(cython.const[cython.int], 3000)
+_LONGEST_UNIT = cython.declare(cython.const[cython.int], 5)
 _MOST_POINTS = cython.declare(cython.const[cython.int], 100)
 _LATIN_ADDITIONAL = cython.declare(cython.const[cython.int], 0x1E)  # the block 1E00 to 1EFF
 _UNASSIGNED_PLANES = cython.declare(cython.const[cython.int], 0x40000)
@@ -115,7 +116,7 @@ class Scorer:
             self.row[index] = start
         for index in range(self.count):
             _add_row(self.row, self.model.rows, COLUMNS * self.grams[index])
-        if not is_masked and 1 < self.length <= LONGEST_NOTATION + 1 and not _is_ascii_letter(self.lead):
+        if not is_masked and self._may_be_notation():
             self._lower_to_notation()
         self.row[MANY] = IMPOSSIBLE
         self.row[NO_LANGUAGE] = min(self.odd + self.after, 3 * _DEAREST)
@@ -186,10 +187,12 @@ class Scorer:
         self.odd = 0
         for index in range(self.length):
             point: Int = self.points[index]
-            if point == REPLACEMENT or point >= UNREADABLE:  # it parts the n-grams on its two sides
+            if (
+                point == REPLACEMENT or point >= UNREADABLE
+            ):  # it may have been anything, so no context is left
                 cost: Int = self.model.replacement if point == REPLACEMENT else self.model.unreadable
                 self.ending = self.model.lost if point == LOST else cost
-                shapes, key = shapes + self.ending, 0
+                shapes, key, before, last = shapes + self.ending, 0, 0, 0
                 self.odd += max(self.ending, self.model.odd_far)
                 continue
             shape: Int = self._shape(point)
@@ -234,6 +237,7 @@ class Scorer:
         if self.length == 2 and (point < 0x180 or 0x391 <= point < 0x460):  # the common alphabets
             return self.model.odd_alone
         cost: Int = self.model.odd_near if point >> 7 == previous >> 7 else self.model.odd_far
+        cost = self.model.odd_latin if point | previous < 0x100 else cost
         return (
             (cost + self.ending) // 2 if self._letter(point) == BOUNDARY else cost
         )  # common signs stay likelier
@@ -319,6 +323,12 @@ class Scorer:
             if _is_ascii_letter(point) and not self.model.look_alikes[point]:
                 return False
         return is_cyrillic and not _is_ascii_letter(self.lead)
+
+    def _may_be_notation(self) -> Flag:
+        """Looking it up is slow, and only short ones end in a letter."""
+        if not 1 < self.length <= LONGEST_NOTATION + 1 or _is_ascii_letter(self.lead):
+            return False
+        return self.length <= _LONGEST_UNIT + 1 or self._letter(self.points[self.length - 2]) == BOUNDARY
 
     def _lower_to_notation(self) -> None:
         """A unit or a currency costs what the model has for it as a whole, if that is less."""

@@ -12,7 +12,7 @@ from bytetell.kernel.reading cimport Text
 from bytetell.kernel.sample cimport Sample
 from bytetell.kernel.screen cimport Screen
 from bytetell.kernel.types cimport FAILED, Buffer, Bytes, Flag, Float, Floats, Int, Ints
-from bytetell.kernel.words cimport SCORED_BYTES, Words
+from bytetell.kernel.words cimport NEW_LINE, SCORED_BYTES, Words
 
 @cython.final
 cdef class Search:
@@ -46,6 +46,7 @@ cdef class Search:
     cdef inline int _take_run(self, Int leader, Int word) except -1 nogil
     cdef inline Int _excess(self, Int leader, Int word) except FAILED nogil
     cdef int _label(self, Int hypothesis) except -1 nogil
+    cdef inline Int _whole_lines(self, Int first, Int most) except FAILED nogil
     cdef int _find_languages(self) except -1 nogil
     cdef int _name_language(self) except -1 nogil
     cdef inline int _choose_language(self, Float scale) except -1 nogil

@@ -22,7 +22,7 @@ if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.sample import Sample
     from bytetell.kernel.screen import Screen
     from bytetell.kernel.types import Bytes, Flag, Float, Floats, Int
-    from bytetell.kernel.words import SCORED_BYTES, Words
+    from bytetell.kernel.words import NEW_LINE, SCORED_BYTES, Words
 
 _MOST_ROUNDS = cython.declare(cython.const[cython.int], 10)
 # Steps of excess, from which a word is weighed, and other readings are tried again.
@@ -219,7 +219,7 @@ class Search:
         done: Int = 0
         step: Int
         while done < count:
-            self.path.length = min(count - done, MOST_STEPS)
+            self.path.length = self._whole_lines(done, min(count - done, MOST_STEPS))
             for step in range(self.path.length):
                 self.path.spans[step] = done + step
             self.path.weigh(hypothesis, self.labels[done - 1] if done else -1)
@@ -230,6 +230,15 @@ class Search:
             done += self.path.length
         for step in range(size(hypothesis) if count else 0):
             self.sample.take_wanted(_WORDS_A_MEMBER, self.labels, step, True)
+
+    def _whole_lines(self, first: Int, most: Int) -> Int:
+        """How many spans to label at once. Those of one line speak for each other, so they stay together."""
+        count: Int
+        for count in range(most, most // 2, -1):
+            end: Int = first + count
+            if end == self.table.words.count or self.table.words.gap(end - 1, end) == NEW_LINE:
+                return count
+        return most
 
     def _find_languages(self) -> None:
         """The likeliest language of each of the leader's readings. `totals` keeps the first's costs."""

@@ -35,9 +35,19 @@ class Case(NamedTuple):
     is_unknown: bool = False  # no reading that we have is right
 
     @property
+    def may_be_held(self) -> bool:
+        """Its bytes make other text that is nearly as good, so doubt is all that can be asked."""
+        return self.set in ("lacking", "accident", "misread")
+
+    @property
+    def is_labelled(self) -> bool:
+        """It is from a file of cases, whose folder is in the set's name, and was not generated here."""
+        return "/" in self.set
+
+    @property
     def is_real(self) -> bool:
         """A real file is known by its id, which names a repository and a path in it."""
-        return "/" in self.set and self.id.count("/") > 1
+        return self.is_labelled and self.id.count("/") > 1
 
     @property
     def fold(self) -> int:

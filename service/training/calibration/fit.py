@@ -38,8 +38,9 @@ Numbers = NDArray[np.float64]
 _ARRAYS = mapped_arrays()
 _SHAPES = round(len(_ARRAYS["shape_costs"]) ** (1 / 3))
 _SURE = 9.0  # log odds. The search drops rivals beyond these, so a case there has no slope.
+_DOUBT = 2.0  # nats by which the right text may be behind, where holding the case is enough
 _STEEPEST = 8.0  # log odds for one step. More than that is the search taking another way.
-_ROUNDS, _SAMPLED = 5, 1500
+_ROUNDS, _SAMPLED = 8, 1800
 _MOST_STEPS = 3.0  # in one round, beyond which the slopes do not hold
 # Word lists treat the two spellings of Romanian alike, and so do its pages' bytes.
 _SAME_LETTERS = str.maketrans("șțȘȚ", "şţŞŢ", "\ufeff")
@@ -53,6 +54,11 @@ class Parameter(NamedTuple):
     spread: float  # how far from its start it may be expected to lie
     is_of_usage: bool = False  # how common a page or a sign is, which only real files can tell
 
+    @property
+    def is_of_calibration(self) -> bool:
+        """Generated cases are chosen to be hard, so they would make every verdict less sure than it is."""
+        return self.name in ("temperature", "temperature_growth", "independent_words")
+
 
 def _parameters() -> list[Parameter]:
     scales = {
@@ -63,14 +69,14 @@ def _parameters() -> list[Parameter]:
         "context_temperature": 0.25,
     }
     values = {name: value for name, value in vars(numbers.Fitted).items() if isinstance(value, float)}
-    signs = sorted(set(_ARRAYS["shape_ids"][0x80:]))
+    signs = sorted(shape for shape in set(_ARRAYS["shape_ids"][0x80:]) if shape >= BAD)
     return [
         *(
             Parameter("numbers", name, value, scales.get(name, 0.5), 1.5 * scales.get(name, 0.5))
             for name, value in values.items()
         ),
-        *(Parameter("shapes", shape, 0.0, 0.5, 0.7, shape >= BAD) for shape in signs),
-        *(Parameter("encodings", page.name, 0.0, 0.5, 0.5, True) for page in PAGES),
+        *(Parameter("shapes", shape, 0.0, 0.5, 0.35, True) for shape in signs),
+        *(Parameter("encodings", page.name, 0.0, 0.5, 0.3, True) for page in PAGES),
     ]
 
 
@@ -108,7 +114,6 @@ class Example:
     layout: Encoding | None
     values: bytes
     high_bytes: int
-    involved: set[str | int] = field(default_factory=set)  # the pages and shapes of its hypotheses so far
     _known: dict[tuple[Reading, ...], bool] = field(default_factory=dict)
 
     def log_odds(self, knowledge: Knowledge) -> float:
@@ -122,24 +127,21 @@ class Example:
         return max(min(math.log((chance + 1e-9) / (1 - chance + 1e-9)), _SURE), -_SURE)
 
     def speaks_of(self, parameter: Parameter) -> bool:
-        is_involved = parameter.group == "numbers" or parameter.name in self.involved
-        return is_involved and (self.case.is_real or not parameter.is_of_usage)
+        if parameter.is_of_calibration:
+            return self.case.is_labelled
+        return self.case.is_real or not parameter.is_of_usage
 
     def _is_right(self, hypothesis: Hypothesis, knowledge: Knowledge) -> bool:
-        if hypothesis.is_unknown:
-            return self.case.is_unknown
+        if self.case.is_unknown or hypothesis.is_unknown:
+            return self.case.is_unknown and hypothesis.is_unknown
         if hypothesis.readings not in self._known:
             priors = priors_for(knowledge, self.options, self.hints, self.layout)
             labels = labels_in(self.words, priors, hypothesis.readings) or b"\0"
             text = render(self.words.block, labels, list(hypothesis.readings)).utf8.decode()
-            self.involved |= {_ARRAYS["shape_ids"][min(ord(each), 0xFFFF)] for each in set(text)}
-            self.involved |= {
-                page.name for each in hypothesis.readings for page in (each.encoding, each.written_in)
-            }
             is_cut = len(self.case.data) > SAMPLE_SIZE
             got, wanted = _beyond_ascii(text), _beyond_ascii(self.case.text or "")
             self._known[hypothesis.readings] = wanted.startswith(got[:-1]) if is_cut else got == wanted
-        return self._known[hypothesis.readings] and not self.case.is_unknown
+        return self._known[hypothesis.readings]
 
 
 def examples_of(cases: Iterable[Case]) -> list[Example]:
@@ -175,13 +177,13 @@ def _log_odds(examples: list[Example], values: Numbers) -> Numbers:
     return np.array([example.log_odds(knowledge) for example in examples])
 
 
-def _slopes(examples: list[Example], odds: Numbers, values: Numbers) -> Numbers:
-    """[example, parameter]: what one step adds to the log odds."""
+def _slopes(examples: list[Example], odds: Numbers, values: Numbers, sign: int) -> Numbers:
+    """[example, parameter]: what one step adds to the log odds, by a step up or down."""
     slopes = np.zeros((len(examples), len(values)))
     for column, (parameter, move) in enumerate(zip(PARAMETERS, np.diag(_STEPS), strict=True)):
-        if rows := [row for row, each in enumerate(examples) if each.speaks_of(parameter)]:
-            slopes[rows, column] = _log_odds([examples[row] for row in rows], values + move) - odds[rows]
-    return np.where(np.abs(slopes) > _STEEPEST, 0, slopes)
+        rows = [row for row, each in enumerate(examples) if each.speaks_of(parameter)]
+        slopes[rows, column] = _log_odds([examples[row] for row in rows], values + sign * move) - odds[rows]
+    return np.where(np.abs(slopes) > _STEEPEST, 0, sign * slopes)
 
 
 def fit(examples: list[Example], report: Callable[[str], object]) -> Numbers:
@@ -189,21 +191,22 @@ def fit(examples: list[Example], report: Callable[[str], object]) -> Numbers:
     values, weights = START.copy(), np.array([each.case.weight for each in examples])
     sizes, random = np.array([20 + each.words.distinct for each in examples]), np.random.default_rng(0)
     is_real, odds = np.array([each.case.is_real for each in examples]), _log_odds(examples, values)
+    allowed = np.array([_DOUBT * each.case.may_be_held for each in examples])
     for done in range(_ROUNDS):
         # Most cases are too sure to matter. The others are sampled by how much they do, and reweighted.
-        pull = weights * expit(-odds) ** 0.5 * (np.abs(odds) < _SURE - 1) / np.sqrt(sizes)
+        margins = odds + allowed
+        pull = weights * expit(-margins) ** 0.5 * (np.abs(odds) < _SURE - 1) / np.sqrt(sizes)
         chances = np.minimum(pull * _SAMPLED / pull.sum() + (pull > 0) * is_real, 1)
         is_open = random.random(len(odds)) < chances
-        report(
-            f"loss {weights @ np.logaddexp(0, -odds):.1f}, with {is_open.sum()} of {len(odds)} cases sampled"
-        )
+        report(f"loss {weights @ np.logaddexp(0, -margins):.1f}, with {is_open.sum()} cases sampled")
         doubtful = [each for each, is_in in zip(examples, is_open, strict=True) if is_in]
-        slopes = _slopes(doubtful, odds[is_open], values)
-        move = _STEPS * _best_move(odds[is_open], slopes, weights[is_open] / chances[is_open], values)
+        # A best path has corners, at which the slopes on the two sides differ.
+        slopes = _slopes(doubtful, odds[is_open], values, -1 if done % 2 else 1)
+        move = _STEPS * _best_move(margins[is_open], slopes, weights[is_open] / chances[is_open], values)
         # Later moves are shorter, so that the chance in each sample averages out.
-        values = values + move * min(1, 2 / (done + 1))
+        values = values + move * min(1, 1.5 / (done + 1))
         odds = _log_odds(examples, values)
-    report(f"loss {weights @ np.logaddexp(0, -odds):.1f}")
+    report(f"loss {weights @ np.logaddexp(0, -odds - allowed):.1f}")
     return values
 
 

@@ -2,6 +2,7 @@
 
 import random
 import re
+import string
 import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -13,12 +14,14 @@ from training.calibration.cases import Case
 
 _WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
 _RARE_WEIGHT = 0.4  # that of a case in a large set
-_UNHARMED_WEIGHT, _FAULT_WEIGHTS = 1.0, {"garbled": 0.3, "stray": 0.3, "flattened": 0.2, "collapsed": 0.2}
-_ACCIDENT_WEIGHT = 0.2  # together a tenth as much as the lists of characters, which they compete with
+_UNHARMED_WEIGHT = 1.0
+_FAULT_WEIGHTS = {"garbled": 0.3, "stray": 0.3, "flattened": 0.2, "collapsed": 0.2, "junk": 0.1, "cut": 0.1}
+_ACCIDENT_WEIGHT = 0.2  # together a twentieth as much as the lists of characters, which they compete with
 _UNSPACED = ("gbk", "gb2312", "gb18030", "big5", "cp950", "cp932", "shift_jis", "euc_jp", "cp874")
 _CASES_EACH = 30
 _TWINNED, _LONGEST_TWIN = 0.2, 1024
 _LATIN_LANGUAGES = ("de", "fr", "es", "pt", "sv", "da", "is", "it", "cs", "pl", "hu", "tr", "lt", "ro")
+_UNMODELLED_LANGUAGES = ("smn", "hsb", "ee", "ff", "ha", "ig", "ln", "to", "wo", "tk")
 _CLOSING = ["’s", "”", "“", "»", "™", "®", "…", "\xa0!", "—"]
 _SIGNS = "¢£¤¥§©®«»¬°±²³µ¶·¹¼½¾×÷€™•–—…‰"
 # A language, a page for it, and a commoner or smaller page that reads its letters alike.
@@ -133,9 +136,7 @@ def _tables_of_characters() -> Iterator[Case]:
         ]
         form = chance.choice(["'{}', ", "{} ", "{}\n", "1\t{}\n", "{}"])
         text = "".join(map(form.format, characters))
-        yield Case(
-            "characters", f"block-{number}", text.encode(), None, text, _RARE_WEIGHT, is_conversion=True
-        )
+        yield Case("characters", f"block-{number}", text.encode(), None, text, 1.0, is_conversion=True)
     for language in _LATIN_LANGUAGES:
         names = sorted({name.upper() for name in _names_in(language) if not name[-1].isascii()})
         for number, name in enumerate(chance.choices(names, k=_CASES_EACH // 3) if names else ()):
@@ -148,6 +149,36 @@ def _tables_of_characters() -> Iterator[Case]:
                 text,
                 1.0,
                 is_conversion=True,
+            )
+
+
+def _formulas() -> Iterator[Case]:
+    """Greek letters and operators in UTF-8. East Asian pages read many such runs as ideographs."""
+    chance = random.Random(0)
+    letters = [*string.ascii_letters, *map(chr, range(0x3B1, 0x3CA)), *"ΓΔΘΛΣΦΩℤℚℂ"]
+    operators = [*"±×÷·¬²′→↔⇒", *map(chr, range(0x2200, 0x2230)), *map(chr, range(0x2260, 0x2266))]
+    for number in range(10 * _CASES_EACH):
+        space = chance.choice(["", " "])
+        lines = [
+            space.join(
+                chance.choice(operators if at % 2 else letters) for at in range(chance.choice([3, 5, 7]))
+            )
+            for _ in range(chance.choice([1, 3, 10]))
+        ]
+        text = "".join(f"y{row} := {line};\n" for row, line in enumerate(lines))
+        yield Case("characters", f"formula-{number}", text.encode(), None, text, 1.0, is_conversion=True)
+
+
+def _unmodelled_names() -> Iterator[Case]:
+    """UTF-8 in Latin languages that the model lacks."""
+    chance = random.Random(0)
+    for language in _UNMODELLED_LANGUAGES:
+        names = _names_in(language)
+        for number in range(_CASES_EACH):
+            case = chance.choice([str, str.upper])
+            text = "".join(f"{case(each)};1\n" for each in chance.choices(names, k=chance.choice([1, 1, 3])))
+            yield Case(
+                "characters", f"{language}-{number}", text.encode(), None, text, 1.0, is_conversion=True
             )
 
 
@@ -212,6 +243,10 @@ def _faults(text: str, chance: random.Random) -> Iterator[tuple[str, bytes, str]
             yield "stray", before + text[at].encode("cp1252") + after, text
     garbled = _as_western(text.encode())
     yield "garbled", garbled.encode(), text
+    if "Ã" in garbled and text.lower() == text[0].lower() + text[1:]:
+        yield "lowered", garbled.lower().encode(), text.lower()
+    if "’" in text:
+        yield "no lead", garbled.replace("â€™", "€™").encode(), text.replace("’", "\ufffd")
     yield "twice", _as_western(garbled.encode()).encode(), text
     gap = _as_western(before + letter[:-1]) + chance.choice("?\ufffd") + _as_western(after)
     yield "gap", gap.encode(), f"{text[:at]}\ufffd{text[at + 1 :]}"
@@ -257,17 +292,6 @@ def _accidents(labelled: list[Case]) -> Iterator[Case]:
 
 
 def generated_cases(labelled: list[Case]) -> list[Case]:
-    own = [
-        *_lacking(),
-        *_noise(),
-        *_lists_of_characters(),
-        *_tables_of_characters(),
-        *_rare_characters(),
-        *_damaged(),
-    ]
-    return [
-        *own,
-        *_moved_twins(labelled),
-        *_twins(labelled),
-        *_accidents(labelled),
-    ]
+    odd = [*_lists_of_characters(), *_tables_of_characters(), *_formulas(), *_unmodelled_names()]
+    own = [*odd, *_lacking(), *_noise(), *_rare_characters(), *_damaged()]
+    return [*own, *_moved_twins(labelled), *_twins(labelled), *_accidents(labelled)]

@@ -26,7 +26,7 @@ EIGHT_BIT = {encoding for _, encoding in _DICOM} | {each for each in BY_NAME.val
 UTF7 = BY_NAME["UTF-7"]
 _UTF7_SHIFT = lazy(rb"\+(?:-|[A-Za-z0-9+/]{3})")
 
-_REACH, _LEAD_IN, _WINDOW = 4096, 12, 30  # bytes decoded; characters weighed before and from the first escape
+_REACH, _LEAD_IN, _WINDOW = 4096, 12, 99  # bytes decoded; characters weighed before and from the first escape
 _BEYOND_ASCII = "[^\0-\x7f]+"
 _SHIFTS = "~[{}]|[+-]"  # as plain text they are rare, but in templates and codes they are not
 

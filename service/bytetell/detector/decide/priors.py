@@ -149,13 +149,10 @@ class Priors:
     def costs(self) -> kernel.Priors:
         """The priors as the search takes them."""
         usage, fitted = _usage(self.knowledge), self.knowledge.fitted
-        weights = defaultdict(float, usage.weights)
-        for encoding in weights if self.hints.cr_only else ():
-            weights[encoding] *= math.exp(fitted.mac_with_cr * ("mac" in encoding.name))
-        any_text = _with_hints(weights, self._known)
-        main = _with_hints(any_text, self._said)
-        pages = sum(any_text[page] for page in PAGES)
         candidates, forced = self._candidates(), self.options.encoding if not self.layout else None
+        any_text = _with_hints(self._weights(candidates), self._known)
+        main, further = _with_hints(any_text, self._said), _with_hints(any_text, self._spoken())
+        pages = sum(further[page] for page in PAGES if page in candidates) or 1.0
         first, second = array("i", [kernel.NEVER]) * len(READINGS), array("i", [kernel.NEVER]) * len(READINGS)
         for number, (reading, garbling) in enumerate(zip(READINGS, usage.garbling, strict=True)):
             encoding, fault = reading.encoding, reading.fault
@@ -168,19 +165,18 @@ class Priors:
                 continue
             if encoding not in candidates or (fault == "strays" and UTF8 not in candidates):
                 continue
-            if (
-                garbling and reading.written_in.kind != "utf8"
-            ):  # the caller's page may be the one that was misread
+            # The caller's page may be the one that was misread.
+            if garbling and reading.written_in.kind != "utf8":
                 garbling -= math.log(any_text[reading.written_in] / usage.weights[reading.written_in])
                 garbling = max(garbling, fitted.garbled)
             delimited = fitted.delimited * bool(reading.delimiter)
-            rarity = 0.0 if encoding is UTF8 else -math.log(any_text[encoding] / pages)
+            rarity = 0.0 if encoding is UTF8 else -math.log(further[encoding] / pages)
             if garbling:
                 is_guessed = _TRAITS[number] & kernel.GUESSED
                 second[number] = steps(rarity + garbling + fitted.partly_misread * bool(is_guessed))
             else:
-                further = {"damaged": fitted.damaged, "strays": fitted.strays}.get(fault, delimited)
-                second[number] = steps(rarity + fitted.second + further)
+                extra = {"damaged": fitted.damaged, "strays": fitted.strays}.get(fault, delimited)
+                second[number] = steps(rarity + fitted.second + extra)
             if fault:  # the file is UTF-8, and all of its few words have the fault
                 first[number] = min(first[0] + second[number] + steps(fitted.only_damaged), kernel.NEVER)
             elif not forced or encoding is forced or forced not in candidates:
@@ -188,6 +184,26 @@ class Priors:
         odds = steps(math.log(numbers.LANGUAGE_ODDS)) if self.options.language else 0
         favoured = array("h", [odds * (iso_code(name) not in self.options.language) for name in LANGUAGES])
         return kernel.Priors(first, second, _TRAITS, usage.home, favoured, self.knowledge.languages)
+
+    def _weights(self, candidates: set[Encoding]) -> defaultdict[Encoding, float]:
+        """Before any hint names an encoding. The allowed pages share the weight of all."""
+        weights = defaultdict(float, _usage(self.knowledge).weights)
+        pages = [page for page in PAGES if page in candidates]
+        total = sum(weights[page] for page in pages)
+        for page in pages:
+            is_favoured = self.hints.cr_only and "mac" in page.name
+            weights[page] *= math.exp(self.knowledge.fitted.mac_with_cr * is_favoured) / total
+        return weights
+
+    def _spoken(self) -> list[tuple[Encoding, float]]:
+        """Hints at the pages of the caller's languages. The path already favours them as the main reading."""
+        uses = ((page, name, use) for page in PAGES for name, use in page.use.items())
+        wanted = self.options.language
+        return [
+            (page, numbers.FALLBACK_WEIGHT * use / 100)
+            for page, name, use in uses
+            if iso_code(name) in wanted
+        ]
 
     def _candidates(self) -> set[Encoding]:
         """The encodings that the text may be in. If none is allowed, all are: they still show what it is."""

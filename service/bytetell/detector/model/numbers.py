@@ -33,7 +33,7 @@ NOISE_ZERO = 0.7  # half of the bytes of binary formats are zeros
 UNIT_COSTS = 3.0, 4.0, 16.0, 12.0
 UTF7, HZ = 8.0, 2.0  # against their escapes being meant: plus signs are everywhere, and `~{` is not
 ESCAPE_HINT = 12.0  # for a declared one, so that it overcomes either
-ESCAPED_CHARACTER = 13.5  # the most that real text costs; a random ideograph costs 15
+ESCAPED_CHARACTER = 12.5  # the most that real text costs; a random ideograph costs 14
 
 # What the contract asks of a verdict.
 PADDED_CONFIDENCE = 0.6  # text that is mostly padding is binary by the contract, and could be called either
@@ -72,6 +72,7 @@ class Fitted:
     look_alike = 3.0  # a Latin letter typed for the Cyrillic one that it looks like
     odd_ascii = 4.0  # in a word of no language: an ASCII letter,
     odd_next = 2.0  # a character that follows the last, as in an alphabet,
+    odd_latin = 4.5  # another of Latin-1,
     odd_near = 6.0  # another from its block,
     odd_far = 8.0  # one from elsewhere,
     odd_alone = 5.5  # one that is the whole word, as in a table of characters,
@@ -85,8 +86,9 @@ class Fitted:
     gap = 3.0  # a byte that a misreading lost
     junk = 7.0  # a byte in UTF-8 that was never a letter
     cut = 0.5  # a field that ends inside a letter, beside the cost of that byte
-    unknown_byte = 1.0  # a byte above 7F in an encoding that we lack, beside its rarity in the input
+    unknown_byte = 2.0  # a byte above 7F in an encoding that we lack, beside its rarity in the input
     unknown_run = 0.0  # the same, straight after another
+    unknown_paired = 4.0  # in place of that rarity, where the bytes come in pairs
 
     # The path.
     foreign = 2.5  # a word in another language than those around it, beside that language's rarity
