@@ -1,9 +1,7 @@
 """Makes the UTF-8 text: all of it in one encoding, or each word in the reading that the path gave it."""
 
-import codecs
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 
@@ -174,7 +172,7 @@ class PathDecoder:
             utf8 = self._in_readings(utf8, record, here, losses)
             if layout is not previous and offset > body.start:  # a file that was appended brings its own mark
                 utf8 = utf8.removeprefix(MARK)
-            if self._repair and self._encoding is not UTF8 and not layout:
+            if self._repair and self._encoding is not UTF8 and not layout and MARK[0] in utf8:
                 utf8 = utf8.removeprefix(MARK).replace(b"\n" + MARK, b"\n")
             if losses is not None and not losses.first:
                 lines.pass_over(utf8)
@@ -197,9 +195,6 @@ class PathDecoder:
 
 
 def _transcoded(encoding: Encoding, data: bytes, here: Place, losses: Losses | None) -> bytes:
-    if encoding.kind == "single":  # on a short piece, Python's own loop is quicker than the kernel's
-        with suppress(UnicodeDecodeError):
-            return codecs.charmap_decode(data, "strict", encoding.table)[0].encode()
     text = encoding.decoding.transcode(data)
     if losses is not None and text.bad_places:
         losses.add(text.bad_places, text.bad_bytes, *place_in(data, here, text.first_bad))
