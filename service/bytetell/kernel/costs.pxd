@@ -17,9 +17,11 @@ cdef class Table:
     cdef Scorer scorer
     cdef Words words
     cdef Shorts home  # as the priors have it
-    cdef Shorts rows
-    cdef Longs keys
+    cdef Shorts rows  # used in turn, so that a short input stays in the processor's cache
+    cdef Int next_row
+    cdef Longs keys  # by row, as is `leasts`
     cdef Ints leasts
+    cdef Shorts slots  # the row of a key, by its hash
     cdef Int salt  # so that one input never finds the rows of another
     cdef Ints uses  # how many of the weighed words have each byte above 7F; then the sum of those
     cdef Int counted  # those words, and how many have a byte that could not be half of a pair
@@ -28,6 +30,7 @@ cdef class Table:
     cdef Int extra
     cdef Int delimiters  # the letter that the last word had for a separator, or 0
 
+    cdef int forget(self) except -1 nogil
     cdef int clear(self) except -1 nogil
     cdef int count_bytes(self, Int span) except -1 nogil
     cdef inline Int _byte_cost(self, Int byte) except FAILED nogil

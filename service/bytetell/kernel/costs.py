@@ -16,7 +16,8 @@ if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.types import Bytes, Flag, Float, Int, Short, Shorts
     from bytetell.kernel.words import SCORED_BYTES, Words, ends_colour_code
 
-_SLOTS = cython.declare(cython.const[cython.int], 2048)
+_ROWS = cython.declare(cython.const[cython.int], 16384)
+_SLOTS = cython.declare(cython.const[cython.int], 32768)
 _HIGH_VALUES = cython.declare(cython.const[cython.int], 0x80)
 _SEPARATOR = cython.declare(cython.const[cython.int], 0x3B)
 _ANY_BYTE = cython.declare(cython.const[cython.int], 29)  # steps, to name one of those
@@ -54,15 +55,21 @@ class Table:
     def __init__(self, model: Model, text: Text, home: Shorts) -> None:
         self.model, self.text, self.scorer = model, text, Scorer(model)
         self.words, self.home = Words(b""), home
-        self.rows = ONE_SHORT * (COLUMNS * _SLOTS)
-        self.keys = ONE_LONG * _SLOTS
-        self.leasts = ONE_INT * _SLOTS
+        self.rows = ONE_SHORT * (COLUMNS * _ROWS)
+        self.keys = ONE_LONG * _ROWS
+        self.leasts = ONE_INT * _ROWS
+        self.slots = ONE_SHORT * _SLOTS
         self.uses = ONE_INT * (_HIGH_VALUES + 1)
-        self.salt = self.counted = self.unpaired = self.at = self.extra = self.delimiters = 0
+        self.salt = self.next_row = self.counted = self.unpaired = self.at = self.extra = self.delimiters = 0
+
+    def forget(self) -> None:
+        """Starts on another input."""
+        self.salt, self.next_row = self.salt + 1, 0
 
     def clear(self) -> None:
+        """Starts on another search."""
         value: Int
-        self.salt, self.counted, self.unpaired = self.salt + 1, 0, 0
+        self.counted = self.unpaired = 0
         for value in range(_HIGH_VALUES + 1):
             self.uses[value] = 0
 
@@ -184,16 +191,21 @@ class Table:
         is_last: Flag = is_whole and end == len(data) and not self.words.is_open and data[end - 1] > 0x40
         mask: Int = 0x3FFFFFFFFFFFFFFF
         multiplier: Int = 0x1E3779B97F4A7C15
-        around: Int = self.salt << 26 | lead << 18 | second_lead << 10 | trail << 2 | is_last << 1 | is_masked
+        # Of the outer two bytes, the scorer sees only the shapes.
+        outer: Int = self.model.shape_ids[second_lead] << 8 | self.model.shape_ids[trail]
+        around: Int = self.salt << 26 | lead << 18 | outer << 2 | is_last << 1 | is_masked
         key: Int = ((self.text.key + self.delimiters) * multiplier ^ around) * multiplier & mask
         slot: Int = key >> 40 & _SLOTS - 1
-        self.at = COLUMNS * slot
-        if self.keys[slot] != key:
+        row: Int = self.slots[slot]
+        self.at = COLUMNS * row
+        if self.keys[row] != key:
+            row, self.next_row = self.next_row, (self.next_row + 1) % _ROWS
+            self.slots[slot], self.at = row, COLUMNS * row
             if is_last:  # the input's end is the end of a line
                 self.text.add(10)
             self.scorer.lead, self.scorer.second_lead, self.scorer.trail = lead, second_lead, trail
             self.scorer.score(self.text.points, self.text.length, is_masked)
-            self.keys[slot] = key
+            self.keys[row] = key
             _copy(self.rows, self.at, self.scorer.row)
-            self.leasts[slot] = _least(self.rows, self.at, self.model.rarity, 0)
-        return self.leasts[slot]
+            self.leasts[row] = _least(self.rows, self.at, self.model.rarity, 0)
+        return self.leasts[row]

@@ -36,6 +36,9 @@ cdef class Path:
     cdef Longs texts
     cdef Longs plains
     cdef Ints surcharges  # by step: for a change inside a line
+    cdef Ints homes  # by member: where its row of `priors.home` starts
+    cdef Int level  # of the rate of change in the last path
+    cdef Int changes  # of reading in it
     cdef Ints through  # by member
     cdef Floats odds  # of so many steps
     cdef Buffer labels  # by step, as is `margins`
@@ -43,10 +46,12 @@ cdef class Path:
     cdef Int prior  # the part of the cost that is for changes and for the language, and not for the words
 
     cdef Int weigh(self, Int hypothesis, Int before) except FAILED nogil
+    cdef Int _label(self, Int before) except FAILED nogil
+    cdef Int _best_level(self, Int before) except FAILED nogil
+    cdef Int _cost_at(self, Int level, Int before) except FAILED nogil
     cdef inline Float _rate(self, Int level) except? -1 nogil
     cdef inline Int price(self, Int level) except FAILED nogil
     cdef inline Int _level_cost(self, Int level) except FAILED nogil
-    cdef inline Int _home(self, Int label) except FAILED nogil
     cdef int _load(self) except -1 nogil
     cdef inline int _load_changes(self) except -1 nogil
     cdef Int _forward(self, Int price, Int before) except FAILED nogil

@@ -98,12 +98,14 @@ class Path:
             ONE_INT * MOST_STEPS,
             ONE_INT * MOST_STEPS,
         )
-        self.through = ONE_INT * MOST_MEMBERS
+        self.homes, self.through = ONE_INT * MOST_MEMBERS, ONE_INT * MOST_MEMBERS
         self.labels = bytearray(MOST_STEPS)
         self.odds = ONE_FLOAT * _NEAR_STEPS
         for steps in range(_NEAR_STEPS):
             self.odds[steps] = exp(-steps / float(STEPS_PER_NAT))
-        self.population = self.length = self.hypothesis = self.count = self.prior = 0
+        self.population = self.length = self.hypothesis = self.count = self.prior = self.level = (
+            self.changes
+        ) = 0
 
     def weigh(self, hypothesis: Int, before: Int) -> Int:
         """Labels the words, and returns the cost of their path. `before` is the label before them, or -1."""
@@ -115,21 +117,39 @@ class Path:
             for step in range(self.length):
                 self.labels[step] = 0
             return self._forward(0, -1) + self._ending()
-        level: Int = 0
-        best: Int = self._forward(self.price(0), before) + self._level_cost(0)
-        while self._rate(level) < 0.5:
-            cost: Int = self._forward(self.price(level + 1), before) + self._level_cost(level + 1)
-            if cost >= best:
-                self._forward(self.price(level), before)
-                break
-            level, best = level + 1, cost
-        best += self._ending()
-        self._backward(self.price(level))
-        self.prior += self._level_cost(level)
+        if before >= 0:  # words that go on from others mostly keep their rate of change
+            cost: Int = self._label(before)
+            expected: Float = self._rate(self.level) * self.length
+            if expected / _FASTER - 1 <= self.changes <= expected * _FASTER:
+                return cost
+        self.level = self._best_level(before)
+        return self._label(before)
+
+    def _label(self, before: Int) -> Int:
+        """The rest of `weigh`, at the level that is set."""
+        price: Int = self.price(self.level)
+        step: Int
+        self.prior, self.changes = self._level_cost(self.level), 0
+        cost: Int = self._cost_at(self.level, before) + self._ending()
+        self._backward(price)
         for step in range(1, self.length):
             if self.labels[step] != self.labels[step - 1]:
-                self.prior += self.price(level) + self.surcharges[step]
-        return best
+                self.prior += price + self.surcharges[step]
+                self.changes += 1
+        return cost
+
+    def _best_level(self, before: Int) -> Int:
+        level: Int = 0
+        best: Int = self._cost_at(0, before)
+        while self._rate(level) < 0.5:
+            cost: Int = self._cost_at(level + 1, before)
+            if cost >= best:
+                break
+            level, best = level + 1, cost
+        return level
+
+    def _cost_at(self, level: Int, before: Int) -> Int:
+        return self._forward(self.price(level), before) + self._level_cost(level)
 
     def _rate(self, level: Int) -> Float:
         """The chance of a change between two words. At level 0, the input has about one."""
@@ -148,15 +168,13 @@ class Path:
         unchanged: Int = int(-STEPS_PER_NAT * (self.length - 1) * log(1 - self._rate(level)) + 0.5)
         return unchanged + level * self.model.faster_change
 
-    def _home(self, label: Int) -> Int:
-        return COLUMNS * member(self.hypothesis, label)
-
     def _load(self) -> None:
         """Takes the costs from the table. Any word may be a foreign name, or one of many languages."""
         step: Int
         label: Int
         for label in range(self.count):
             reading: Int = member(self.hypothesis, label)
+            self.homes[label] = COLUMNS * reading
             for step in range(self.length):
                 span: Int = self.spans[step]
                 cell: Int = step * self.count + label
@@ -193,7 +211,7 @@ class Path:
             self.surcharges[step] = self.model.change_in_line * (gap != NEW_LINE and is_between_pages)
             self.surcharges[step] += self.model.change_in_field * (gap == SAME_FIELD)
         for step in range(COLUMNS * self.count):
-            home: Int = self.priors.home[self._home(step // COLUMNS) + step % COLUMNS]
+            home: Int = self.priors.home[self.homes[step // COLUMNS] + step % COLUMNS]
             self.misfit[step] = max(home - self.model.rarity[step % COLUMNS], 0)
 
     def _forward(self, price: Int, before: Int) -> Int:
@@ -203,21 +221,21 @@ class Path:
         label: Int
         for label in range(self.count):
             _put(self.state, COLUMNS * label, self.start, 0, _FAR, price if 0 <= before != label else 0)
-            _add(self.state, COLUMNS * label, self.priors.home, self._home(label))
+            _add(self.state, COLUMNS * label, self.priors.home, self.homes[label])
         for step in range(self.length):
             if step and self.count == 1:
                 _lower(
-                    self.state, 0, self.priors.home, self._home(0), self.work, 0, self.model.language_change
+                    self.state, 0, self.priors.home, self.homes[0], self.work, 0, self.model.language_change
                 )
             elif step:
                 self._change(price + self.surcharges[step])
             least: Int = 2 * _FAR
             for label in range(self.count):
-                least = min(
-                    least,
-                    _add(self.state, COLUMNS * label, self.costs, COLUMNS * (step * self.count + label)),
-                )
+                cell: Int = COLUMNS * (step * self.count + label)
+                self.through[label] = _add(self.state, COLUMNS * label, self.costs, cell)
+                least = min(least, self.through[label])
             for label in range(self.count):
+                self.through[label] -= least
                 _put(
                     self.state,
                     COLUMNS * label,
@@ -239,15 +257,15 @@ class Path:
         return total
 
     def _change(self, price: Int) -> None:
-        """Moves the states over a gap. The best of them is at 0."""
+        """Moves the states over a gap. The best of them is at 0, and each member's is in `through`."""
         label: Int
         _put(self.work, COLUMNS, self.state, 0, _FAR, 0)
         for label in range(1, self.count):
             _lower(self.work, COLUMNS, self.state, COLUMNS * label, self.work, 0, 0)
         for label in range(self.count):
             at: Int = COLUMNS * label
-            entering: Int = min(_least_sum(self.state, at, self.work, 0), price) + self.model.language_change
-            _lower(self.state, at, self.priors.home, self._home(label), self.work, 0, entering)
+            entering: Int = min(self.through[label], price) + self.model.language_change
+            _lower(self.state, at, self.priors.home, self.homes[label], self.work, 0, entering)
             _lower(self.state, at, self.misfit, at, self.work, COLUMNS, price)
 
     def _ending(self) -> Int:
@@ -260,7 +278,7 @@ class Path:
                 total += self.odds[self.state[at]]
                 best = best if self.state[at] else at
         others: Int = int(STEPS_PER_NAT * log(total) + 0.5)
-        self.prior += self.priors.home[self._home(best // COLUMNS) + best % COLUMNS] - others
+        self.prior += self.priors.home[self.homes[best // COLUMNS] + best % COLUMNS] - others
         return -others
 
     def _backward(self, price: Int) -> None:
@@ -296,7 +314,7 @@ class Path:
             at: Int = COLUMNS * label
             _put(self.state, at, self.state, at, min(least + _FAR, 2 * _FAR), -least)
             _lower(self.work, COLUMNS, self.state, at, self.misfit, at, price)
-            self.through[label] = _least_sum(self.state, at, self.priors.home, self._home(label))
+            self.through[label] = _least_sum(self.state, at, self.priors.home, self.homes[label])
             anywhere = min(anywhere, self.through[label] + price)
         for label in range(self.count):
             entering: Int = min(self.through[label], anywhere) + self.model.language_change

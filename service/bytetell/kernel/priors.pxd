@@ -13,7 +13,10 @@ cpdef enum:
     BYTEWISE = 16
     FAULTY = 32
 
-cdef Int member(Int hypothesis, Int index) except FAILED nogil
+# Only what a .pxd file defines is inlined in other modules.
+cdef inline Int member(Int hypothesis, Int index) noexcept nogil:
+    return (hypothesis >> 9 * index & 0x1FF) - 1
+
 cdef Int size(Int hypothesis) except FAILED nogil
 cdef Flag has(Int hypothesis, Int reading) except -1 nogil
 cdef Int swapped(Int hypothesis, Int old, Int new) except FAILED nogil

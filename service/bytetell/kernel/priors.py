@@ -20,10 +20,9 @@ if not cython.compiled:  # else the .pxd file has these
     BYTEWISE = 16  # each byte is one character, and nothing is undone
     FAULTY = 32  # it is for the words of UTF-8 that are not valid
 
-
-def member(hypothesis: Int, index: Int) -> Int:
-    """The members are in ascending order. Beyond the last, this is -1."""
-    return (hypothesis >> 9 * index & 0x1FF) - 1
+    def member(hypothesis: Int, index: Int) -> Int:
+        """The members are in ascending order. Beyond the last, this is -1."""
+        return (hypothesis >> 9 * index & 0x1FF) - 1
 
 
 def size(hypothesis: Int) -> Int:

@@ -1,7 +1,7 @@
 cimport cython
 
 from bytetell.kernel.decode cimport CESU_8, TRIE, UTF_8, Decoding
-from bytetell.kernel.steps cimport BAD, CUT, LENGTH_SHIFT, POINT, REPLACEMENT, TWO
+from bytetell.kernel.steps cimport BAD, CUT, LENGTH_SHIFT, NEXT, POINT, REPLACEMENT, TWO
 from bytetell.kernel.types cimport FAILED, Buffer, Bytes, Flag, Int, Ints, Table16
 
 cpdef enum:

@@ -8,7 +8,7 @@ from bytetell.kernel.space import ONE_INT
 
 if not cython.compiled:  # else the .pxd file has these
     from bytetell.kernel.decode import CESU_8, TRIE, UTF_8, Decoding
-    from bytetell.kernel.steps import BAD, CUT, LENGTH_SHIFT, POINT, REPLACEMENT, TWO
+    from bytetell.kernel.steps import BAD, CUT, LENGTH_SHIFT, NEXT, POINT, REPLACEMENT, TWO
     from bytetell.kernel.types import Bytes, Flag, Int, Ints, Table16
 
     # A row of the table. After these come its layers, the latest misreading first.
@@ -150,7 +150,12 @@ class Text:
         while at < end and self.decoding.scheme == TRIE:
             point = self.decoding.codes[self.decoding.root + data[at]]
             if point > 0xFFFF:
-                break
+                if not (point & NEXT and at + 1 < end):
+                    break
+                point = self.decoding.codes[self.decoding.root + ((point & POINT) << 8 | data[at + 1])]
+                if point > 0xFFFF:
+                    break
+                at += 1
             self.points[length] = point
             length += 1
             at += 1

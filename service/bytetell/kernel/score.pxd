@@ -11,6 +11,7 @@ cdef Int _with_point(Int notation, Int point) except FAILED nogil
 cdef Flag _is_vowel_mark(Int point) except -1 nogil
 cdef Flag _is_wide(Int point) except -1 nogil
 cdef Flag _is_ascii_letter(Int point) except -1 nogil
+cdef int _fill(Shorts row, Short cost) except -1 nogil
 cdef int _add_row(Shorts row, Bytes costs, Int start) except -1 nogil
 
 @cython.final

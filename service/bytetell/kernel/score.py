@@ -84,6 +84,15 @@ def notation_key(token: str) -> int:
 
 
 @cython.boundscheck(False)
+def _fill(row: Shorts, cost: Short) -> None:
+    if len(row) < COLUMNS:
+        raise IndexError
+    column: Int
+    for column in range(COLUMNS):
+        row[column] = cost
+
+
+@cython.boundscheck(False)
 def _add_row(row: Shorts, costs: Bytes, start: Int) -> None:
     """It checks its range once, so that the loop compiles to vector instructions."""
     if len(row) < COLUMNS or not 0 <= start <= len(costs) - COLUMNS:
@@ -112,8 +121,7 @@ class Scorer:
         self._find_rows()
         start: Short = min(shapes + self.after, _DEAREST) - ZERO_COST * self.count
         index: Int
-        for index in range(COLUMNS):
-            self.row[index] = start
+        _fill(self.row, start)
         for index in range(self.count):
             _add_row(self.row, self.model.rows, COLUMNS * self.grams[index])
         if not is_masked and self._may_be_notation():

@@ -23,6 +23,7 @@ cdef class Search:
     cdef Moves moves
     cdef Sample sample
     cdef Screen screen
+    cdef object stream  # of the last search
     cdef Bytes occurring  # the input's bytes above 7F
     cdef Buffer labels  # by span, as is `doubts`; empty for one reading
     cdef Floats doubts

@@ -58,11 +58,25 @@ class Search:
         self.suspects, self.excesses = ONE_INT * _SUSPECTS, ONE_INT * _SUSPECTS
         self.labelled = self.language = self.length = 0
         self.language_chance = 0.0
+        self.stream: object = None
 
     def run(
-        self, words: Words, priors: Priors, occurring: Bytes, high_bytes: Int, earlier: Int, start: Int
+        self,
+        words: Words,
+        priors: Priors,
+        occurring: Bytes,
+        high_bytes: Int,
+        earlier: Int,
+        start: Int,
+        stream: object = None,
     ) -> list[tuple[float, int, int, int]]:
-        """Returns the posterior. `earlier` words came before these, with the hypothesis `start`, or 0."""
+        """Returns the posterior. `earlier` words came before these, with the hypothesis `start`, or 0.
+
+        `stream` is any object that stands for the input. Its searches share the costs of their words.
+        """
+        if stream is None or stream is not self.stream:
+            self.table.forget()
+        self.stream = stream
         self.table.words = self.sample.words = words
         self.path.priors, self.path.population = priors, earlier + words.distinct
         self.occurring = occurring

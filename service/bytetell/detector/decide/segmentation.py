@@ -64,7 +64,7 @@ def _idle_searches(knowledge: Knowledge) -> list[Search]:
 
 
 def _take_search(priors: Priors) -> Search:
-    """A search has a megabyte of working space, so each is used again."""
+    """A search has three megabytes of working space, so each is used again."""
     try:
         return _idle_searches(priors.knowledge).pop()
     except IndexError:
@@ -89,14 +89,16 @@ def segment(
     high_bytes: int,
     earlier: int = 0,
     start: Sequence[Reading] = (),
+    stream: object = None,
 ) -> Segmentation:
     """The posterior over one word or more, which have `high_bytes` bytes above 7F, with these `values`.
 
     In a long input, `earlier` words came before them, and the search starts from the readings of those.
+    `stream` then stands for that input, so that a word is scored only once.
     """
     search = _take_search(priors)
     first = packed([NUMBERS[reading] for reading in start]) if start else 0
-    posterior = search.run(words, priors.costs, values, high_bytes, earlier, first)
+    posterior = search.run(words, priors.costs, values, high_bytes, earlier, first, stream)
     found = [Hypothesis(p, _members(each), text, plain) for p, each, text, plain in posterior]
     weighed = search.weighed()
     labels, doubts = search.labels_in(posterior[0][1])

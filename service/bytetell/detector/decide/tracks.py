@@ -51,6 +51,7 @@ class Stream:
     def __init__(self, priors: Priors) -> None:
         self.priors = priors
         self.tracks: list[Track] = []
+        self._token = object()  # an idle search may keep this, but not the stream
         self._doubts: dict[int, float] = {}
         self._foreseen: dict[bytes, Segmentation | None] = {}  # by piece
         self.latest: tuple[Words, int, bytes] | None = None  # the last labels, their words and first span
@@ -154,7 +155,9 @@ class Stream:
         high_bytes += sum(track.high_bytes for track in self.tracks)
         words, start = Words(digest + data, is_open), self.segmentation.readings
         values = high_values(digest + values)
-        found = self.segmentation = segment(words, self.priors, values, high_bytes, self._earlier, start)
+        found = self.segmentation = segment(
+            words, self.priors, values, high_bytes, self._earlier, start, self._token
+        )
         self.is_consistent, first = True, 0
         for track, count in zip(self.tracks, counts, strict=True):
             self._revise(track, found, range(first, first + count))
