@@ -84,6 +84,7 @@ def pack(model: ModelFile, notations: Mapping[str, Mapping[str, float]], path: P
         ),
         "compositions": ("H", compositions()),
         "slots": ("I", _slots(hashed, letters)),
+        "notations": ("q", np.array(list(map(notation_key, tokens)), "<i8")),
         "rows": ("B", np.concatenate([by_id, rows[~is_letter], token_rows])),
     }
     body, places = bytearray(), {}

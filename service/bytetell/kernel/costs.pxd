@@ -1,6 +1,7 @@
 cimport cython
 
 from libc.math cimport log
+from bytetell.kernel.decode cimport TRIE
 from bytetell.kernel.model cimport COLUMNS, FIRST_NOT_LATIN, FIRST_WIDE, IMPOSSIBLE, STEPS_PER_NAT, Model
 from bytetell.kernel.reading cimport DELIMITER, MODE, ROW, UNKNOWN, UNREADABLE, Text
 from bytetell.kernel.score cimport Scorer

@@ -10,6 +10,7 @@ from bytetell.kernel.space import ONE_INT, ONE_LONG, ONE_SHORT
 if not cython.compiled:  # else the .pxd file has these
     from math import log
 
+    from bytetell.kernel.decode import TRIE
     from bytetell.kernel.model import COLUMNS, FIRST_NOT_LATIN, FIRST_WIDE, IMPOSSIBLE, STEPS_PER_NAT, Model
     from bytetell.kernel.reading import DELIMITER, MODE, ROW, UNKNOWN, UNREADABLE, Text
     from bytetell.kernel.score import Scorer
@@ -193,7 +194,8 @@ class Table:
         multiplier: Int = 0x1E3779B97F4A7C15
         # Of the outer two bytes, the scorer sees only the shapes.
         outer: Int = self.model.shape_ids[second_lead] << 8 | self.model.shape_ids[trail]
-        around: Int = self.salt << 26 | lead << 18 | outer << 2 | is_last << 1 | is_masked
+        is_in_page: Flag = self.text.decoding.scheme == TRIE and not is_masked
+        around: Int = self.salt << 27 | lead << 19 | outer << 3 | is_in_page << 2 | is_last << 1 | is_masked
         key: Int = ((self.text.key + self.delimiters) * multiplier ^ around) * multiplier & mask
         slot: Int = key >> 40 & _SLOTS - 1
         row: Int = self.slots[slot]
@@ -204,6 +206,7 @@ class Table:
             if is_last:  # the input's end is the end of a line
                 self.text.add(10)
             self.scorer.lead, self.scorer.second_lead, self.scorer.trail = lead, second_lead, trail
+            self.scorer.is_in_page = is_in_page
             self.scorer.score(self.text.points, self.text.length, is_masked)
             self.keys[row] = key
             _copy(self.rows, self.at, self.scorer.row)

@@ -1,6 +1,6 @@
 cimport cython
 
-from bytetell.kernel.types cimport FAILED, Bytes, Float, Int, Shorts, Table16, Table32
+from bytetell.kernel.types cimport FAILED, Bytes, Float, Int, Shorts, Table16, Table32, Table64
 
 cpdef enum:
     COLUMNS = 64
@@ -27,6 +27,7 @@ cdef class Model:
     cdef Shorts shape_shifts  # added to each shape's cost
     cdef Table32 slots
     cdef Bytes rows  # the first are the single letters, by id
+    cdef Table64 notations  # the keys of the last rows
     cdef Bytes alone  # [language, letter id], whatever comes before
     cdef Bytes easiest  # the least of those, by letter id
     cdef Table16 look_alikes  # for each ASCII letter, the Cyrillic one that people type it for, or 0
@@ -47,6 +48,7 @@ cdef class Model:
     cdef Int odd_ascii
     cdef Int odd_next
     cdef Int odd_latin
+    cdef Int odd_paged
     cdef Int odd_near
     cdef Int odd_change
     cdef Int odd_far

@@ -103,9 +103,8 @@ class Path:
         self.odds = ONE_FLOAT * _NEAR_STEPS
         for steps in range(_NEAR_STEPS):
             self.odds[steps] = exp(-steps / float(STEPS_PER_NAT))
-        self.population = self.length = self.hypothesis = self.count = self.prior = self.level = (
-            self.changes
-        ) = 0
+        self.population = self.length = self.hypothesis = self.count = self.prior = 0
+        self.level = self.changes = 0
 
     def weigh(self, hypothesis: Int, before: Int) -> Int:
         """Labels the words, and returns the cost of their path. `before` is the label before them, or -1."""

@@ -25,6 +25,7 @@ cdef class Scorer:
     cdef Int lead  # the two bytes before the word, and the one after; 0 where there is none to tell
     cdef Int second_lead
     cdef Int trail
+    cdef Flag is_in_page  # the text is what a code page makes of the bytes
     cdef Int ending  # the cost of the word's last shape, and of the one after it
     cdef Int after
     cdef Int marks  # what its vowel marks cost

@@ -112,6 +112,7 @@ class Scorer:
         self.grams = ONE_LONG * _MOST_POINTS
         self.lead = self.second_lead = self.trail = self.length = self.count = 0
         self.ending = self.after = self.odd = self.marks = 0
+        self.is_in_page = False
 
     def score(self, points: Ints, length: Int, is_masked: Flag) -> None:
         """Fills `row`. A masked word has a wildcard letter for each character beyond ASCII."""
@@ -214,6 +215,8 @@ class Scorer:
                 continue
             shapes += self.ending
             self.odd += self._odd_cost(point, shape, previous)
+            is_paged: Flag = self.is_in_page and self.length > 2 and point > 0x7F and not _is_wide(point)
+            self.odd += self.model.odd_paged * is_paged
             previous = point if point > 0x7F else previous
             if is_disguised and letter != BOUNDARY and point < 0x80:
                 letter = self._letter(self.model.look_alikes[point])
@@ -346,9 +349,13 @@ class Scorer:
         index: Int
         for index in range(self.length - has_ending):
             key = _with_point(key, self.points[index])
-        row: Int = self._find(key | _last_letters(ORDER) + 1)
+        key |= _last_letters(ORDER) + 1
+        row: Int = self._find(key)
+        # A slot's check lets one key in thousands through, and any row would make the word absurdly cheap.
+        place: Int = row + len(self.model.notations) - len(self.model.rows) // COLUMNS
+        is_found: Flag = place >= 0 and self.model.notations[place] == key
         extra: Int = self.after + self.model.notation + self.ending * has_ending
-        for index in range(COLUMNS if row else 0):
+        for index in range(COLUMNS if is_found else 0):
             self.row[index] = min(self.row[index], self.model.rows[COLUMNS * row + index] + extra)
 
     def text_cost(self, text: str) -> int:
@@ -359,7 +366,10 @@ class Scorer:
             points[index] = ord(text[index])
         self.lead, self.second_lead, self.trail = 10, 0, 0
         self.score(points, len(text), False)
-        least: Int = self.row[NO_LANGUAGE] + self.model.rarity[NO_LANGUAGE]
+        # The counters of binary data look like alphabets, so no list of characters is cheap here.
+        least: Int = (
+            max(self.row[NO_LANGUAGE], len(text) * self.model.odd_ascii) + self.model.rarity[NO_LANGUAGE]
+        )
         for index in range(MANY):
             least = min(least, self.row[index])
         return least

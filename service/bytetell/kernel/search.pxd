@@ -50,6 +50,6 @@ cdef class Search:
     cdef inline Int _whole_lines(self, Int first, Int most) except FAILED nogil
     cdef int _find_languages(self) except -1 nogil
     cdef int _name_language(self) except -1 nogil
-    cdef inline int _choose_language(self, Float scale) except -1 nogil
+    cdef inline int _choose_language(self) except -1 nogil
 
 cdef Int _first_not_in(Int hypothesis, Int other) except FAILED nogil

@@ -280,16 +280,16 @@ class Search:
         for step in range(self.path.length):
             span: Int = self.path.spans[step]
             self.length += self.table.words.bounds[2 * span + 1] - self.table.words.bounds[2 * span]
-        self._choose_language(self.contest.scales[self.path.length])
+        self._choose_language()
 
-    def _choose_language(self, scale: Float) -> None:
+    def _choose_language(self) -> None:
         column: Int
         self.language = 0
         for column in range(COLUMNS):
             self.language = column if self.totals[column] < self.totals[self.language] else self.language
         total: Float = 0.0
         for column in range(COLUMNS):
-            behind: Float = (self.totals[column] - self.totals[self.language]) * scale
+            behind: Float = (self.totals[column] - self.totals[self.language]) * self.contest.scales[1]
             total += exp(-behind) if behind < _CLOSE else 0.0
         self.language_chance = 1 / total
 
@@ -301,7 +301,7 @@ class Search:
             self.context.hear(priors.languages, data, min(len(data) // 2, 400))
             for column in range(COLUMNS):
                 self.totals[column] = self.context.costs[column] + self.table.model.rarity[column]
-            self._choose_language(self.contest.scales[1])
+            self._choose_language()
         self.length = self.context.letters
 
     def labels_in(self, hypothesis: Int) -> tuple[bytes, Floats]:

@@ -18,6 +18,7 @@ ctypedef long long[::1] Longs
 ctypedef double[::1] Floats
 ctypedef const unsigned short[::1] Table16
 ctypedef const unsigned int[::1] Table32
+ctypedef const long long[::1] Table64
 
 cdef enum:
     FAILED = -2147483647  # no function returns this number, so it can signal an exception without the GIL

@@ -70,8 +70,11 @@ def _goes_on(data: Bytes, at: Int, start: Int, last_high: Int) -> Flag:
     if last_high != at - 1:
         return False
     if byte == 0x20:  # after a misread lead byte, such as Ã, it may have been a no-break space
-        is_lead: Flag = at > 1 and data[at - 2] == 0xC3 and data[at - 1] < 0xA0
-        return is_lead and (data[at + 1] > 0x3F or 0x30 <= data[at + 1] <= 0x39)
+        if at < 2 or data[at - 2] != 0xC3:
+            return False
+        if data[at - 1] >= 0xA0:  # it leads three bytes, so the last must follow: a sign, and seldom a letter
+            return data[at + 1] in (0xC2, 0xC5, 0xC6, 0xCB, 0xE2)
+        return data[at + 1] > 0x3F or 0x30 <= data[at + 1] <= 0x39
     # Between high bytes, a digit may be the second of a four-byte code, and a quote a straightened one.
     return (0x30 <= byte <= 0x39 or byte == 0x22) and data[at + 1] > 0x7F
 

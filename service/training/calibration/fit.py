@@ -40,7 +40,7 @@ _SHAPES = round(len(_ARRAYS["shape_costs"]) ** (1 / 3))
 _SURE = 9.0  # log odds. The search drops rivals beyond these, so a case there has no slope.
 _DOUBT = 2.0  # nats by which the right text may be behind, where holding the case is enough
 _STEEPEST = 8.0  # log odds for one step. More than that is the search taking another way.
-_ROUNDS, _SAMPLED = 8, 1800
+_ROUNDS, _SAMPLED = 6, 2200
 _MOST_STEPS = 3.0  # in one round, beyond which the slopes do not hold
 # Word lists treat the two spellings of Romanian alike, and so do its pages' bytes.
 _SAME_LETTERS = str.maketrans("șțȘȚ", "şţŞŢ", "\ufeff")

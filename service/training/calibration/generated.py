@@ -175,8 +175,8 @@ def _unmodelled_names() -> Iterator[Case]:
     for language in _UNMODELLED_LANGUAGES:
         names = _names_in(language)
         for number in range(_CASES_EACH):
-            case = chance.choice([str, str.upper])
-            text = "".join(f"{case(each)};1\n" for each in chance.choices(names, k=chance.choice([1, 1, 3])))
+            text = "".join(f"{each};1\n" for each in chance.choices(names, k=chance.choice([1, 1, 3])))
+            text = text.upper() if number % 2 else text
             yield Case(
                 "characters", f"{language}-{number}", text.encode(), None, text, 1.0, is_conversion=True
             )

@@ -26,6 +26,8 @@ def parts_of(reader: Reader) -> tuple[Encoding, tuple[PartFound, ...]]:
         for track in stream.tracks:
             encoding = unit if unit and unit.kind != "ebcdic" else track.reading.encoding
             groups.setdefault(encoding, []).append((stream, track))
+            if track.reading.fault == "strays":  # its words are UTF-8 but for those bytes
+                groups.setdefault(UTF8, [])
     if reader.plain.size and all(encoding.unit > 1 for encoding in groups):
         groups[UTF8] = []  # ASCII beside UTF-16
     if len(groups) > 1:

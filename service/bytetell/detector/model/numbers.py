@@ -79,6 +79,7 @@ class Fitted:
     odd_wide = 12.0  # an East Asian one,
     odd_masked = 1.0  # one that we cannot name, beside the cost of its byte,
     odd_change = 4.0  # and a change of script
+    odd_paged = 2.0  # more for each in a single-byte page, where any bytes make some list of characters
 
     # What happened to its bytes.
     left_over = 3.0  # a character that stands unharmed in a garbled word
@@ -86,7 +87,7 @@ class Fitted:
     gap = 3.0  # a byte that a misreading lost
     junk = 7.0  # a byte in UTF-8 that was never a letter
     cut = 0.5  # a field that ends inside a letter, beside the cost of that byte
-    unknown_byte = 2.0  # a byte above 7F in an encoding that we lack, beside its rarity in the input
+    unknown_byte = 3.0  # a byte above 7F in an encoding that we lack, beside its rarity in the input
     unknown_run = 0.0  # the same, straight after another
     unknown_paired = 4.0  # in place of that rarity, where the bytes come in pairs
 
@@ -99,8 +100,8 @@ class Fitted:
     )
     change = 0.5  # more, if the input has only one or two
     faster_change = 1.0  # for each level by which readings change more often
-    change_in_line = 4.0  # more, between code pages inside a line
-    change_in_field = 4.0  # and more again inside a field
+    change_in_line = 6.0  # more, between code pages inside a line
+    change_in_field = 3.0  # and more again inside a field
 
     # Readings, beforehand. All code pages together are at 0.
     utf8 = -1.2
