@@ -166,7 +166,11 @@ def test_in_a_crowd_the_clients_that_were_silent_longest_are_dismissed(start_ser
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 2 * CROWD), hard))
     server = start_server()
-    first, *_, last = [stall(server, "/v1/detect", LEGACY) for _ in range(CROWD + 20)]
+    first = stall(server, "/v1/detect", LEGACY)
+    # Silence counts from when the worker waits for a client, and a busy worker reaches them in any order.
+    # Once a later request has had all its turns, the first has had its own.
+    assert post(server, "/v1/detect").ok
+    *_, last = [stall(server, "/v1/detect", LEGACY) for _ in range(CROWD + 20)]
     assert requests.get(f"{server.url}/healthz").ok
     assert_busy(read_response(first))
     last.sendall(b"\n")
