@@ -161,6 +161,18 @@ def test_tags_in_unicode(codec):
     assert texts([each.encode(codec) for each in tags]) == tags
 
 
+def test_separate_accents_are_composed_but_unicode_is_never_normalised():
+    decomposed = "Vie\u0323\u0302t"
+    column = [b"Vi\xea\xf2t Nam", b"Nguy\xea\xden V\xe3n An", b"Pha\xf2m", decomposed.encode(), decomposed]
+    assert texts(column) == ["Vi\u1ec7t Nam", "Nguy\u1ec5n Văn An", "Ph\u1ea1m", decomposed, decomposed]
+
+
+@pytest.mark.parametrize("lines", [1, 4000])
+def test_a_value_keeps_its_declaration_however_long_it_is(lines):
+    page = '<html><head><meta charset="latin1"></head><body>' + "<p>Grüße aus Köln</p>" * lines
+    assert texts([page.encode("latin-1")]) == [page]
+
+
 def test_lines_escapes_and_marks_inside_values():
     column = {
         "KÃ¶ln\nMÃ¼nchen\r\n": "Köln\nMünchen\r\n",

@@ -34,13 +34,14 @@ class Conversion:
     """A conversion that can no longer be refused."""
 
     verdict: Verdict
-    _texts: Callable[[], Iterator[bytes]]
+    texts: Callable[[], Iterator[bytes]]  # with its declaration as it came
+    relabelled: Callable[[Iterator[bytes]], Iterator[bytes]] = iter
     replaced: int = 0  # bytes that are replaced or repaired
     lost: int = 0  # places that become U+FFFD
 
     def chunks(self) -> Iterator[bytes]:
         """The UTF-8 text. Read it before leaving `prepare_conversion`."""
-        return self._texts()
+        return self.relabelled(self.texts())
 
 
 @contextmanager
@@ -136,9 +137,7 @@ def _conversion(body: Body, plan: Plan, verdict: Verdict, scan: Scan, options: O
     require_sure_text(verdict, options.min_confidence)
     refuse_notes(notes_of_output, options.fail_on, verdict)
     repaired = sum(part.high_bytes for part in decision.parts if repair and part.encoding is not encoding)
-    return Conversion(
-        verdict, lambda: relabelling.applied(texts()), outcome.losses.bytes + repaired, outcome.lost
-    )
+    return Conversion(verdict, texts, relabelling.applied, outcome.losses.bytes + repaired, outcome.lost)
 
 
 def _has_bad_bytes(scan: Scan, encoding: Encoding) -> bool:

@@ -18,11 +18,11 @@ def composed(chunks: Iterable[bytes]) -> Iterator[bytes]:
         text = held + chunk
         last = _LAST_LETTER.search(text, max(len(text) - _MOST_ACCENTS - 1, 0))
         held = last[0] if last else ""
-        yield _normalised(text[: len(text) - len(held)])
-    yield _normalised(held)
+        yield normalised(text[: len(text) - len(held)]).encode()
+    yield normalised(held).encode()
 
 
-def _normalised(text: str) -> bytes:
+def normalised(text: str) -> str:
     parts = _LONG_RUN.split(text)
     parts[::2] = [unicodedata.normalize("NFC", part) for part in parts[::2]]
-    return "".join(parts).encode()
+    return "".join(parts)

@@ -6,6 +6,7 @@ from math import prod
 from operator import ne
 from typing import NamedTuple
 
+from bytetell.conversion.accents import normalised
 from bytetell.conversion.decode import word_texts
 from bytetell.detector.decide.column import Block, weigh_column
 from bytetell.detector.decide.priors import Priors
@@ -106,12 +107,14 @@ class _Judge:
     def judgements(self) -> Iterator[Judgement]:
         block, leader, doubts = self._block, self._leader, self._doubts()
         mends = [bool(self._as_written(reading).misreadings) for reading in leader.readings]
+        composes = [self._as_written(reading).written_in.has_separate_accents for reading in leader.readings]
         edits: dict[int, list[Edit]] = defaultdict(list)
         mended = set()
         for span, text in self._texts.items():
             value, (start, end) = block.owner(span), block.words.place(span)
             if block.words.block[end - 1] == 0x0A:  # it may stand for a NUL, or be no part of the value
                 end, text = end - 1, text.removesuffix("\n")
+            text = normalised(text) if composes[leader.labels[span]] else text
             edits[value].append((start - block.starts[value], end - block.starts[value], text))
             if mends[leader.labels[span]]:
                 mended.add(value)

@@ -181,11 +181,11 @@ def _mend_escapes(decoded: dict[bytes, Value], options: Options, pause: Pause | 
 
 
 def _decode_alone(data: bytes, options: Options, pause: Pause | None) -> Value:
-    """As a file of its own."""
+    """As a file of its own, but it keeps its declaration, as the other values do."""
     as_a_file = replace(options, errors="repair", ungarble=True, min_confidence=0.0, line_endings="keep")
     try:
         with prepare_conversion(split(data), as_a_file, pause=pause) as conversion:
-            guess, verdict = b"".join(conversion.chunks()).decode(), conversion.verdict
+            guess, verdict = b"".join(conversion.texts()).decode(), conversion.verdict
     except Error as error:
         if error.code not in ("not_text", "no_candidate"):
             raise
