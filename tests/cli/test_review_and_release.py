@@ -11,7 +11,7 @@ import pytest
 
 import bytetell
 from tests.drops import COMMAND, DAMAGED, GERMAN, PICTURE, RUSSIAN, deliver, files_in, write
-from tests.packing import zipped
+from tests.packing import tarred, zipped
 
 NAME = "1;Macioł\n"
 SHORT = NAME.encode("cp1250")
@@ -77,6 +77,17 @@ def test_each_readings_command_writes_its_words(hold, run, data):
     assert len(set(texts)) == len({tuple(each["words"]) for each in held["readings"]}) == len(texts)
 
 
+@pytest.mark.parametrize("lines", [1, 5000])
+def test_an_unsure_part_beside_utf8_has_its_rivals_too(hold, run, lines):
+    utf8 = "Köln Müller Straße\n" * lines
+    hold({"a": utf8.encode() + SHORT})
+    (held,) = bytetell.review("held")
+    (right,) = [reading for reading in held.readings if "Macioł" in reading.words]
+    assert len(held.readings) > 1 and sum(reading.confidence for reading in held.readings) < 1.001
+    assert run(*shlex.split(right.command)[1:]).code == 0
+    assert files_in("ready") == {"a": (utf8 + NAME).encode()}
+
+
 @pytest.mark.skipif(not shutil.which("bash"), reason="bash is not installed")
 @pytest.mark.parametrize("name", ["it's $(a) *.csv", "-o", "[1].csv", "a\n\x1bb", os.fsdecode(b"\x94.csv")])
 def test_a_command_is_safe_in_a_shell_whatever_the_name(hold, run, name):
@@ -96,6 +107,12 @@ def test_a_release_writes_where_the_drop_would_have_with_its_options(hold, run):
     assert list(files_in("held")) == [DECISIONS]
 
 
+def test_a_released_member_joins_the_others_whatever_its_archive_is_called(hold, run):
+    hold({"night.gz": gzip.compress(tarred({"a": SHORT, "b": b"b"}))})
+    assert run(*RELEASE, "--encoding", "cp1250").code == 0
+    assert files_in("ready") == {"night.gz/a": NAME.encode(), "night.gz/b": b"b"}
+
+
 def test_an_archive_that_was_held_whole_is_unpacked_and_stays_while_a_member_is_refused(hold, run):
     hold({"a.zip": zipped({"m": SHORT}), "b.zip": zipped({"m": SHORT, "n": PICTURE})}, "--no-unpack")
     assert run(*RELEASE, "--encoding", "cp1250").code == 1
@@ -108,6 +125,8 @@ def test_an_archive_that_was_held_whole_is_unpacked_and_stays_while_a_member_is_
     [
         (["p/a.csv"], ["p/a.csv"]),
         (["held/p/a.csv"], ["p/a.csv"]),
+        (["./held/p/a.csv", "incoming/../held/pp"], ["p/a.csv", "pp/c.csv"]),
+        (["held/p/a.csv", "held/p/a.csv.json", "held/p/q"], ["p/a.csv", "p/q/b.txt"]),  # held/p/* in a shell
         (["p/"], ["p/a.csv", "p/q/b.txt"]),
         (["**/*.csv"], ["p/a.csv", "pp/c.csv"]),
         (["pp", "p/q"], ["p/q/b.txt", "pp/c.csv"]),
@@ -124,6 +143,11 @@ def test_a_name_that_is_not_held_stops_the_release(hold, run, name):
     hold({"a": SHORT})
     result = run(*RELEASE, "a", name, "--accept")
     assert (result.code, "No file is held as" in result.err, still_held()) == (3, True, ["a"])
+
+
+def test_a_reason_alone_releases_nothing(hold, run):
+    hold({"a": SHORT})
+    assert (run(*RELEASE, "held/a.json", "--accept").code, still_held()) == (3, ["a"])
 
 
 def test_encoding_lifts_only_the_gate_on_confidence(hold, run):
@@ -192,8 +216,11 @@ def test_two_releases_at_once_keep_both_their_decisions(hold, spawn):
     ("text", "cause"),
     [
         ('{"version": 1,\n"decisions": [,]}', "line 2"),
-        ('{"version": 2, "decisions": []}', "later bytetell"),
-        ('{"version": 1, "decisions": [{"path": "a"}]}', "entry 1: 'sha256' is missing"),
+        ('{"version": 2, "decisions": []}', "not version 2"),
+        ('{"version": "1", "decisions": []}', "a whole number"),
+        ('{"version": 1, "decisions": null}', "must be a list"),
+        ('{"version": 1, "decisions": [], "decisions": []}', "stands twice"),
+        ('{"version": 1, "decisions": [{"path": "a"}]}', "entry 1: it needs 'sha256'"),
     ],
 )
 def test_broken_decisions_stop_the_run_and_are_left_alone(hold, run, text, cause):

@@ -232,6 +232,20 @@ def test_a_release_that_the_profile_decides_teaches_nothing(drop):
     assert (result.status, result.sender, SENDERS.read_bytes()) == ("converted", "acme", before)
 
 
+@pytest.mark.parametrize(("entry", "folder"), [("ACME", "acme"), ("Köln", "ko\u0308ln")])
+def test_an_entry_is_found_whatever_its_letter_case(drop, entry, folder):
+    edit(**{entry: {"encoding": "cp1250"}})
+    (result,) = drop({f"{folder}/short": SHORT}).values()
+    assert (result["sender"], list(entries())) == (entry, [entry])
+    assert files_in("ready") == {f"{folder}/short": SHORT_TEXT.encode()}
+
+
+def test_an_entry_with_the_very_name_comes_first(drop):
+    edit(ACME={"encoding": "cp1250"}, acme={})
+    (result,) = drop({"acme/short": SHORT}).values()
+    assert (result["sender"], result["status"]) == ("acme", "held")
+
+
 def test_what_a_person_wrote_is_kept(drop):
     mine = {"comment": "Frau Müller, 555", "language": ["cs"], "paths": "a-*"}
     SENDERS.write_text(json.dumps({"version": 1, "owner": 7, "senders": {"acme": mine}}), "utf-8-sig")
@@ -245,7 +259,10 @@ def test_what_a_person_wrote_is_kept(drop):
     ("text", "named"),
     [
         ('{"version": 1,\n"senders": {,}}', "line 2"),
-        ("", "line 1"),
+        ("", "it is empty"),
+        ('{"version": 1,\n"owner": "Müller"}', "line 2 is not UTF-8"),
+        ('{"version": 1, "Senders": {"acme": {}}}', "'Senders' would have no effect"),
+        ('{"version": 1, "acme": {"encoding": "cp1250"}}', "'acme' would have no effect"),
         ("[]", "version"),
         ('{"version": 2}', "version 2"),
         ('{"version": 1, "senders": []}', "senders"),
@@ -259,6 +276,7 @@ def test_what_a_person_wrote_is_kept(drop):
                 ({"encoding": "klingon"}, "Option 'encoding'"),
                 ({"paths": [1]}, '"paths"'),
                 ({"min_confidence": 0}, "an entry cannot set 'min_confidence'"),
+                ({"Fail-On": ""}, "an entry cannot set 'Fail-On'"),
                 ({"Encodng": "cp1250"}, "an entry cannot set 'Encodng'"),
             ]
         ),
@@ -266,7 +284,7 @@ def test_what_a_person_wrote_is_kept(drop):
 )
 def test_a_broken_file_stops_the_run_and_is_left_alone(run, text, named):
     deliver({"acme/a": b"a"})
-    SENDERS.write_text(text)
+    SENDERS.write_text(text, "cp1252")
     for command in (
         COMMAND,
         ["detect", "incoming"],
@@ -275,7 +293,7 @@ def test_a_broken_file_stops_the_run_and_is_left_alone(run, text, named):
     ):
         done = run(*command, *WITH)
         assert (done.code, "senders.json" in done.err, named in done.err) == (3, True, True)
-    assert (SENDERS.read_text(), sorted(files_in("."))) == (text, ["incoming/acme/a", "senders.json"])
+    assert (SENDERS.read_text("cp1252"), sorted(files_in("."))) == (text, ["incoming/acme/a", "senders.json"])
 
 
 def test_runs_that_end_at_once_lose_nothing():

@@ -123,7 +123,9 @@ class Converting(Work[Result]):
                                 closing(Claims(self.folders, unpack=options.unpack))
                             )
                             with suppress(Error) if member.problem else ExitStack():
-                                output = claims.take(task.found.place, name, f"{task.output}/{member.name}")
+                                output = claims.take(
+                                    task.found.place, name, member.name_under(task.found.relative)
+                                )
                         own = sender.options(self.keywords) if sender else options
                         result = self._settle(_Input.of(task, member, output), own)
                     except Exception as problem:

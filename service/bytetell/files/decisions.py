@@ -1,13 +1,11 @@
 """What was released, and how, so that a later drop converts the same bytes at the same path alike."""
 
-import json
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from bytetell.errors import Error
+from bytetell.files.documents import Document, checking, encode_document, read_document
 from bytetell.files.places import Place, failing_as
 from bytetell.options import parse_options
-from bytetell.results import valid_text
 
 VERSION = 1
 DECISIONS = "bytetell-decisions.json"
@@ -30,28 +28,19 @@ def record(quarantine: Place, decisions: Iterable[Decision]) -> None:
         document = _read(quarantine)
         entries = [*document["decisions"], *(decision._asdict() for decision in decisions)]
         document["decisions"] = list({(entry["path"], entry["sha256"]): entry for entry in entries}.values())
-        text = json.dumps(document, ensure_ascii=False, indent=2) + "\n"
-        (quarantine / DECISIONS).write([text.encode(errors="backslashreplace")])
+        (quarantine / DECISIONS).write([encode_document(document)])
 
 
-def _read(quarantine: Place) -> dict[str, Any]:
+def _read(quarantine: Place) -> Document:
     place = quarantine / DECISIONS
-    with failing_as("unreadable"):
-        if not place.exists():
-            return {"version": VERSION, "decisions": []}
-        with place.open() as file:
-            data = file.read()
-    where = valid_text(place.name)
-    try:
-        document: dict[str, Any] = json.loads(data)
-        if document["version"] != VERSION:
-            raise ValueError(f"version {document['version']} needs a later bytetell")
-        for number, entry in enumerate(document["decisions"], 1):
-            where = f"{valid_text(place.name)}, entry {number}"
-            if not isinstance(entry["path"], str) or not isinstance(entry["sha256"], str):
-                raise ValueError("path and sha256 must be text")
-            parse_options(dict(entry["options"]), converting=True)
-    except (ValueError, LookupError, TypeError, Error) as problem:
-        cause = f"{problem} is missing" if isinstance(problem, KeyError) else str(problem).rstrip(".")
-        raise Error("broken_quarantine", f"{where}: {cause}.") from None
+    document = read_document(place, {"version": VERSION, "decisions": []}, "broken_quarantine")
+    with checking(place, "broken_quarantine"):
+        if not isinstance(document.get("decisions"), list):
+            raise ValueError('"decisions" must be a list')
+    for number, entry in enumerate(document["decisions"], 1):
+        with checking(place, "broken_quarantine", f"entry {number}"):
+            for key, kind in zip(Decision._fields, (str, str, dict), strict=True):
+                if not isinstance(entry, dict) or not isinstance(entry.get(key), kind):
+                    raise ValueError(f"it needs {key!r}, as {'text' if kind is str else 'an object'}")
+            parse_options(entry["options"], converting=True)
     return document

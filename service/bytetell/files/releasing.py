@@ -13,12 +13,12 @@ from bytetell.detector.sender import vote_for
 from bytetell.errors import Error
 from bytetell.files import custody
 from bytetell.files.batches import bare_error, parse_work
-from bytetell.files.decisions import Decision, read_decisions, record
+from bytetell.files.decisions import DECISIONS, Decision, read_decisions, record
 from bytetell.files.destinations import Folders, output_path
 from bytetell.files.listing import Found
 from bytetell.files.members import Member
 from bytetell.files.places import Place, failing_as
-from bytetell.files.quarantine import Copy, copies_in, digest
+from bytetell.files.quarantine import REASON_SUFFIX, Copy, copies_in, digest
 from bytetell.files.reading import members_of, text_of
 from bytetell.files.roster import Roster
 from bytetell.files.senders import Sender
@@ -241,10 +241,7 @@ def _convert_member(folders: Folders, member: Member, ruling: Ruling, outcome: _
     try:
         if member.problem:
             raise member.problem
-        unpack = ruling.on_top_of(copy)["unpack"]
-        output = output_path(copy.origin.path, unpack=unpack)
-        if member.name:
-            output = output_path(member.name_under(output), unpack=unpack)
+        output = output_path(path, unpack=ruling.on_top_of(copy)["unpack"])
         sha256 = digest(member.read()) if member.name else outcome.sha256
         with ruling.conversion(copy, member) as (conversion, keywords), snapshot(conversion.chunks()) as text:
             with failing_as("unwritable"):
@@ -276,12 +273,15 @@ def _named(quarantine: Place, copies: list[Copy], names: Sequence[str]) -> list[
             matches = () if os.path.isabs(name) else quarantine.matches(name)
             return [held for match, _, _ in matches for held in below.get(match, ())]
 
-    chosen = set()
+    # A shell completes a name from the working folder, and its `*` takes in the quarantine's own records.
+    records = {DECISIONS, *(copy.name + REASON_SUFFIX for copy in copies)}
+    chosen: set[str] = set()
+    unheld = []
     for name in names:
-        # A shell completes a name from the working folder, with the quarantine's own in front.
-        found = name and (matching(name) or matching(name.removeprefix(f"{quarantine.name.rstrip('/')}/")))
-        if not found:
-            detail = f"No file is held as {valid_text(name)!r} in {valid_text(quarantine.name)}."
-            raise Error("no_files", detail)
-        chosen.update(found)
+        inside = name and posixpath.relpath(name, quarantine.name)
+        chosen.update(found := name and (matching(name) or matching(inside)))
+        unheld += [name] if not found and inside not in records else []
+    if unheld or (names and not chosen):
+        name = valid_text((unheld or names)[0])
+        raise Error("no_files", f"No file is held as {name!r} in {valid_text(quarantine.name)}.")
     return [copy for copy in copies if not names or copy.name in chosen]

@@ -1,5 +1,6 @@
 """Shows a person what a quarantine holds, and how each file can be released. It changes nothing."""
 
+import codecs
 import os
 import re
 import shlex
@@ -11,7 +12,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from bytetell.detector import examine
-from bytetell.encodings.catalogue import BY_NAME
+from bytetell.encodings.catalogue import BY_NAME, UTF8
 from bytetell.errors import Error
 from bytetell.files.members import Member
 from bytetell.files.places import Place
@@ -19,8 +20,9 @@ from bytetell.files.quarantine import Copy, copies_in, digest
 from bytetell.files.releasing import Ruling
 from bytetell.files.roster import Roster
 from bytetell.files.urls import is_url
-from bytetell.options import CONVERT_OPTIONS, parse_options
+from bytetell.options import CONVERT_OPTIONS, Options, parse_options
 from bytetell.results import Held, Reading, valid_text
+from bytetell.verdict import Part, Verdict
 
 # These fill a screen.
 _MOST_READINGS = 5
@@ -29,6 +31,7 @@ _LONGEST_WORD = 30
 _MOST_KEPT = 20_000  # distinct words of a reading, which bounds the memory
 
 _WORD = re.compile(rf"[^ \t\r\n,;\"'<>=:]{{1,{_LONGEST_WORD}}}")
+_NOT_UTF8 = re.compile("[\udc80-\udcff]")  # as surrogateescape leaves such a byte
 _NATIONAL_SIGN = re.compile(r"[][!#$@\\^`{|}~]")  # the only ASCII on which EBCDIC's pages differ
 _MENDING = {"errors": "repair", "ungarble": True}
 # From the least that a person may have to allow, to the most.
@@ -87,17 +90,18 @@ def _trials(copy: Copy, member: Member, plain: Ruling) -> list[_Trial]:
     keywords = {name: value for name, value in plain.on_top_of(copy).items() if name in CONVERT_OPTIONS}
     options, sender = parse_options(keywords, converting=True), plain.sender(copy)
     options = replace(options, outlook=sender and sender.outlook)
-    verdict = examine(member.content(), replace(options, encoding=None, include=frozenset(), explain=False))
+    options = replace(options, encoding=None, include=frozenset(), explain=False)
+    verdict = examine(member.content(), options)
     if verdict.kind != "text" or not verdict.encoding:
         return []
-    chances = {verdict.encoding: verdict.confidence}
     # In a mixed file, the part in doubt need not be the largest.
-    if pages := [part for part in verdict.parts if BY_NAME[part.encoding].kind in ("single", "multi")]:
-        chances = {pages[0].encoding: pages[0].confidence}
-    if max(chances.values()) < options.min_confidence:
-        chances |= {
-            each.encoding: each.confidence for each in verdict.alternatives if each.encoding not in chances
-        }
+    pages = [part for part in verdict.parts if BY_NAME[part.encoding].kind in ("single", "multi")]
+    best = pages[0] if pages else verdict
+    chances = {str(best.encoding): best.confidence}
+    if best.confidence < options.min_confidence:
+        is_beside_utf8 = pages and verdict.encoding == UTF8.name  # whose verdict names no rivals
+        rivals = _rivals_beside_utf8(member, options, pages[0]) if is_beside_utf8 else _rivals(verdict)
+        chances |= {name: chance for name, chance in rivals.items() if name not in chances}
     trials: dict[str, _Trial] = {}
     for encoding, chance in islice(chances.items(), _MOST_READINGS):
         # A rival that only passes with the whole gate lifted is no likely reading.
@@ -112,6 +116,22 @@ def _trials(copy: Copy, member: Member, plain: Ruling) -> list[_Trial]:
     if is_mendable and (trial := _first_that_passes(copy, member, [Ruling(_MENDING, True, plain.roster)])):
         trials.setdefault(trial.sha256, trial)
     return list(trials.values())
+
+
+def _rivals(verdict: Verdict) -> dict[str, float]:
+    return {each.encoding: each.confidence for each in verdict.alternatives}
+
+
+def _rivals_beside_utf8(member: Member, options: Options, part: Part) -> dict[str, float]:
+    """The other readings of the words that are not UTF-8. They share the doubt about this part."""
+    texts = codecs.iterdecode(member.content(), "utf-8", "surrogateescape")
+    words = (word for text in texts if _NOT_UTF8.search(text) for word in _WORD.findall(text))
+    strays = (f"{word}\n".encode(errors="surrogateescape") for word in words if _NOT_UTF8.search(word))
+    verdict = examine(strays, replace(options, scan="sample"))
+    chances = {verdict.encoding or part.encoding: verdict.confidence, **_rivals(verdict)}
+    rivals = {name: chance for name, chance in chances.items() if chance and name != part.encoding}
+    total = sum(rivals.values())
+    return {name: round((1 - part.confidence) * chance / total, 4) for name, chance in rivals.items()}
 
 
 def _first_that_passes(copy: Copy, member: Member, rulings: Sequence[Ruling]) -> _Trial | None:

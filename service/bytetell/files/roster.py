@@ -1,19 +1,19 @@
 """The senders file: an entry for each sender, with its profile and what a person says of it."""
 
-import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
+from unicodedata import normalize
 
 from bytetell.errors import Error
-from bytetell.files.places import PathLike, as_error
+from bytetell.files.documents import Document, checking, encode_document, failing_at, read_document
+from bytetell.files.places import PathLike
 from bytetell.files.senders import Routes, Sender
 from bytetell.files.urls import locate
 from bytetell.options import CONVERT_OPTIONS, parse_options
 from bytetell.profiles import NEW, Outlook, Profile, Vote
-from bytetell.results import valid_text
 
 VERSION = 1
 Entry = dict[str, Any]
@@ -39,6 +39,11 @@ class Roster:
                 for glob in _paths(entry)
             )
         )
+        self._by_caseless = {_caseless(name): name for name in reversed(self._document["senders"])}
+
+    def named(self, name: str) -> str:
+        """The sender's name as its entry has it. An entry typed as `ACME` is meant for `acme` too."""
+        return name if name in self._document["senders"] else self._by_caseless.get(_caseless(name), name)
 
     def _entry(self, name: str) -> Entry:
         entries: dict[str, Entry] = self._document["senders"]
@@ -52,6 +57,7 @@ class Roster:
 
     def sender(self, name: str) -> Sender:
         """The sender as its past shows it."""
+        name = self.named(name)
         past = _profile(self._entry(name))
         return Sender(name, self.keywords(name), Outlook(past, past.prior()))
 
@@ -84,49 +90,31 @@ class Roster:
 
     def _update(self, names: Iterable[str], change: Callable[[str, Entry], None]) -> None:
         """Lets `change` edit these entries as the file has them now, since other runs may have written it."""
-        with self._failing_as("unwritable"):
+        with failing_at(self.place, "unwritable"):
             if not self.place.exists():  # this also makes the folder to lock
                 with suppress(FileExistsError):
-                    self.place.write([_encoded(self._read())], new=True)
+                    self.place.write([encode_document(self._read())], new=True)
             with self.place.parent().locked():
                 document = self._read()
-                before = _encoded(document)
+                before = encode_document(document)
                 for name in sorted(names):
                     change(name, document["senders"].setdefault(name, {"profile": NEW}))
-                if (after := _encoded(document)) != before:
+                if (after := encode_document(document)) != before:
                     self.place.write([after])
         self._document = document
 
-    @contextmanager
-    def _failing_as(self, code: str) -> Iterator[None]:
-        """The system's errors do not say which file they are about."""
-        try:
-            yield
-        except Error:
-            raise
-        except Exception as problem:
-            raise Error(code, f"{valid_text(self.place.name)}: {as_error(problem, code).detail}") from None
-
-    def _read(self) -> dict[str, Any]:
-        where = valid_text(self.place.name)
-        with self._failing_as("unreadable"):
-            if not self.place.exists():
-                return {"version": VERSION, "senders": {}}
-            with self.place.open() as file:
-                data = file.read()
-        try:
-            document = json.loads(data, object_pairs_hook=_without_repeats)
-            if not isinstance(document, dict) or type(document.get("version")) is not int:
-                raise ValueError('it must be an object with a number as "version"')
-            if document["version"] != VERSION:
-                raise ValueError(f"this bytetell reads version {VERSION}, not version {document['version']}")
+    def _read(self) -> Document:
+        document = read_document(self.place, {"version": VERSION, "senders": {}}, "broken_senders")
+        with checking(self.place, "broken_senders"):
+            for key, value in document.items():
+                is_entry = isinstance(value, dict) and not value.keys().isdisjoint(_MEMBERS)
+                if key != "senders" and (is_entry or _resembles(key, ["senders"])):
+                    raise ValueError(f'{key!r} would have no effect, as entries belong in "senders"')
             if not isinstance(document.setdefault("senders", {}), dict):
                 raise ValueError('"senders" must be an object, with an entry under each name')
-            for name, entry in document["senders"].items():
-                where = f"{valid_text(self.place.name)}, sender {name!r}"
+        for name, entry in document["senders"].items():
+            with checking(self.place, "broken_senders", f"sender {name!r}"):
                 _check(entry)
-        except (ValueError, RecursionError, Error) as problem:
-            raise Error("broken_senders", f"{where}: {str(problem).rstrip('.')}.") from None
         return document
 
 
@@ -135,6 +123,11 @@ def roster_at(where: PathLike | None, keywords: Mapping[str, object]) -> Roster 
     if where is not None and keywords.get("profile") is not None:
         raise Error("invalid_option", "Give either a profile or a senders file, which holds the profiles.")
     return None if where is None else Roster(where)
+
+
+def _caseless(name: str) -> str:
+    """The same whatever the letter case, and for accents that a Mac has decomposed."""
+    return normalize("NFD", name).casefold()
 
 
 def _profile(entry: Entry) -> Profile:
@@ -151,7 +144,7 @@ def _check(entry: object) -> None:
     if not isinstance(entry, dict):
         raise ValueError("an entry must be an object")
     for key in (key for key in entry if key not in _MEMBERS):
-        if key in CONVERT_OPTIONS or get_close_matches(key.lower(), _MEMBERS, 1, _MISSPELT):
+        if key.lower().replace("-", "_") in CONVERT_OPTIONS or _resembles(key, _MEMBERS):
             raise ValueError(f"an entry cannot set {key!r}, only {', '.join(('paths', *_OPTIONS))}")
     paths, drops = _paths(entry), entry.get("drops", {})
     if not isinstance(paths, list) or not all(isinstance(glob, str) and glob.strip("./") for glob in paths):
@@ -163,15 +156,5 @@ def _check(entry: object) -> None:
     parse_options({key: entry[key] for key in _OPTIONS if key in entry}, converting=True)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Writing the file again would lose the first of two members with one name."""
-    members: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in members:
-            raise ValueError(f"{name!r} stands twice in one object")
-        members[name] = value
-    return members
-
-
-def _encoded(document: object) -> bytes:
-    return (json.dumps(document, ensure_ascii=False, indent=2) + "\n").encode(errors="backslashreplace")
+def _resembles(key: str, names: Iterable[str]) -> bool:
+    return bool(get_close_matches(key.lower(), names, 1, _MISSPELT))

@@ -66,7 +66,7 @@ def _survey(
     heard: dict[str, Siblings] = defaultdict(Siblings)
     with closing(runner.run(surveying, map(Task, filter(_can_be_reread, files)))) as results:
         for name, clue in results:
-            heard[name].add(clue)
+            heard[roster.named(name) if roster else name].add(clue)
     if not roster:
         options, _ = work.parsed()
         assert options.profile
@@ -76,7 +76,7 @@ def _survey(
 
     def sender(name: str) -> Sender:
         """One whose files came after the survey has only its past."""
-        return known.get(name) or roster.sender(name)
+        return known.get(roster.named(name)) or roster.sender(name)
 
     routed = {name: sender(name) for _, name in roster.routes.globs}
     return lambda found: Senders(sender(valid_text(found.sender())), roster.routes, routed)
