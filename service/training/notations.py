@@ -37,7 +37,7 @@ _SI_UNITS = ["m", "g", "s", "A", "K", "mol", "M", "L", "l", "Ω", "S", "F", "H",
 _SI_UNITS += ["C", "Sv", "Gy", "Ci", "rad", "bar", "atm", "Eq", "eq", "U", "IU", "E"]
 _POWERS = ["²", "³", "⁻¹", "⁻²", "⁻³"]
 # Signs of trades that neither CLDR nor Pint covers: drawings, statistics, chemistry, brewing, surveying.
-_TRADE_SIGNS = "Ø ø R² r² χ² Δ ΔT Δt Δp σ α β δ CO₂ O₂ H₂O °Bx °Brix °P °dH °N °S °E °W ¼ ½ ¾ Nº nº"
+_TRADE_SIGNS = "Ø ø Å² Å³ R² r² χ² Δ ΔT Δt Δp σ α β δ CO₂ O₂ H₂O °Bx °Brix °P °dH °N °S °E °W ¼ ½ ¾ Nº nº"
 _TRADE_SIGNS += " Copyright© COPYRIGHT©"  # after any other word, ® is the likelier sign
 
 

@@ -155,3 +155,32 @@ def test_right_utf8_is_never_changed(kind):
     texts = [kind(random.Random(seed)) for seed in range(200)]
     outputs = {text: {ungarble(text), converted(text.encode(), **MEND).text} for text in texts}
     assert {text: found for text, found in outputs.items() if found != {text}} == {}
+
+
+def test_controls_in_earlier_blocks_do_not_hide_a_later_page():
+    french, russian = (f"{phrase('fr')}\n".encode("cp1252"), f"{phrase('ru')}\n")
+    framing = bytes([*range(1, 9), *range(16, 26), 10])
+    data = (french * 2 + b"\x07\n") * 1500 + french * 1500 + framing + russian.encode("cp1251") * 20
+    assert converted(data, **UNATTENDED).text.endswith(russian * 20)
+
+
+def test_garbled_text_joined_to_right_text_is_mended():
+    right, harmed = "货物将在明天上午送到", "道路关闭"
+    assert (
+        converted(f"{right}{misread(harmed, 'cp1252')}\n".encode(), **UNATTENDED).text == f"{right}{harmed}\n"
+    )
+
+
+def test_a_lost_letter_in_valid_utf8_is_not_called_a_bad_byte():
+    error = refusal("KÃ¶ln, MÃ¼nchen\nÃ?lvaro GarcÃ\xada\n".encode(), ungarble=True)
+    assert (error.code, "lost in the garbling" in error.detail) == ("undecodable", True)
+
+
+@pytest.mark.parametrize("text", ["据报告，现场的价格已经确定", "근처에서 오전 열 시에 만나요"])
+def test_a_space_inside_a_letter_of_three_bytes_is_mended(text):
+    assert ungarble(misread(text, "cp1252").replace("\xa0", " ")) == text
+
+
+def test_a_junk_byte_late_in_a_word_is_still_damaged_utf8():
+    data = "由于通往仓库的道路".encode() + b"\xfe" + "今天关闭\n".encode()
+    assert converted(data, **MEND).text == data.decode(errors="replace")

@@ -115,11 +115,6 @@ class Facts:
             found = encoding.decoding.vendor_characters(before.pending + self.piece)
             self.vendor_characters.setdefault(encoding, set()).update(found)
 
-    def new_errors(self, encoding: Encoding) -> int:
-        """In the piece alone."""
-        before = self._before.get(self._key(encoding)) or self._lead
-        return self.tally(encoding).count(scan.ERROR) - before.count(scan.ERROR)
-
     def is_exact(self, encoding: Encoding) -> bool:
         """Whether its tally has read every byte above 7F itself."""
         self.tally(encoding)

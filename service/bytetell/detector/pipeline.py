@@ -1,4 +1,11 @@
-"""From chunks to verdict. Start here: bytes become facts, facts a decision, and the decision a verdict."""
+"""From chunks to verdict. Start here, and then follow the calls through `decide/`:
+
+1. `opening` sniffs marks and declarations, and makes the priors.
+2. `scans` tells text from binary, and chooses the layout: bytes, UTF-16, UTF-32 or EBCDIC.
+3. `reader` cuts each block into pieces of one layout. It counts their facts, such as lines and bad bytes.
+4. `tracks` has a stream for each layout, which hands its words to the search in `segmentation`.
+5. `conclusion` reads the decision off the result, and `confidence` sums its probabilities.
+"""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -33,20 +40,16 @@ def examine_for(
     if not head:
         return empty_verdict(options), None
 
-    # 1. Sniff: what the first bytes say of themselves. Marks and declarations become priors.
     opening = sniff(head[:SAMPLE_SIZE], options)
 
-    # 2. Scan the sample and decide: text or binary, then the code unit, then the path through readings.
     complete = len(head) <= SAMPLE_SIZE
     if complete or options.scan == "sample":
         scan, early = scan_sample(opening, complete, record), None
-
-    # 3. Or scan it all, in the same way. The sample's decision only says in which code unit to start.
-    else:
+    else:  # the sample's decision only says in which layout to start
         early = None
         with suppress(Error):  # the rest may yet suit an allowed encoding
             early = scan_sample(opening, False, None)
         scan = scan_all(opening, head, rest, early, record)
 
-    # 4. Describe the decision: counts, notes and reasons.
+    # The verdict adds counts, notes and reasons to the decision.
     return describe(scan.facts, scan.decision, opening, early.decision if early else None), scan

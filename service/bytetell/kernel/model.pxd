@@ -47,7 +47,7 @@ cdef class Model:
     cdef Int look_alike
     cdef Int odd_ascii
     cdef Int odd_next
-    cdef Int odd_latin
+    cdef Int odd_rare
     cdef Int odd_paged
     cdef Int odd_near
     cdef Int odd_change

@@ -60,7 +60,7 @@ class Model:
         self.odd_ascii = steps["odd_ascii"]
         self.odd_next = steps["odd_next"]
         self.odd_change = steps["odd_change"]
-        self.odd_latin = steps["odd_latin"]
+        self.odd_rare = steps["odd_rare"]
         self.odd_paged = steps["odd_paged"]
         self.odd_near = steps["odd_near"]
         self.odd_far = steps["odd_far"]

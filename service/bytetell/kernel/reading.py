@@ -184,6 +184,7 @@ class Text:
         done: Int = 0
         is_bare: Flag = False  # a lead with nothing after it is a lost letter only among other letters
         has_letters: Flag = False
+        foreign_end: Int = -1
         index: Int
         self.length, self.decoding.scheme = 0, CESU_8  # which reads surrogate pairs too
         while at < length:
@@ -216,7 +217,9 @@ class Text:
             has_letters |= 0x61 <= point | 0x20 <= 0x7A
             is_bare |= remains == 1
             self.add(LOST if remains else point)
-            self.left_over += point > 0x7F and not remains
+            # A run that the misreading cannot have made is one piece of right text, and counts once.
+            self.left_over += point > 0x7F and not remains and not (window == 0 and foreign_end == at)
+            foreign_end = at + 1 if window == 0 else foreign_end
             done += remains
             at += max(remains, 1)
         return done > 0 and (has_letters or not is_bare)

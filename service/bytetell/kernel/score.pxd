@@ -9,6 +9,7 @@ cdef Int _scattered(Int key) except FAILED nogil
 cdef Int _last_letters(Int count) except FAILED nogil
 cdef Int _with_point(Int notation, Int point) except FAILED nogil
 cdef Flag _is_vowel_mark(Int point) except -1 nogil
+cdef Flag _is_seldom_quoted(Int point) except -1 nogil
 cdef Flag _is_wide(Int point) except -1 nogil
 cdef Flag _is_ascii_letter(Int point) except -1 nogil
 cdef int _fill(Shorts row, Short cost) except -1 nogil

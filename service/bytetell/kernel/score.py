@@ -70,6 +70,11 @@ def _is_wide(point: Int) -> Flag:
     return point >= FIRST_WIDE and not 0xFB00 <= point < 0xFF00
 
 
+def _is_seldom_quoted(point: Int) -> Flag:
+    """Whether it lies outside the Latin, Greek, Cyrillic and phonetic letters that formulas and lists have."""
+    return 0x180 <= point < 0x250 or 0x460 <= point < 0x1D00
+
+
 def slot_and_check(key: Int, slots: Int) -> tuple[int, int]:
     """For the trainer: where the search for a key starts, and what its slot holds above the row."""
     return _scattered(key) & slots - 1, _scattered(key + 1) >> 18
@@ -245,10 +250,11 @@ class Scorer:
             return self.model.odd_next
         if _is_wide(point) and point <= 0xFFFF and shape == self._shape(0x4E00):
             return self.model.odd_wide
-        if self.length == 2 and (point < 0x180 or 0x391 <= point < 0x460):  # the common alphabets
+        if self.length == 2 and (point < 0x100 or 0x391 <= point < 0x460):  # the common alphabets
             return self.model.odd_alone
-        cost: Int = self.model.odd_near if point >> 7 == previous >> 7 else self.model.odd_far
-        cost = self.model.odd_latin if point | previous < 0x100 else cost
+        cost: Int = self.model.odd_rare if _is_seldom_quoted(point) else self.model.odd_far
+        if point >> 7 == previous >> 7 or point | previous < 0x100:
+            cost = self.model.odd_near
         return (
             (cost + self.ending) // 2 if self._letter(point) == BOUNDARY else cost
         )  # common signs stay likelier

@@ -29,6 +29,7 @@ _MOST_WORST = cython.declare(cython.const[cython.int], 32)
 
 # In steps: somewhat more than most such characters of real text cost, so that clean text scores below 0.
 _USUAL_ASCII = cython.declare(cython.const[cython.int], 16)
+_USUAL_ENDING = cython.declare(cython.const[cython.int], 12)
 _USUAL_LATIN = cython.declare(cython.const[cython.int], 36)
 _USUAL_LETTER = cython.declare(cython.const[cython.int], 24)
 _USUAL_WIDE = cython.declare(cython.const[cython.int], 51)
@@ -90,9 +91,7 @@ class Screen:
                 ]
                 if point < 0x80:  # an ASCII letter is odd after another script, and any ending is usual
                     is_letter: Int = self.model.letter_ids[point] != BOUNDARY
-                    score += _ABROAD * is_letter * (FIRST_NOT_LATIN <= previous < 0x1E00) - 12 * (
-                        1 - is_letter
-                    )
+                    score += _ABROAD * (FIRST_NOT_LATIN <= previous < 0x1E00) if is_letter else -_USUAL_ENDING
                 else:
                     score += self._letter_score(point, alone)
             if 0x61 <= point | 0x20 <= 0x7A and alone >= 0:  # they show a word of another language

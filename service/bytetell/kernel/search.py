@@ -36,6 +36,7 @@ _RUN_WORDS = cython.declare(cython.const[cython.int], 6)
 _WORDS_A_MEMBER = cython.declare(cython.const[cython.int], 4)
 # Bytes above 7F in the average word. With so many, ASCII words say little.
 _OWN_SCRIPT_BYTES = cython.declare(cython.const[cython.int], 3)
+_FEW_WORDS = cython.declare(cython.const[cython.int], 5)  # with fewer, the ASCII words help all the same
 _NO_BYTES = bytearray()
 _NO_DOUBTS = ONE_FLOAT * 0
 
@@ -98,7 +99,7 @@ class Search:
         self.table.clear()
         self.sample.begin()
         self.context.begin(self.path.priors.languages, self.path.priors.favoured, high_bytes)
-        if high_bytes < _OWN_SCRIPT_BYTES * max(self.table.words.count, 5):
+        if high_bytes < _OWN_SCRIPT_BYTES * max(self.table.words.count, _FEW_WORDS):
             self.context.hear(self.path.priors.languages, self.table.words.data, self.table.words.bounds[0])
         if size(start) > 1:
             self._label(start)

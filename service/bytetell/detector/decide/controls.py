@@ -9,6 +9,7 @@ CONTROLS = bytes(byte for byte in range(32) if byte not in b"\t\n\f\r\x1a\x1b")
 # Ctrl-A to Ctrl-C in exports, 14 in legal load files, and FS to US.
 _DELIMITERS = b"\x01\x02\x03\x14\x1c\x1d\x1e\x1f"
 _FRAMING = b"\x04\x05\x06\x15\x17"  # EOT, ENQ, ACK, NAK and ETB, between an instrument's STX and ETX
+_SELDOM_USED = CONTROLS.translate(None, b"\0" + _DELIMITERS)  # in text
 _CLOSEST_RECORDS = 3  # bytes a NUL. UTF-16 and arrays of numbers have them closer.
 
 
@@ -45,7 +46,10 @@ def count_controls(facts: Facts) -> tuple[int, float]:
 
 def is_binary_block(block: bytes, facts: Facts) -> bool:
     """Whether a block is over the limit with controls of most kinds. Searching its words would take long."""
-    is_over = facts.counts.count(CONTROLS[4:20]) > numbers.MOST_CONTROLS * len(block)
+    most = numbers.MOST_CONTROLS * len(block)
+    if facts.counts.count(_SELDOM_USED) <= most:  # of all blocks so far, which is at hand
+        return False
+    is_over = len(block) - len(block.translate(None, _SELDOM_USED)) > most
     return is_over and len(set(block).intersection(CONTROLS)) > len(CONTROLS) // 2
 
 

@@ -196,7 +196,7 @@ class Reader:
             track.first, track.first_change = in_input(track.first), in_input(track.first_change)
 
     def _take_up(self, stream: Stream, layout: Encoding | None, data: bytes, labels: bytes) -> None:
-        """Gives the piece's bytes and lines to whoever has them."""
+        """Adds the piece's bytes and lines to the extents of its tracks, or of its layout."""
         facts, (offset, line) = self.facts, self.facts.place
         if layout or not labels:
             tally = facts.tally(layout or ASCII) if layout or not self._open else None

@@ -1,4 +1,4 @@
-"""The order of the rules, for a sample and for a whole input."""
+"""Chooses the layout of a sample or of a whole input, has a `Reader` search its words, and then decides."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,13 +8,13 @@ from typing import NamedTuple
 from bytetell.detector import ebcdic
 from bytetell.detector.decide import layout as layouts
 from bytetell.detector.decide import pieces
+from bytetell.detector.decide.conclusion import decide
 from bytetell.detector.decide.controls import count_controls, is_mostly_padding
 from bytetell.detector.decide.decision import Decision
 from bytetell.detector.decide.layout import BYTEWISE, Layout
 from bytetell.detector.decide.opening import Opening
 from bytetell.detector.decide.pieces import Piece
 from bytetell.detector.decide.reader import Reader, Record, Recorder
-from bytetell.detector.decide.rules import decide
 from bytetell.detector.facts import SAMPLE_SIZE, Facts
 from bytetell.detector.model import numbers
 from bytetell.encodings.catalogue import UTF8, Encoding
@@ -122,7 +122,7 @@ def _control_limit(opening: Opening) -> float:
 
 def _binary(facts: Facts, opening: Opening, layout: Layout) -> Decision:
     controls, share = count_controls(facts)
-    # Just past the limit on controls, it may well be text after all.
+    # Just past the limit on controls, it may well be text after all. At twice the limit, little doubt is left.
     confidence = layout.chance * (
         1 - numbers.DOUBT_AT_CONTROL_LIMIT * min(_control_limit(opening) / (share or 1), 1) ** 3
     )

@@ -25,7 +25,7 @@ class Hypothesis(NamedTuple):
     chance: float
     readings: tuple[Reading, ...]
     # A bit for each of the leader's readings whose words this reads otherwise: with misreadings undone, and
-    # as the input has them.
+    # as the input has them. So 0 means that it agrees with the leader.
     in_text: int
     in_input: int
 

@@ -87,7 +87,7 @@ class Stream:
     def follow(
         self, data: bytes, values: bytes, high_bytes: int, place: Place, *, is_whole: bool, is_open: bool
     ) -> bytes:
-        """Takes a block with `high_bytes` bytes above 7F, which have `values`, and returns its labels.
+        """Searches a block with `high_bytes` bytes above 7F, which have `values`, and returns its labels.
 
         There is one for each span, or a single one for all. Each is a place in `tracks`. If the block
         `is_whole`, no other follows; if it `is_open`, its last character may be cut.
@@ -143,7 +143,7 @@ class Stream:
         return self.segmentation, first, size
 
     def _is_uniform(self) -> bool:
-        """Then lines like those that were weighed need no weighing."""
+        """Whether all words so far have one plain reading. If so, only unfamiliar lines are searched."""
         found = self.segmentation
         return bool(found and not found.labels and not found.readings[0].misreadings)
 

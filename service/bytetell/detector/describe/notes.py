@@ -13,7 +13,7 @@ from bytetell.kernel import scan
 from bytetell.kernel.scan import Tally
 from bytetell.verdict import Declared, Note, NoteCode
 
-FEW_HIGH_BYTES = 20
+FEW_HIGH_BYTES = 20  # the contract's
 
 _START = Place(0, 1)
 _ENDINGS = {scan.LF: "LF", scan.CRLF: "CR LF", scan.CR: "CR"}

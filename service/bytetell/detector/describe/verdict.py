@@ -24,7 +24,7 @@ from bytetell.verdict import (
     Verdict,
 )
 
-WEAK_BELOW = 0.9
+WEAK_BELOW = 0.9  # the contract's
 _MOST_ALTERNATIVES = 5
 _NOT_IN_LATIN_1 = bytes(range(0x80, 0xA0))
 

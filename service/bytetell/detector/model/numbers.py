@@ -1,4 +1,4 @@
-"""Every number of the model. Limits on how much a search looks at stand beside that search, in the kernel.
+"""The model's numbers. Limits and screens of the search stand beside that search, in the kernel.
 
 A *nat* is the unit of evidence: a cost of n nats stands for a probability of e to the -n. One nat is odds of
 2.7 to 1, and 4.6 nats are 100 to 1.
@@ -40,8 +40,8 @@ PADDED_CONFIDENCE = 0.6  # text that is mostly padding is binary by the contract
 DOUBT_AT_CONTROL_LIMIT = 0.4  # just past that limit, binary is little likelier than text
 DOUBT_IF_HALF_DAMAGED = 0.3  # of UTF-8. Damage fails loudly, so it only lowers the confidence a little.
 POOR_FIT = 0.25  # the chance of an unknown encoding from which a verdict carries a note
-LEAST_LANGUAGE_CHANCE = 0.75  # for the verdict to name a language
-FEWEST_LANGUAGE_BYTES = 8
+LEAST_LANGUAGE_CHANCE = 0.75  # for the verdict to name a language: three to one against all the others
+FEWEST_LANGUAGE_BYTES = 8  # one short word belongs to many languages
 
 # The weight that a hint adds to its encoding, where all code pages together weigh 1. No labelled case has
 # options, so these follow the contract: a mark nearly decides, and a fallback wins a close guess.
@@ -50,11 +50,13 @@ DECLARED_WEIGHT = 300.0  # a declaration that the text does not refute is seldom
 FALLBACK_WEIGHT = 4.0  # ten times windows-1252's
 SUGGESTED_WEIGHT = 1.0  # a declaration that is often false, or a convention
 RELATIVE_SHARE = 1 / 20  # of a hint's weight goes to each relative: people say Latin-1 for windows-1252
-LANGUAGE_ODDS = 100.0
+LANGUAGE_ODDS = (
+    100.0  # for the caller's languages: more than any language is rare, and less than a word can say
+)
 
 
 class Fitted:
-    """`make calibrate` fits these, starting from the values here, and writes them to fitted.json.
+    """`make calibrate` starts from the values here. The fitted ones, which are used, are in fitted.json.
 
     They are in nats, but for `change_share` and the last group.
     """
@@ -72,14 +74,13 @@ class Fitted:
     look_alike = 3.0  # a Latin letter typed for the Cyrillic one that it looks like
     odd_ascii = 4.0  # in a word of no language: an ASCII letter,
     odd_next = 2.0  # a character that follows the last, as in an alphabet,
-    odd_latin = 4.5  # another of Latin-1,
-    odd_near = 6.0  # another from its block,
-    odd_far = 8.0  # one from elsewhere,
+    odd_far = 7.5  # one from another block,
+    odd_rare = 10.0  # one from a block that is seldom quoted,
     odd_alone = 5.5  # one that is the whole word, as in a table of characters,
     odd_wide = 12.0  # an East Asian one,
     odd_masked = 1.0  # one that we cannot name, beside the cost of its byte,
     odd_change = 4.0  # and a change of script
-    odd_paged = 2.0  # more for each in a single-byte page, where any bytes make some list of characters
+    odd_paged = 3.0  # more for each in a single-byte page, where any bytes make some list of characters
 
     # What happened to its bytes.
     left_over = 3.0  # a character that stands unharmed in a garbled word
@@ -142,6 +143,10 @@ class Fitted:
     temperature_growth = 0.5  # to this power
     context_temperature = 2.0  # the same for the ASCII words around them
 
+
+# In a word of no language, another character of the last one's block: one of 128. A fit would raise it to catch
+# misreadings, at the price of changing right lists of characters.
+ODD_NEAR = 4.9
 
 # What a character beyond ASCII usually adds to a masked word, beside a little for the word: in Latin text,
 # in another alphabet, and in East Asian text. They only steer the search: lower, it tries more readings in

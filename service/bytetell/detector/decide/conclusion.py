@@ -1,9 +1,10 @@
-"""Reads the decision off the streams' segmentations. Each confidence is a sum of posterior chances."""
+"""Reads the decision off the streams' segmentations: the encoding, its rivals and its parts."""
 
 from dataclasses import replace
 from operator import itemgetter
 
 from bytetell.detector import ebcdic
+from bytetell.detector.decide.confidence import chances_of
 from bytetell.detector.decide.decision import Decision
 from bytetell.detector.decide.layout import Layout
 from bytetell.detector.decide.mixture import garblings_of, parts_of
@@ -90,32 +91,8 @@ def _from_streams(reader: Reader, streams: list[Stream], layout: Layout) -> Deci
     main = max(streams, key=lambda stream: stream.high_bytes_in(encoding), default=None)
     found = main.segmentation if main else None
 
-    # The chances of the layout, of reading each part rightly in it, and of then undoing each misreading.
-    as_laid_out = layout.chance * reader.escape_chance
-    repaired = mended = as_laid_out
-    for stream in streams:
-        repaired *= stream.chance(lambda each: not each.in_input) * (
-            stream.certainty if parts else stream.is_consistent
-        )
-        mended *= stream.text_chance
-    as_one, mixed_chance, unknown = repaired, 0.0, 0.0
-    if len(parts) > 1:
-        is_within = main and len(streams) == 1 and len(reader.layouts) == 1
-        mixed_chance = 1 - main.chance(lambda each: len(each.encodings) == 1) if main and is_within else 1.0
-        as_one = (
-            main.chance(lambda each: each.encodings == {encoding}) * as_laid_out
-            if main and is_within
-            else 0.0
-        )
-    if main and found and encoding is UTF8 and (damage := _loud_damage(reader, found, len(parts))):
-        valid = sum(
-            1 << at for at, each in enumerate(found.readings) if each.encoding is UTF8 and not each.fault
-        )
-        as_one = main.chance(lambda each: not each.in_input & (valid or -1)) * (
-            1 - numbers.DOUBT_IF_HALF_DAMAGED * damage**2
-        )
-    elif main and found and len(found.hypotheses) > 1:
-        unknown = main.chance(lambda each: each.is_unknown)
+    laid_out = layout.chance * reader.escape_chance
+    chances = chances_of(reader, main, encoding, len(parts), laid_out)
 
     is_guess = encoding.kind in ("single", "multi") or encoding.is_ebcdic
     if forced or encoding is priors.hints.marked or parts:
@@ -123,7 +100,7 @@ def _from_streams(reader: Reader, streams: list[Stream], layout: Layout) -> Deci
     else:
         same = equivalents_of(wide_enough(encoding, facts, priors), facts.counts.high_values, facts, priors)
         encoding = priors.named(same)
-    alternatives = [] if forced else [*_alternatives(found, same, as_laid_out, facts, priors), *layout.rivals]
+    alternatives = [] if forced else [*_alternatives(found, same, laid_out, facts, priors), *layout.rivals]
     words: tuple[bytes, ...] = ()
     if found and priors.options.explain and not forced and (is_guess or alternatives):
         words = _weighed(found, encoding)
@@ -135,29 +112,19 @@ def _from_streams(reader: Reader, streams: list[Stream], layout: Layout) -> Deci
     language = found.language if found else language_of_ascii(reader.first_text[:_LANGUAGE_REACH], priors)
     return Decision(
         encoding,
-        1.0 if forced else as_one,
+        1.0 if forced else chances.as_one,
         basis_of(encoding, "statistics" if is_guess else "structure", priors),
         same,
         tuple(sorted(alternatives, key=itemgetter(1), reverse=True)),
-        language if unknown <= numbers.POOR_FIT else None,
-        unknown > numbers.POOR_FIT,
+        language if chances.unknown <= numbers.POOR_FIT else None,
+        chances.unknown > numbers.POOR_FIT,
         words,
         parts=parts,
-        mixed_chance=mixed_chance,
+        mixed_chance=chances.mixed,
         garblings=garblings_of(streams),
-        repair_confidence=1.0 if forced and not parts else repaired,
-        mending_confidence=min(mended / repaired, 1.0) if repaired else 0.0,
+        repair_confidence=1.0 if forced and not parts else chances.repaired,
+        mending_confidence=min(chances.mended / chances.repaired, 1.0) if chances.repaired else 0.0,
     )
-
-
-def _loud_damage(reader: Reader, found: Segmentation, parts: int) -> float:
-    """The bad places of UTF-8 for each good one, up to 1. It is 0 if a part would be misread silently."""
-    if any(reader.layouts) or not (parts or found.labels or found.readings[0].fault):
-        return 0.0
-    tally, tracks = reader.facts.total(UTF8), [t for stream in reader.streams.values() for t in stream.tracks]
-    errors = tally.count(scan.ERROR) + bool(tally.pending)
-    errors = errors or sum(track.high_bytes for track in tracks if track.reading.encoding.kind != "utf8")
-    return min(errors / max(tally.beyond_ascii - errors, 1), 1)
 
 
 def _alternatives(
