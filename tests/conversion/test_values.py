@@ -51,7 +51,7 @@ def test_each_status():
 
 @pytest.mark.parametrize(
     "others",
-    [["MÃ¡laga", "LeÃ³n"], known_fault(["KÃ¶ln, MÃ¼nchen", "Zürich"], reason="a third reading is too dear")],
+    [["MÃ¡laga", "LeÃ³n"], ["KÃ¶ln, MÃ¼nchen", "Zürich"]],
 )
 def test_a_lost_byte_makes_only_its_own_value_unsure(others):
     lost, *rest = mend_values(["Ã?lvaro GarcÃ\xada", *others])

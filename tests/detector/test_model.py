@@ -14,7 +14,6 @@ from bytetell.encodings.languages import COLUMN, LANGUAGES, iso_code
 from bytetell.kernel.search import Search
 from bytetell.kernel.words import SCORED_BYTES, Words
 from tests.cases import SURE
-from tests.conversion.checks import known_fault
 from tests.detector.checks import text_by
 from tests.detector.forgetting import without_language
 from tests.detector.phrases import PHRASES, phrase
@@ -53,7 +52,7 @@ def test_no_language_gives_short_words_more_than_all_the_probability(alphabet):
 
 @pytest.mark.parametrize(
     "language",
-    ["el", "th", "ko", "ja", "vi", "lv", "pl", "eo", known_fault("he", reason="it passes for Russian names")],
+    ["el", "th", "ko", "ja", "vi", "lv", "pl", "eo", "he"],
 )
 def test_a_language_left_out_is_not_certain_and_wrong(language):
     inputs = [

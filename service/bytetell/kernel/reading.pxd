@@ -24,6 +24,7 @@ cpdef enum:
     LOST = 0x110001
 
 cdef Flag _may_be_flattened(Int point) except -1 nogil
+cdef Int _loose_dos_blanks(Bytes data, Int start, Int end) except FAILED nogil
 cdef Flag _is_wide(Int point) except -1 nogil
 
 @cython.final

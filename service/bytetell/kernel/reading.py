@@ -51,6 +51,15 @@ def _is_wide(point: Int) -> Flag:
     return 0x3000 <= point < 0xD800
 
 
+def _loose_dos_blanks(data: Bytes, start: Int, end: Int) -> Int:
+    """DOS has no key for its no-break space, FF. Except after a digit, it is as rare as junk."""
+    count: Int = 0
+    at: Int
+    for at in range(start, end):
+        count += data[at] == 0xFF and not (at > 0 and (0x30 <= data[at - 1] <= 0x39 or data[at - 1] == 0xFF))
+    return count
+
+
 class Text:
     """One word as code points, and what happened on the way to them.
 
@@ -140,6 +149,8 @@ class Text:
                 self.bad_bytes += size
                 faults += 1
             at += size
+        if scheme == TRIE and self.decoding.codes[root + 0xFF] == 0xA0:
+            self.junk += _loose_dos_blanks(data, start, end)
         # The fault that the last two modes need may lie in the rest of the word.
         return mode < DAMAGED or is_cut or (faults > 0 and (mode == DAMAGED or self.length < at - start))
 

@@ -71,7 +71,7 @@ def _is_wide(point: Int) -> Flag:
 
 
 def _is_seldom_quoted(point: Int) -> Flag:
-    """Whether it lies outside the Latin, Greek, Cyrillic and phonetic letters that formulas and lists have."""
+    """Whether it lies outside the Latin, Greek, Cyrillic and phonetic letters of formulas and lists."""
     return 0x180 <= point < 0x250 or 0x460 <= point < 0x1D00
 
 
@@ -374,7 +374,7 @@ class Scorer:
         self.score(points, len(text), False)
         # The counters of binary data look like alphabets, so no list of characters is cheap here.
         least: Int = (
-            max(self.row[NO_LANGUAGE], len(text) * self.model.odd_ascii) + self.model.rarity[NO_LANGUAGE]
+            max(self.row[NO_LANGUAGE], len(text) * self.model.odd_far) + self.model.rarity[NO_LANGUAGE]
         )
         for index in range(MANY):
             least = min(least, self.row[index])

@@ -122,7 +122,7 @@ def _control_limit(opening: Opening) -> float:
 
 def _binary(facts: Facts, opening: Opening, layout: Layout) -> Decision:
     controls, share = count_controls(facts)
-    # Just past the limit on controls, it may well be text after all. At twice the limit, little doubt is left.
+    # Just past the limit on controls, it may well be text. At twice the limit, little doubt is left.
     confidence = layout.chance * (
         1 - numbers.DOUBT_AT_CONTROL_LIMIT * min(_control_limit(opening) / (share or 1), 1) ** 3
     )

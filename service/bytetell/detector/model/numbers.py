@@ -144,8 +144,8 @@ class Fitted:
     context_temperature = 2.0  # the same for the ASCII words around them
 
 
-# In a word of no language, another character of the last one's block: one of 128. A fit would raise it to catch
-# misreadings, at the price of changing right lists of characters.
+# In a word of no language, another character of the last one's block: one of 128. A fit would raise it to
+# catch misreadings, at the price of changing right lists of characters.
 ODD_NEAR = 4.9
 
 # What a character beyond ASCII usually adds to a masked word, beside a little for the word: in Latin text,
