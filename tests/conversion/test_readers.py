@@ -86,7 +86,7 @@ META = "<meta charset=iso-8859-16>"  # an encoding that Chromium never guesses
         f"<html><head><style>{'p { color: red }' * 1100}</style>{META}",
         f"<html><head><script>'<p><meta charset=koi8-r>'</script><title>a<b></title>{' ' * 20000}{META}",
         f"<html><head><!--{'Küche ' * 9000}-->{META}",
-        f"<html><head><!--{'ü' * 50000}-->{META}",
+        f"<html><head><!--{'Maße' * 12500}-->{META}",
         f"<html><body><textarea><meta charset=koi8-r></textarea>{META}",
         '<META CONTENT="text/html;CHARSET = iso-8859-16" HTTP-EQUIV=Content-Type>',
         "<meta/charset='iso-8859-16'/>",

@@ -49,6 +49,7 @@ cdef class Model:
     cdef Int odd_next
     cdef Int odd_rare
     cdef Int odd_paged
+    cdef Int odd_word
     cdef Int odd_near
     cdef Int odd_change
     cdef Int odd_far

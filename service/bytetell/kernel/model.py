@@ -62,6 +62,7 @@ class Model:
         self.odd_change = steps["odd_change"]
         self.odd_rare = steps["odd_rare"]
         self.odd_paged = steps["odd_paged"]
+        self.odd_word = steps["odd_word"]
         self.odd_near = steps["odd_near"]
         self.odd_far = steps["odd_far"]
         self.odd_wide = steps["odd_wide"]

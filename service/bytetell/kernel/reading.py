@@ -189,7 +189,7 @@ class Text:
         return point if point < 0x80 else self.inverses[inverse + point] if point <= 0xFFFF else 0
 
     def _undo_sequences(self, inverse: Int, flags: Int, is_cut: Flag) -> Flag:
-        """Returns whether it mended anything."""
+        """Returns whether it mended anything, or the rest of a cut word may have something to mend."""
         length: Int = self.length
         at: Int = 0
         done: Int = 0
@@ -233,7 +233,7 @@ class Text:
             foreign_end = at + 1 if window == 0 else foreign_end
             done += remains
             at += max(remains, 1)
-        return done > 0 and (has_letters or not is_bare)
+        return is_cut or (done > 0 and (has_letters or not is_bare))
 
     def _unflattened(self, inverse: Int, flags: Int, window: Int, left: Int) -> Int:
         """The step for bytes in which a space was put back to A0, or BAD."""

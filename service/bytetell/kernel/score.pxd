@@ -40,7 +40,7 @@ cdef class Scorer:
     cdef inline Flag _repeats(self, Int index) except -1 nogil
     cdef inline Int _with_letter(self, Int key, Int letter, Flag is_wide) except FAILED nogil
     cdef inline Int _spell(self) except FAILED nogil
-    cdef inline Int _odd_cost(self, Int point, Int shape, Int previous) except FAILED nogil
+    cdef inline Int _odd_cost(self, Int index, Int shape, Int previous) except FAILED nogil
     cdef inline Int _spell_masked(self) except FAILED nogil
     cdef inline Int _find(self, Int key) except FAILED nogil
     cdef inline int _find_rows(self) except -1 nogil

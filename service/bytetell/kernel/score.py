@@ -36,6 +36,7 @@ _LONGEST_UNIT = cython.declare(cython.const[cython.int], 5)
 _MOST_POINTS = cython.declare(cython.const[cython.int], 100)
 _LATIN_ADDITIONAL = cython.declare(cython.const[cython.int], 0x1E)  # the block 1E00 to 1EFF
 _UNASSIGNED_PLANES = cython.declare(cython.const[cython.int], 0x40000)
+_TAGS = cython.declare(cython.const[cython.int], 0xE0)  # among those, E0000 to E0FFF are in use
 _CYRILLIC = cython.declare(cython.const[cython.int], 0x04)
 
 
@@ -142,6 +143,8 @@ class Scorer:
         index: Int
         for index in range(min(length, _MOST_POINTS)):
             point: Int = points[index]
+            if point == 0xFEFF and not index and not is_masked:  # a byte order mark is no part of the word
+                continue
             if _is_vowel_mark(point) and not is_masked:
                 is_on_letter: Flag = count > 0 and self.points[count - 1] >> 8 == point >> 8
                 self.marks += self.model.vowel_mark if is_on_letter else self.model.odd_near
@@ -159,7 +162,7 @@ class Scorer:
         self.length, self.count = count, 0
 
     def _shape(self, point: Int) -> Int:
-        point = 0xE000 if _UNASSIGNED_PLANES <= point < 0xE0000 else point
+        point = 0xE000 if point >= _UNASSIGNED_PLANES and point >> 12 != _TAGS else point
         return self.model.shape_ids[max(min(point, 0xFFFF), 1)]
 
     def _letter(self, point: Int) -> Int:
@@ -219,9 +222,7 @@ class Scorer:
                 self.odd += self.model.repeat
                 continue
             shapes += self.ending
-            self.odd += self._odd_cost(point, shape, previous)
-            is_paged: Flag = self.is_in_page and self.length > 2 and point > 0x7F and not _is_wide(point)
-            self.odd += self.model.odd_paged * is_paged
+            self.odd += self._odd_cost(index, shape, previous)
             previous = point if point > 0x7F else previous
             if is_disguised and letter != BOUNDARY and point < 0x80:
                 letter = self._letter(self.model.look_alikes[point])
@@ -238,26 +239,28 @@ class Scorer:
         self.after = self._shape_cost(before, last, self._shape(self.trail)) if self.trail else 0
         return shapes
 
-    def _odd_cost(self, point: Int, shape: Int, previous: Int) -> Int:
+    def _odd_cost(self, index: Int, shape: Int, previous: Int) -> Int:
         """Of a character in no language. `previous` is the last one beyond ASCII: lists keep to a block."""
-        if point < 0x80:
-            return self.model.odd_ascii if _is_ascii_letter(point) else self.ending
+        point: Int = self.points[index]
+        if _is_ascii_letter(point):
+            is_in_word: Flag = index > 0 and _is_ascii_letter(self.points[index - 1])
+            return self.model.odd_word if is_in_word else self.model.odd_ascii
         if point < 0xA0:
             return self.ending
         if shape == self._shape(0xE000):  # for private use, as icons are, or unassigned
             return 2 * self.model.odd_far if 0xE000 <= point <= 0xF8FF else 2 * self.ending
-        if 0 < point - previous <= 2:
+        if 0 <= point - previous <= 2:
             return self.model.odd_next
         if _is_wide(point) and point <= 0xFFFF and shape == self._shape(0x4E00):
             return self.model.odd_wide
-        if self.length == 2 and (point < 0x100 or 0x391 <= point < 0x460):  # the common alphabets
+        if self.length == 2 and (self.is_in_page or point < 0x100 or 0x391 <= point < 0x460):
             return self.model.odd_alone
         cost: Int = self.model.odd_rare if _is_seldom_quoted(point) else self.model.odd_far
         if point >> 7 == previous >> 7 or point | previous < 0x100:
             cost = self.model.odd_near
-        return (
-            (cost + self.ending) // 2 if self._letter(point) == BOUNDARY else cost
-        )  # common signs stay likelier
+        if self._letter(point) == BOUNDARY:  # common signs stay likelier
+            cost = (cost + self.ending) // 2
+        return cost + self.model.odd_paged * (self.is_in_page and not _is_wide(point))
 
     def _spell_masked(self) -> Int:
         """The same for a masked word. A wildcard takes the case of the letters around it."""
@@ -283,7 +286,7 @@ class Scorer:
                 letter = WILDCARD
             self.ending = self._shape_cost(before, last, shape)
             shapes += self.ending
-            self.odd += self.model.odd_masked if point > 0x7F else self._odd_cost(point, shape, 0)
+            self.odd += self.model.odd_masked if point > 0x7F else self._odd_cost(index, shape, 0)
             before, last = last, shape
             key = self._with_letter(key, letter, False)
         self.after = self._shape_cost(before, last, self._shape(self.trail)) if self.trail else 0

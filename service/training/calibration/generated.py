@@ -15,7 +15,7 @@ from training.calibration.cases import Case
 _WEIGHT = 0.1  # which makes these about one case in two hundred; real files have fewer
 _RARE_WEIGHT = 0.4  # that of a case in a large set
 _UNHARMED_WEIGHT = 1.0
-_FAULT_WEIGHTS = {"garbled": 0.3, "stray": 0.3, "flattened": 0.2, "collapsed": 0.2, "junk": 0.1, "cut": 0.1}
+_FAULT_WEIGHTS = {"garbled": 0.3, "stray": 0.3, "flattened": 0.2, "collapsed": 0.2, "cut": 0.1}
 _ACCIDENT_WEIGHT = 0.15  # together a thirtieth as much as the lists of characters, which they compete with
 _UNSPACED = ("gbk", "gb2312", "gb18030", "big5", "cp950", "cp932", "shift_jis", "euc_jp", "cp874")
 _CASES_EACH = 30

@@ -173,9 +173,11 @@ class Priors:
             rarity = 0.0 if encoding is UTF8 else -math.log(further[encoding] / pages)
             if garbling:
                 is_guessed = _TRAITS[number] & kernel.GUESSED
-                second[number] = steps(rarity + garbling + fitted.partly_misread * bool(is_guessed))
+                partly = fitted.partly_misread if is_guessed else fitted.partly_garbled
+                second[number] = steps(rarity + garbling + partly)
             else:
-                extra = {"damaged": fitted.damaged, "strays": fitted.strays}.get(fault, delimited)
+                strays = fitted.strays + fitted.other_strays * (encoding is not WINDOWS_1252)
+                extra = {"damaged": fitted.damaged, "strays": strays}.get(fault, delimited)
                 second[number] = steps(rarity + fitted.second + extra)
             if fault:  # the file is UTF-8, and all of its few words have the fault
                 first[number] = min(first[0] + second[number] + steps(fitted.only_damaged), kernel.NEVER)

@@ -48,9 +48,7 @@ class Knowledge:
         self.shares = [share / sum(SHARE.values()) for share in SHARE.values()]
         rarity = array("h", [steps(-math.log(share)) for share in self.shares])
         shapes = array("h", map(steps, fitted["shapes"]))
-        self.model = Model(
-            arrays, shapes, rarity, fitted["numbers"] | numbers.USUAL | {"odd_near": numbers.ODD_NEAR}
-        )
+        self.model = Model(arrays, shapes, rarity, fitted["numbers"] | numbers.USUAL | numbers.FIXED)
         same, as_english = chance_of(self.fitted.same_language), chance_of(self.fitted.same_as_english)
         has_own_script = bytes(name in OTHER_SCRIPTS for name in LANGUAGES)
         self.languages = Languages(

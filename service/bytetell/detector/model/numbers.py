@@ -65,7 +65,6 @@ class Fitted:
     notation = 0.0  # added to a unit's or a currency's own cost
     unreadable = 16.0  # a byte that is no character in its code page
     replacement = 8.0  # a U+FFFD that was written
-    lost = 3.0  # a letter that the reading knows to be missing
     repeat = 2.5  # each letter of a run, from the third
     vowel_mark = 2.5  # on a Hebrew or Arabic letter
     latin_letter = 0.3  # an ASCII letter in a word of another script, beside its cost in English
@@ -73,6 +72,7 @@ class Fitted:
     wide_change = 3.0  # the same in East Asian text, which has no spaces
     look_alike = 3.0  # a Latin letter typed for the Cyrillic one that it looks like
     odd_ascii = 4.0  # in a word of no language: an ASCII letter,
+    odd_word = 6.5  # one that follows another,
     odd_next = 2.0  # a character that follows the last, as in an alphabet,
     odd_far = 7.5  # one from another block,
     odd_rare = 10.0  # one from a block that is seldom quoted,
@@ -112,9 +112,10 @@ class Fitted:
     another_page = 3.0  # more, for each code page after the first
     damaged = 1.0  # more, for junk or cut letters
     only_damaged = 8.0  # more again, if no word of the UTF-8 is sound
-    strays = 2.0  # more, for a page's bytes inside words of UTF-8
+    strays = 1.5  # more, for bytes of windows-1252 inside words of UTF-8
+    other_strays = 3.0  # more again, for those of another page
     delimited = 9.0  # that a letter parts the fields
-    garbled = 6.0  # UTF-8 that was misread as Western
+    garbled = 5.5  # UTF-8 that was misread as Western
     another_garbling = -3.0  # garbling once makes garbling again likely
     elsewhere = 3.0  # more, if it was misread in a Mac or DOS page or another of the commonest
     seldom = 5.0  # or this, in any other
@@ -124,6 +125,7 @@ class Fitted:
     controls = 4.0  # windows-1252 that was misread as Latin-1
     misread_page = 7.5  # one code page misread as another, beside that page's rarity
     partly_misread = 3.0  # more, if only a part was
+    partly_garbled = 1.5  # the same for misread UTF-8
     mac_with_cr = 4.6  # for the Mac pages, where lines end in CR alone
     few_bytes = 4.6  # against another script than Latin, for one byte above 7F
 
@@ -144,9 +146,11 @@ class Fitted:
     context_temperature = 2.0  # the same for the ASCII words around them
 
 
-# In a word of no language, another character of the last one's block: one of 128. A fit would raise it to
-# catch misreadings, at the price of changing right lists of characters.
-ODD_NEAR = 4.9
+# Two costs that follow from what they stand for. A fit would bend them to suit the commonest cases.
+FIXED = {
+    "odd_near": 4.9,  # in a word of no language, another character of the last one's block: one of 128
+    "lost": 3.0,  # a letter that the reading knows to be missing costs what a usual one does
+}
 
 # What a character beyond ASCII usually adds to a masked word, beside a little for the word: in Latin text,
 # in another alphabet, and in East Asian text. They only steer the search: lower, it tries more readings in
