@@ -256,7 +256,7 @@ class Scorer:
         if self.length == 2 and (self.is_in_page or point < 0x100 or 0x391 <= point < 0x460):
             return self.model.odd_alone
         cost: Int = self.model.odd_rare if _is_seldom_quoted(point) else self.model.odd_far
-        if point >> 7 == previous >> 7 or point | previous < 0x100:
+        if -0x60 < point - previous < 0x60 or point | previous < 0x100:
             cost = self.model.odd_near
         if self._letter(point) == BOUNDARY:  # common signs stay likelier
             cost = (cost + self.ending) // 2

@@ -148,7 +148,7 @@ class Fitted:
 
 # Two costs that follow from what they stand for. A fit would bend them to suit the commonest cases.
 FIXED = {
-    "odd_near": 4.9,  # in a word of no language, another character of the last one's block: one of 128
+    "odd_near": 4.9,  # in a word of no language, a character close to the last one: one of some 128
     "lost": 3.0,  # a letter that the reading knows to be missing costs what a usual one does
 }
 
