@@ -41,4 +41,5 @@ cdef class Contest:
     cdef inline Int _compare(self, Int at) except FAILED nogil
     cdef int update(self) except -1 nogil
     cdef Flag _is_plainer(self, Int at, Int other, Flag is_leader) except -1
+    cdef Int runner_up(self) except FAILED nogil
     cdef inline int _drop(self, Int rival) except -1 nogil

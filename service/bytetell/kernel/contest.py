@@ -161,6 +161,18 @@ class Contest:
             else:
                 self._drop(rival)
 
+    def runner_up(self) -> Int:
+        """The closest rival that has one known reading and another text, if it is nearly level; or 0."""
+        found: Int = 0
+        least: Float = _MOST_AHEAD
+        rival: Int
+        for rival in range(self.count):
+            other: Int = self.rivals[FIELDS * rival + HYPOTHESIS]
+            is_plain: Flag = size(other) == 1 and not self.path.priors.count_with(other, NOT_KNOWN)
+            if is_plain and self.rivals[FIELDS * rival + DISPUTES] and self.gaps[rival] < least:
+                found, least = other, self.gaps[rival]
+        return found
+
     def _drop(self, rival: Int) -> None:
         field: Int
         self.count -= 1

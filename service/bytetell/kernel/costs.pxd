@@ -41,4 +41,5 @@ cdef class Table:
     cdef Int _unknown_bytes(self, Int span, Int most) except FAILED nogil
     cdef Int at_home(self, Int reading, Int span) except FAILED nogil
     cdef Int excess(self, Int reading, Int span) except FAILED nogil
+    cdef inline Flag _follows_in_order(self, Bytes data, Int span) except -1 nogil
     cdef inline Int _look_up(self, Bytes data, Int span, Int most, Flag is_masked) except FAILED nogil

@@ -179,6 +179,12 @@ class Table:
                 )
         return max(excess - self._look_up(self.words.data, span, SCORED_BYTES, True), 0) if excess > 0 else 0
 
+    def _follows_in_order(self, data: Bytes, span: Int) -> Flag:
+        """Whether its last byte above 7F is one more than the word before had, as in an alphabet."""
+        if not span or self.words.bounds[2 * span - 1] < 2:
+            return False
+        return data[self.words.bounds[2 * span + 1] - 2] - data[self.words.bounds[2 * span - 1] - 2] == 1
+
     def _look_up(self, data: Bytes, span: Int, most: Int, is_masked: Flag) -> Int:
         """Scores the word in `text`, unless that text has been scored between the same bytes."""
         start: Int = self.words.bounds[2 * span]
@@ -195,7 +201,9 @@ class Table:
         # Of the outer two bytes, the scorer sees only the shapes.
         outer: Int = self.model.shape_ids[second_lead] << 8 | self.model.shape_ids[trail]
         is_in_page: Flag = self.text.decoding.scheme == TRIE and not is_masked
-        around: Int = self.salt << 27 | lead << 19 | outer << 3 | is_in_page << 2 | is_last << 1 | is_masked
+        is_listed: Flag = self.text.length == 2 and self._follows_in_order(data, span)
+        flags: Int = is_listed << 3 | is_in_page << 2 | is_last << 1 | is_masked
+        around: Int = self.salt << 28 | lead << 20 | outer << 4 | flags
         key: Int = ((self.text.key + self.delimiters) * multiplier ^ around) * multiplier & mask
         slot: Int = key >> 40 & _SLOTS - 1
         row: Int = self.slots[slot]
@@ -206,7 +214,7 @@ class Table:
             if is_last:  # the input's end is the end of a line
                 self.text.add(10)
             self.scorer.lead, self.scorer.second_lead, self.scorer.trail = lead, second_lead, trail
-            self.scorer.is_in_page = is_in_page
+            self.scorer.is_in_page, self.scorer.is_listed = is_in_page, is_listed
             self.scorer.score(self.text.points, self.text.length, is_masked)
             self.keys[row] = key
             _copy(self.rows, self.at, self.scorer.row)

@@ -182,6 +182,10 @@ class Moves:
                 break
             if self.contest.challenge(swapped(leader, -1, best)):
                 return True
+            # The leader may be a compromise between two pages, one of which is its closest rival.
+            other: Int = self.contest.runner_up() if size(leader) == 1 else 0
+            if other and not has(other, best) and self.contest.challenge(swapped(other, -1, best)):
+                return True
             self.bounds[best] = NEVER
         return False
 

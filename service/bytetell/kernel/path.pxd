@@ -45,6 +45,7 @@ cdef class Path:
     cdef Ints margins  # how far behind the best path through any other text is
     cdef Int prior  # the part of the cost that is for changes and for the language, and not for the words
 
+    cdef int keep_to_lines(self, Int before) except -1 nogil
     cdef Int weigh(self, Int hypothesis, Int before) except FAILED nogil
     cdef Int _label(self, Int before) except FAILED nogil
     cdef Int _best_level(self, Int before) except FAILED nogil

@@ -137,6 +137,18 @@ class Path:
                 self.changes += 1
         return cost
 
+    def keep_to_lines(self, before: Int) -> None:
+        """Labels the words again if pages changed often, and never inside a line, which is then that rare."""
+        inner: Int = 0
+        step: Int
+        for step in range(1, self.length):
+            inner += self.labels[step] != self.labels[step - 1] and self.surcharges[step] > 0
+        if self.changes > _FASTER and not inner and self.priors.count_with(self.hypothesis, GUESSED) > 1:
+            rarer: Int = int(STEPS_PER_NAT * log(self.changes))
+            for step in range(1, self.length):
+                self.surcharges[step] += rarer * (self.surcharges[step] > 0)
+            self._label(before)
+
     def _best_level(self, before: Int) -> Int:
         level: Int = 0
         best: Int = self._cost_at(0, before)

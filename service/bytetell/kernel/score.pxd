@@ -27,6 +27,7 @@ cdef class Scorer:
     cdef Int second_lead
     cdef Int trail
     cdef Flag is_in_page  # the text is what a code page makes of the bytes
+    cdef Flag is_listed  # it is the next character after the word before
     cdef Int ending  # the cost of the word's last shape, and of the one after it
     cdef Int after
     cdef Int marks  # what its vowel marks cost

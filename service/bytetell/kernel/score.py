@@ -118,7 +118,7 @@ class Scorer:
         self.grams = ONE_LONG * _MOST_POINTS
         self.lead = self.second_lead = self.trail = self.length = self.count = 0
         self.ending = self.after = self.odd = self.marks = 0
-        self.is_in_page = False
+        self.is_in_page = self.is_listed = False
 
     def score(self, points: Ints, length: Int, is_masked: Flag) -> None:
         """Fills `row`. A masked word has a wildcard letter for each character beyond ASCII."""
@@ -134,7 +134,8 @@ class Scorer:
         if not is_masked and self._may_be_notation():
             self._lower_to_notation()
         self.row[MANY] = IMPOSSIBLE
-        self.row[NO_LANGUAGE] = min(self.odd + self.after, 3 * _DEAREST)
+        self.odd += self.marks + (self._shape_cost(0, 0, self._shape(self.trail)) if self.trail else 0)
+        self.row[NO_LANGUAGE] = min(self.odd, 3 * _DEAREST)
 
     def _compose(self, points: Ints, length: Int, is_masked: Flag) -> None:
         """Joins accents to their letters, and sets apart the vowel marks, which word lists leave out."""
@@ -245,11 +246,13 @@ class Scorer:
         if _is_ascii_letter(point):
             is_in_word: Flag = index > 0 and _is_ascii_letter(self.points[index - 1])
             return self.model.odd_word if is_in_word else self.model.odd_ascii
+        if point < 0x80:  # whatever stands before it, so that all readings of a list pay alike
+            return self._shape_cost(0, 0, shape)
         if point < 0xA0:
             return self.ending
         if shape == self._shape(0xE000):  # for private use, as icons are, or unassigned
             return 2 * self.model.odd_far if 0xE000 <= point <= 0xF8FF else 2 * self.ending
-        if 0 <= point - previous <= 2:
+        if 0 <= point - previous <= 2 or (self.is_listed and self.length == 2):
             return self.model.odd_next
         if _is_wide(point) and point <= 0xFFFF and shape == self._shape(0x4E00):
             return self.model.odd_wide

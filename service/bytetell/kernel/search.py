@@ -237,7 +237,9 @@ class Search:
             self.path.length = self._whole_lines(done, min(count - done, MOST_STEPS))
             for step in range(self.path.length):
                 self.path.spans[step] = done + step
-            self.path.weigh(hypothesis, self.labels[done - 1] if done else -1)
+            before: Int = self.labels[done - 1] if done else -1
+            self.path.weigh(hypothesis, before)
+            self.path.keep_to_lines(before)
             for step in range(self.path.length):
                 margin: Int = self.path.margins[step]
                 odds: Float = exp(-margin * self.contest.scales[1]) if margin < _SETTLED else 0.0
