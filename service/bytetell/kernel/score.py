@@ -33,6 +33,7 @@ if not cython.compiled:  # else the .pxd file has these
 # The most that the shapes of a word cost, so that no text costs as much as IMPOSSIBLE.
 _DEAREST = cython.declare(cython.const[cython.int], 3000)
 _LONGEST_UNIT = cython.declare(cython.const[cython.int], 5)
+_ANY_CHARACTER = cython.declare(cython.const[cython.int], 42)  # steps, for one of a thousand
 _MOST_POINTS = cython.declare(cython.const[cython.int], 100)
 _LATIN_ADDITIONAL = cython.declare(cython.const[cython.int], 0x1E)  # the block 1E00 to 1EFF
 _UNASSIGNED_PLANES = cython.declare(cython.const[cython.int], 0x40000)
@@ -379,9 +380,7 @@ class Scorer:
         self.lead, self.second_lead, self.trail = 10, 0, 0
         self.score(points, len(text), False)
         # The counters of binary data look like alphabets, so no list of characters is cheap here.
-        least: Int = (
-            max(self.row[NO_LANGUAGE], len(text) * self.model.odd_far) + self.model.rarity[NO_LANGUAGE]
-        )
+        least: Int = max(self.row[NO_LANGUAGE], len(text) * _ANY_CHARACTER) + self.model.rarity[NO_LANGUAGE]
         for index in range(MANY):
             least = min(least, self.row[index])
         return least

@@ -37,7 +37,7 @@ class Case(NamedTuple):
     @property
     def may_be_held(self) -> bool:
         """Its bytes make other text that is nearly as good, so doubt is all that can be asked."""
-        return self.set in ("lacking", "accident", "misread")
+        return self.set in ("lacking", "accident")
 
     @property
     def is_labelled(self) -> bool:

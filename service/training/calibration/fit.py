@@ -24,7 +24,7 @@ from bytetell.detector.decide.readings import PAGES, Reading
 from bytetell.detector.decide.segmentation import Hypothesis, labels_in, segment
 from bytetell.detector.model import Knowledge, mapped_arrays, numbers
 from bytetell.detector.pipeline import examine_for
-from bytetell.encodings.catalogue import Encoding
+from bytetell.encodings.catalogue import WINDOWS_1252, Encoding
 from bytetell.errors import Error
 from bytetell.kernel.counts import count_high, high_values
 from bytetell.kernel.shares import note_doubts
@@ -76,7 +76,12 @@ def _parameters() -> list[Parameter]:
             for name, value in values.items()
         ),
         *(Parameter("shapes", shape, 0.0, 0.5, 0.35, True) for shape in signs),
-        *(Parameter("encodings", page.name, 0.0, 0.5, 0.3, True) for page in PAGES),
+        # Only their ratios count, so the contract's favoured page is the one that stays.
+        *(
+            Parameter("encodings", page.name, 0.0, 0.5, 0.3, True)
+            for page in PAGES
+            if page is not WINDOWS_1252
+        ),
     ]
 
 
