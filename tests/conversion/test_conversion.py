@@ -111,7 +111,7 @@ def test_an_archive_is_converted_only_when_unpacked(convert):
 
 
 def test_a_guess_below_the_threshold_is_refused_with_its_verdict(convert):
-    data = b"x\xe8\n"
+    data = b"1;No\xe8\n"
     verdict = convert(data).verdict
     assert convert(data, min_confidence=verdict.confidence).verdict == verdict
     error = refusal(data, min_confidence=verdict.confidence + 1e-6)

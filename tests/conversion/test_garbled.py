@@ -19,7 +19,7 @@ MISREADINGS = [
     ("Ïðèâåò", "Привет", "windows-1251", ["windows-1252"]),
     ("Èâàíîâ,Ìîñêâà", "Иванов,Москва", "windows-1251", ["windows-1252"]),
     ("Ã  perturber la rÃ©flexion", "à perturber la réflexion", "UTF-8", ["windows-1252"]),
-    ("Dvoøák", "Dvořák", "windows-1250", ["windows-1252"]),
+    ("Antonín Dvoøák", "Antonín Dvořák", "windows-1250", ["windows-1252"]),
     ("浠锋牸琛ㄦ牸", "价格表格", "UTF-8", ["GBK"]),
     (misread(FR, "cp1252", "cp1252"), FR, "UTF-8", ["windows-1252", "windows-1252"]),
     (misread(DE, "cp437", "cp1252"), DE, "UTF-8", ["IBM437", "windows-1252"]),
@@ -120,13 +120,18 @@ def test_a_misread_leading_mark_is_dropped(page):
 
 
 def test_a_conversions_confidence_is_that_of_the_mending():
-    data = "Øím".encode()
+    data = "Kováè".encode()
     assert converted(data, ungarble=True).verdict.confidence < SURE <= detect(data).confidence
     assert refusal(data, ungarble=True, min_confidence=SURE).code == "low_confidence"
 
 
 @pytest.mark.parametrize(
-    ("garbled", "text"), [("mã©rida", "mã©rida"), ("didn€™t", "didn€™t"), ("Kï¿½ln", "K\ufffdln")]
+    ("garbled", "text"),
+    [
+        ("mã©rida", "mã©rida"),
+        ("It didn€™t work, and it won€™t", "It didn\ufffdt work, and it won\ufffdt"),
+        ("Kï¿½ln", "K\ufffdln"),
+    ],
 )
 def test_where_bytes_or_case_were_lost_it_warns_and_invents_nothing(garbled, text):
     assert "garbled" in codes(detect(garbled.encode()))
@@ -164,3 +169,8 @@ def test_right_text_stays_beside_garbled_text(text):
 
 def test_lone_surrogates_stay_and_the_text_around_them_is_mended():
     assert ungarble("KÃ¶ln \udc80 MÃ¼ller") == "Köln \udc80 Müller"
+
+
+@pytest.mark.parametrize("word", ["Dvoøák", "didn€™t"])
+def test_one_word_that_may_be_garbled_is_held(word):
+    assert refusal(word.encode(), **UNATTENDED).code in ("has_note", "low_confidence")

@@ -61,10 +61,7 @@ NEVER_WRONG = {
 }
 DAMAGED = {
     "a junk byte": GERMAN.encode() + b"3;Lager\x9d 12\n",
-    "a junk byte that is a letter elsewhere": (phrase("ru") + "\n").encode() * 3
-    + "скл".encode()
-    + b"\xfe"
-    + "ад\n".encode(),
+    "a byte that is a blank in DOS": GERMAN.encode() + b"3;Regal\xff7\n",
     "a cut Latin letter": GERMAN.encode() + "3;Gemü".encode()[:-1] + b";12\n",
     "a cut Cyrillic letter": "1;Иванов;Москва\n2;Александр".encode()[:-1] + ";Казань\n".encode(),
 }
@@ -108,6 +105,11 @@ def test_a_fallback_outweighs_utf8_that_is_valid_by_accident():
 def test_damaged_utf8_is_held_and_gets_no_invented_character(data):
     assert refusal(data, **UNATTENDED).code in ("has_note", "low_confidence")
     assert converted(data, **MEND).text == data.decode(errors="replace")
+
+
+def test_a_junk_byte_that_makes_a_likely_letter_in_some_page_is_held():
+    data = (phrase("ru") + "\n").encode() * 3 + "скл".encode() + b"\xfe" + "ад\n".encode()
+    assert refusal(data, **UNATTENDED).code in ("has_note", "low_confidence")
 
 
 @pytest.mark.parametrize("name", RARER)

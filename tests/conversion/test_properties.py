@@ -59,7 +59,7 @@ def test_ungarbling_twice_equals_once(seed):
     with_losses = "".join(character for character in garbled if chance.random() > 0.03)
     for text in (garbled, with_losses, garbled.lower()):
         once = ungarble(text)
-        assert ungarble(once) == once or "\ufffd" in once  # a lost letter changes the evidence
+        assert ungarble(once) == once
 
 
 @each_seed

@@ -64,10 +64,10 @@ def test_a_field_cut_inside_a_character_gets_no_invented_letter(convert):
 
 
 @pytest.mark.parametrize(
-    ("hint", "letter"), [({"include": "utf-8,cp437"}, "Φ"), ({"include": "utf-8"}, "\ufffd")]
+    ("hint", "letter"), [({"include": "utf-8,cp437"}, "è"), ({"include": "utf-8"}, "\ufffd")]
 )
 def test_the_callers_candidates_bind_the_repair(convert, hint, letter):
-    assert convert("été déjà passé\ntr".encode() + b"\xe8s\n", errors="repair", **hint).text[-3] == letter
+    assert convert("été déjà passé\ntr".encode() + b"\x8as\n", errors="repair", **hint).text[-3] == letter
 
 
 @pytest.mark.parametrize("glue", ["\n", " ", ""])

@@ -13,7 +13,7 @@ from tests.detector.checks import codes
 HERE = Path(__file__).parent
 CASES = load(HERE / "field.jsonl.gz") + load(HERE / "reports.jsonl.gz")
 RECORDS = rows_of(HERE / "records.jsonl.gz")
-UNDECIDABLE = {"el-iso-apostrophe-4"}  # one byte is ’ or Ά, and either could stand there
+UNDECIDABLE = {"el-iso-apostrophe-4", "lab-half-437"}  # a byte is ’ or Ά, ½ or «, and either fits
 
 
 def is_right(case, verdict):

@@ -22,6 +22,7 @@ from bytetell.options import Options
 _NO_OPTIONS = Options()
 # `ungarble` has no gate, and harming right text is taken to be nine times as bad as leaving garbled text.
 _WORTH_THE_RISK = 0.9
+_MOST_PASSES = 4
 _REPLACEMENT = "\ufffd"
 
 
@@ -29,12 +30,21 @@ def ungarble(text: str) -> str:
     """`text` with its misreadings undone, such as `KÃ¶ln` for `Köln`. All other text is left alone."""
     if not isinstance(text, str):
         raise TypeError(f"ungarble mends a str, not {type(text).__name__}")
+    # Mending one fault can bare another, where layers are uneven or bytes were lost.
+    for _ in range(_MOST_PASSES):
+        if (mended := _ungarbled(text)) == text:
+            break
+        text = mended
+    return text
+
+
+def _ungarbled(text: str) -> str:
     if text.isascii() and "&" not in text and "\\u" not in text:
         return text
     try:
         data = text.encode()
     except UnicodeEncodeError:  # lone surrogates stay, and the text between them is mended
-        return re.sub("[^\ud800-\udfff]+", lambda stretch: ungarble(stretch[0]), text)
+        return re.sub("[^\ud800-\udfff]+", lambda stretch: _ungarbled(stretch[0]), text)
     mending = Mending(lambda _: [data], _NO_OPTIONS, with_json=True)
     if not mending.is_needed or mending.chance_of_garbling < _WORTH_THE_RISK:
         return text

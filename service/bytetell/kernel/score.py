@@ -374,13 +374,17 @@ class Scorer:
     def text_cost(self, text: str) -> int:
         """What a short piece of any text costs in the language that suits it best."""
         points: Ints = ONE_INT * (len(text) + 1)
+        jumps: Int = 0
         index: Int
         for index in range(len(text)):
             points[index] = ord(text[index])
+            last: Int = points[max(index - 1, 0)]
+            jumps += min(last, points[index]) > 0x7F and last >> 8 != points[index] >> 8
         self.lead, self.second_lead, self.trail = 10, 0, 0
         self.score(points, len(text), False)
-        # The counters of binary data look like alphabets, so no list of characters is cheap here.
-        least: Int = max(self.row[NO_LANGUAGE], len(text) * _ANY_CHARACTER) + self.model.rarity[NO_LANGUAGE]
+        # Mere characters cost more here: counters look like alphabets, and noise jumps between blocks.
+        least: Int = max(self.row[NO_LANGUAGE] + jumps * _ANY_CHARACTER // 2, len(text) * _ANY_CHARACTER)
+        least += self.model.rarity[NO_LANGUAGE]
         for index in range(MANY):
             least = min(least, self.row[index])
         return least
