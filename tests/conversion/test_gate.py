@@ -46,6 +46,7 @@ PASSED = {
     "weather": saved("Date,Max Temp (°C),Flag\n2020-03-01,4.5,†\n2020-03-02,1.0,‡\n", "cp1252"),
     "a copyright": saved("Copyright© 2019 Northern Tools\nAll rights reserved\n", "cp1252"),
     "an unrefuted declaration": declared(XML, "ISO-8859-2", "č"),
+    "a letter before an underscore": saved("St. Andrä_Brixen\nNiccolò Foà\n", "utf-8"),
     "an Italian name": saved("7,Anna Borzomì\n", "utf-8"),
     "GEDCOM": declared(PEDIGREE, "ANSI"),
 }

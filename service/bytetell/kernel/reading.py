@@ -262,7 +262,8 @@ class Text:
             marks += is_mark
             self.left_over += not is_mark  # the lost letter does not explain which byte this is
             at += 1
-        if at == start + 1 and not 0xC2 <= lead < 0xE0:
+        # A small letter such as ä leads three bytes, and is too common before one mark to be taken for that.
+        if not 0xC2 <= lead < 0xE0 and (at == start + 1 or (has_lead and at == start + 2 and marks)):
             return 0
         self.gaps += 1 if marks else 2  # with no trace of the lost byte, it is less sure
         return at - start

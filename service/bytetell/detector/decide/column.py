@@ -70,7 +70,7 @@ class _Column:
         # A NUL beside a word suggests a binary field, but here it only ends a text.
         words = Words(digest + b"\n".join([*own, b""]).replace(b"\0", b"\n"))
         # A lone garbled value takes two changes of reading. Priced by the whole column, they would hide it.
-        posterior = labellings(words, self._priors, 0, self.readings)
+        posterior = labellings(words, self._priors, self.readings)
         starts = list(accumulate([len(value) + 1 for value in own[:-1]], initial=len(digest)))
         return Block(numbers, starts, words, Words(digest).count, posterior)
 

@@ -123,13 +123,11 @@ class Labelling(NamedTuple):
     doubts: "array[float]"  # empty for one reading
 
 
-def labellings(words: Words, priors: Priors, earlier: int, start: Sequence[Reading]) -> list[Labelling]:
+def labellings(words: Words, priors: Priors, start: Sequence[Reading]) -> list[Labelling]:
     """As `segment`, but the rivals label the words too. The leader is first."""
     search = _take_search(priors)
     first = packed([NUMBERS[reading] for reading in start]) if start else 0
-    posterior = search.run(
-        words, priors.costs, high_values(words.block), count_high(words.block), earlier, first
-    )
+    posterior = search.run(words, priors.costs, high_values(words.block), count_high(words.block), 0, first)
     found: list[Labelling] = []
     for chance, hypothesis, _, _ in posterior:
         if not found or chance > _LEAST_LABELLED:

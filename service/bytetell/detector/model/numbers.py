@@ -90,7 +90,6 @@ class Fitted:
     cut = 0.5  # a field that ends inside a letter, beside the cost of that byte
     unknown_byte = 3.0  # a byte above 7F in an encoding that we lack, beside its rarity in the input
     unknown_run = 0.0  # the same, straight after another
-    unknown_paired = 4.0  # in place of that rarity, where the bytes come in pairs
 
     # The path.
     foreign = 2.5  # a word in another language than those around it, beside that language's rarity
@@ -146,9 +145,10 @@ class Fitted:
     context_temperature = 2.0  # the same for the ASCII words around them
 
 
-# Two costs that follow from what they stand for. A fit would bend them to suit the commonest cases.
+# Costs that follow from what they stand for. A fit would bend them to suit the commonest cases.
 FIXED = {
     "odd_near": 4.9,  # in a word of no language, a character close to the last one: one of some 128
+    "unknown_paired": 4.1,  # a byte of an unknown double-byte page: a pair is one of 3,755 common characters
     "lost": 3.0,  # a letter that the reading knows to be missing costs what a usual one does
 }
 
