@@ -187,3 +187,8 @@ def test_a_space_inside_a_letter_of_three_bytes_is_mended(text):
 def test_a_junk_byte_late_in_a_word_is_still_damaged_utf8():
     data = "由于通往仓库的道路".encode() + b"\xfe" + "今天关闭\n".encode()
     assert converted(data, **MEND).text == data.decode(errors="replace")
+
+
+def test_a_verdict_and_its_alternatives_share_one_probability():
+    verdict = detect(b"a\xe7a\xc3\x83\xc2\xa9a")  # damaged UTF-8, or EBCDIC
+    assert verdict.confidence + sum(each.confidence for each in verdict.alternatives) <= 1

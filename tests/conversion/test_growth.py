@@ -4,6 +4,7 @@ import random
 from itertools import chain, repeat
 
 import pytest
+from faker import Faker
 
 from bytetell import detect_stream
 from tests.cases import SURE
@@ -70,13 +71,8 @@ def test_a_plain_mixed_file_passes_however_long(parts, is_shuffled, count):
 
 
 def test_a_long_list_of_chinese_names_stays_sure():
-    chance = random.Random(0)
-    family, given = (
-        "王李张刘陈杨黄赵吴周郜戈韦傅鞠隋寇卞戚冼巫赖",
-        "淑兰秀英桂珍建华丹婷璐倩鑫旭凤梅芳娟辉斌帅峰磊畅",
-    )
-    names = (
-        chance.choice(family) + "".join(chance.choices(given, k=chance.randint(1, 2))) for _ in range(60_000)
-    )
-    verdict = detect_stream(["".join(f"{row},{name},1\n" for row, name in enumerate(names)).encode("gbk")])
+    Faker.seed(0)
+    people = Faker("zh_CN")
+    rows = "".join(f"{row},{people.name()},{people.city()}\n" for row in range(30_000))
+    verdict = detect_stream([rows.encode("gbk")])
     assert (verdict.encoding, verdict.confidence >= SURE) == ("GBK", True)

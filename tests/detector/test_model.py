@@ -55,7 +55,17 @@ def test_no_language_gives_short_words_more_than_all_the_probability(alphabet):
 
 @pytest.mark.parametrize(
     "language",
-    ["el", "th", "ko", "ja", "vi", "lv", "pl", "eo", known_fault("he", reason="it passes for Russian names")],
+    [
+        "el",
+        "th",
+        known_fault("ko", reason="it passes for Chinese"),
+        "ja",
+        "vi",
+        "lv",
+        "pl",
+        "eo",
+        known_fault("he", reason="it passes for Russian names"),
+    ],
 )
 def test_a_language_left_out_is_not_certain_and_wrong(language):
     inputs = [

@@ -35,7 +35,7 @@ from tests.explorer.driving import (
     snippet,
 )
 
-STRAY_LINE = "2;Petr Kolař;1\r\n"
+STRAY_LINE = "2;Petr Kovář;1\r\n"
 STRAY = GERMAN.encode() + STRAY_LINE.encode("cp1250")
 
 

@@ -91,7 +91,7 @@ def test_what_is_not_text_offers_no_download(page, data, shown):
 
 def test_html_in_text_name_and_label_stays_text(page):
     name = "<img src=x onerror=alert(1)>\u202e.html"
-    text = "<html><meta charset='<b>x</b>'>\n<script>alert('é')</script><img src=x onerror=alert(2)>\n"
+    text = "<html><meta charset='<b>x</b>'>\n<script>alert('café')</script><img src=x onerror=alert(2)>\n"
     drop(page, name, text.encode(), "UTF-8")
     expect(page.locator("#name")).to_have_text(name.replace("\u202e", "U+202E"))
     expect(page.locator("#line-2")).to_contain_text(text.splitlines()[1])

@@ -41,7 +41,7 @@ def chances_of(
         # Decoding fails at the bad bytes, so only the valid words can be wrong unnoticed.
         readings = main.hypotheses[0].readings
         valid = sum(1 << at for at, each in enumerate(readings) if each.encoding is UTF8 and not each.fault)
-        as_one = main.chance(lambda each: not each.in_input & (valid or -1))
+        as_one = main.chance(lambda each: not each.in_input & (valid or -1)) * laid_out
         # Squared, so that a few bad bytes take off next to nothing.
         return Chances(as_one * (1 - numbers.DOUBT_IF_HALF_DAMAGED * damage**2), repaired, mended, mixed)
     unknown = main.chance(lambda each: each.is_unknown) if len(main.hypotheses) > 1 else 0.0

@@ -165,6 +165,8 @@ class Priors:
                 continue
             if encoding not in candidates or (fault == "strays" and UTF8 not in candidates):
                 continue
+            if garbling and self.layout and self.layout.is_ebcdic:  # mainframes do not hold misread UTF-8
+                continue
             # The caller's page may be the one that was misread.
             if garbling and reading.written_in.kind != "utf8":
                 garbling -= math.log(any_text[reading.written_in] / usage.weights[reading.written_in])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bytetell.detector.decide.priors import Priors
 from bytetell.detector.decide.readings import NUMBERS, READINGS, Reading, text_for
 from bytetell.detector.model import Knowledge, numbers
-from bytetell.encodings.catalogue import Encoding
+from bytetell.encodings.catalogue import UTF8, Encoding
 from bytetell.encodings.languages import LANGUAGES, iso_code
 from bytetell.kernel.counts import count_high, high_values
 from bytetell.kernel.priors import packed
@@ -31,7 +31,8 @@ class Hypothesis(NamedTuple):
 
     @property
     def encodings(self) -> set[Encoding]:
-        return {reading.encoding for reading in self.readings}
+        strays = {UTF8 for reading in self.readings if reading.fault == "strays"}  # their words are UTF-8 too
+        return {reading.encoding for reading in self.readings} | strays
 
     @property
     def is_unknown(self) -> bool:
