@@ -1,5 +1,8 @@
 """A quick part of `make fuzz`, on the ordinary build."""
 
+import random
+from itertools import islice
+
 import pytest
 
 from bytetell.conversion.decode import render
@@ -11,10 +14,16 @@ from tests.kernel.fuzz import fault_in
 FEWEST_INPUTS = 60 if COMPILED else 5
 
 
+def is_short(check, number):
+    """Uncompiled, the search takes minutes on a long input."""
+    return len(repr(next(check(random.Random(number))))) < 1500
+
+
 @pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.__name__)
 def test_no_fault(check):
     inputs = FEWEST_INPUTS // 10 + 1 if check is scanning else max(CHECKS[check], FEWEST_INPUTS)
-    for number in range(inputs):
+    numbers = (number for number in range(max(inputs, 50)) if COMPILED or is_short(check, number))
+    for number in islice(numbers, inputs if COMPILED else FEWEST_INPUTS):
         fault = fault_in(number, check)
         assert not fault, fault.report
 
