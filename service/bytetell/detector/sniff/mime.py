@@ -9,7 +9,7 @@ from bytetell.detector.sniff.labels import LONGEST_LABEL, Edit, Span
 from bytetell.detector.sniff.patterns import lazy, many
 
 _QUOTED = many(rb'[^"\\]+', rb"\\.")
-_MEDIA_TYPE = lazy(rb'\s*+"?([\w/.+-]*+)"?')
+_MEDIA_TYPE = lazy(rb'\s*+"?([\w/.+-]*+)"?[^\s;(]*+')  # with any junk, so that an added label comes after it
 # RFC 2231 lets a value come in numbered pieces, and marks with a last star those that are percent-encoded.
 _PARAMETER = lazy(
     rb"""(?:;\s*+|\s)([\w-]++)(?:\*(\d{1,3}+))?(\*)?\s*+=\s*+(?:"(%s)"|(?(3)(?!))'([^'\s]*+)'|([^\s;"(]*+))"""
