@@ -192,13 +192,16 @@ VALUE_OPTIONS = {name: CONVERT_OPTIONS[name] for name in ("fallback", "include",
 }
 
 
-class DetectKeywords(TypedDict, total=False):
-    """The keywords of `detect` and `detect_stream`. Lists may also be comma-separated strings."""
-
+class _HintKeywords(TypedDict, total=False):
     fallback: str | None
     include: str | Iterable[str] | None
     exclude: str | Iterable[str] | None
     language: str | Iterable[str] | None
+
+
+class DetectKeywords(_HintKeywords, total=False):
+    """The keywords of `detect` and `detect_stream`. Lists may also be comma-separated strings."""
+
     charset: str | None
     profile: str | None
     explain: bool
@@ -219,13 +222,9 @@ class ConvertKeywords(DetectKeywords, total=False):
     fail_on: str | Iterable[str] | None
 
 
-class ValueKeywords(TypedDict, total=False):
+class ValueKeywords(_HintKeywords, total=False):
     """The keywords of `mend_values`."""
 
-    fallback: str | None
-    include: str | Iterable[str] | None
-    exclude: str | Iterable[str] | None
-    language: str | Iterable[str] | None
     min_confidence: float | None
 
 

@@ -50,9 +50,8 @@ DECLARED_WEIGHT = 300.0  # a declaration that the text does not refute is seldom
 FALLBACK_WEIGHT = 4.0  # ten times windows-1252's
 SUGGESTED_WEIGHT = 1.0  # a declaration that is often false, or a convention
 RELATIVE_SHARE = 1 / 20  # of a hint's weight goes to each relative: people say Latin-1 for windows-1252
-LANGUAGE_ODDS = (
-    100.0  # for the caller's languages: more than any language is rare, and less than a word can say
-)
+# For the caller's languages: more than any language is rare, and less than a word can say.
+LANGUAGE_ODDS = 100.0
 
 
 class Fitted:
@@ -95,9 +94,8 @@ class Fitted:
     foreign = 2.5  # a word in another language than those around it, beside that language's rarity
     many = 0.2  # each word of a list in many languages, beside its language's rarity
     language_change = 5.0
-    change_share = (
-        0.8  # a change of reading costs this share of its log odds, since the change back is likely
-    )
+    # A change of reading costs this share of its log odds, since the change back is likely.
+    change_share = 0.8
     change = 0.5  # more, if the input has only one or two
     faster_change = 1.0  # for each level by which readings change more often
     change_in_line = 6.0  # more, between code pages inside a line
